@@ -1,0 +1,19 @@
+find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
+
+add_library(nablacl_test_main OBJECT support/main.cpp)
+nablacl_configure_target(nablacl_test_main)
+target_include_directories(nablacl_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(nablacl_test_main PUBLIC NABLACL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# The work is in the kernels, so optimising the tests would only slow their build.
+target_compile_options(nablacl_test_main PUBLIC -O0)
+target_link_libraries(nablacl_test_main PUBLIC Boost::unit_test_framework nablacl::core)
+
+# nablacl_add_test(NAME SOURCES file... LIBRARIES target...) makes the executable NAME_test and one CTest entry.
+function(nablacl_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  nablacl_add_executable(${name}_test ${arg_SOURCES})
+  target_link_libraries(${name}_test PRIVATE nablacl_test_main ${arg_LIBRARIES})
+  add_test(NAME ${name} COMMAND ${name}_test)
+endfunction()
+
+add_subdirectory(core)

@@ -1,0 +1,1 @@
+nablacl_add_test(core SOURCES text_test.cpp)
