@@ -16,4 +16,6 @@ function(nablacl_add_test name)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
 
-add_subdirectory(core)
+foreach(layer core backend fft expr spectral solve io run cli)
+  add_subdirectory(${layer})
+endforeach()

@@ -1,0 +1,3 @@
+add_subdirectory(backend)
+add_subdirectory(fft)
+add_subdirectory(spectral)
