@@ -15,6 +15,7 @@ endif()
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(NablaclTargets)
+find_package(fmt 9 REQUIRED)
 
 foreach(layer core backend fft expr spectral solve io run cli)
   add_subdirectory(src/${layer})

@@ -36,3 +36,17 @@ function(nablacl_embed_kernels target)
   endforeach()
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/embedded)
 endfunction()
+
+# nablacl_find_dependency(PACKAGE ARG...) is find_package(PACKAGE ARG... REQUIRED) for a package that the library made
+# next in this folder links to. Users of the installed library then find the package too; a cmake/FindPACKAGE.cmake is
+# installed for them. Header-only packages need none of this: link those as $<BUILD_INTERFACE:target>.
+macro(nablacl_find_dependency)
+  find_package(${ARGV} REQUIRED)
+  nablacl_declare_dependency(${ARGV})
+endmacro()
+
+# The same for an optional package that find_package has found already.
+function(nablacl_declare_dependency)
+  list(JOIN ARGV " " arguments)
+  set_property(DIRECTORY APPEND PROPERTY NABLACL_DEPENDENCIES "${arguments}")
+endfunction()

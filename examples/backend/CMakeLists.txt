@@ -1,0 +1,2 @@
+nablacl_add_executable(first_program first_program.cpp)
+target_link_libraries(first_program PRIVATE nablacl::backend)

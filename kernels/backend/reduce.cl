@@ -1,0 +1,57 @@
+// Reduces Term() over arrays to one partial result per work-group, which the host combines in order. No atomics take
+// part, so the order of operations, and with it the rounding, is the same in every run.
+//
+// The host defines: element and total (types), REDUCTION (0 sum, 1 min, 2 max), IDENTITY, GROUP (work-items, a power of
+// two), CHAINS (independent totals per work-item) and the header with Term().
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#include "term"
+
+// Unlike fmin and fmax, these let a NaN through, so that a broken field cannot look healthy.
+total Combine(total a, total b) {
+#if REDUCTION == 0
+  return a + b;
+#elif REDUCTION == 1
+  return (b < a) | (b != b) ? b : a;
+#else
+  return (b > a) | (b != b) ? b : a;
+#endif
+}
+
+// Each group takes `share` consecutive elements, a multiple of GROUP * CHAINS. On a GPU the chains keep several loads
+// in flight. On a CPU, where GROUP is 1, they are neighbours in memory and become the lanes of a vector.
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void NAME(global const element* restrict x,
+                                                                    global const element* restrict y, ulong count,
+                                                                    ulong share, global total* restrict partials) {
+  const uint item = get_local_id(0);
+  const ulong start = get_group_id(0) * share, end = min(start + share, count);
+  total chains[CHAINS];
+#pragma unroll
+  for (int c = 0; c < CHAINS; ++c) chains[c] = IDENTITY;
+
+  ulong i = start + item;
+  for (; i + (CHAINS - 1) * GROUP < end; i += CHAINS * GROUP) {
+#pragma unroll
+    for (int c = 0; c < CHAINS; ++c) {
+      const ulong at = i + c * GROUP;
+      chains[c] = Combine(chains[c], Term(x[at], y[at], at));
+    }
+  }
+  total result = IDENTITY;
+  for (; i < end; i += GROUP) result = Combine(result, Term(x[i], y[i], i));
+#pragma unroll
+  for (int c = 0; c < CHAINS; ++c) result = Combine(result, chains[c]);
+
+#if GROUP > 1
+  local total tree[GROUP];
+  tree[item] = result;
+  for (uint stride = GROUP / 2; stride > 0; stride /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item < stride) tree[item] = result = Combine(result, tree[item + stride]);
+  }
+#endif
+  if (item == 0) partials[get_group_id(0)] = result;
+}

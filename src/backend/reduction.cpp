@@ -1,0 +1,143 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <map>
+#include <mutex>
+
+#include "nablacl/backend/opencl_backend.hpp"
+
+namespace nablacl {
+namespace {
+
+using Kind = ElementType::Kind;
+
+constexpr std::string_view kReduceSource =
+#include "kernels/backend/reduce.cl.inc"
+    ;
+
+struct ReductionShape {
+  std::size_t group, chains, most_groups;
+};
+
+ReductionShape ShapeFor(const DeviceInfo& device) {
+  if (device.type == DeviceType::kCpu) return {1, 32, 256};
+  return {std::bit_floor(std::min<std::size_t>(256, device.max_work_group_size)), 8, 8 * device.compute_units};
+}
+
+/// Floats add up in double where the device can.
+ElementType TotalTypeOf(Reduction reduction, ElementType element, const DeviceInfo& device) {
+  const bool stays_float = element == ElementTypeOf<float>() && (reduction != Reduction::kSum || !device.fp64);
+  return stays_float ? element : ElementType{element.kind, 1, 8};
+}
+
+/// The kernels and scratch memory of one backend's reductions.
+struct Reducer {
+  std::mutex mutex;
+  std::map<std::string, Kernel> kernels;
+  Buffer<std::byte> partials;
+  HostArray<std::byte> host;
+};
+
+void CheckExpression(std::string_view expression) {
+  int depth = 0;
+  const bool balanced =
+      std::ranges::all_of(expression, [&](char c) { return (depth += (c == '(') - (c == ')')) >= 0; });
+  if (!balanced || depth != 0 || expression.find_first_of(";{}#\\\"") != std::string_view::npos ||
+      expression.find("//") != std::string_view::npos || expression.find("/*") != std::string_view::npos) {
+    throw InputError(fmt::format(
+        "cannot reduce '{}': it must be one expression, with balanced parentheses and no comments", expression));
+  }
+}
+
+Kernel BuildReduction(const OpenclBackend& backend, Reduction reduction, ElementType element, ElementType total,
+                      std::string_view expression) {
+  CheckExpression(expression);
+  if (element == ElementTypeOf<double>()) backend.Info().Require(Precision::kDouble);
+  constexpr std::array kNames = {"reduce_sum", "reduce_min", "reduce_max"};
+  const std::array identities = total.kind == Kind::kFloating ? std::array{"0", "INFINITY", "-INFINITY"}
+                                : total.kind == Kind::kSigned ? std::array{"0", "LONG_MAX", "LONG_MIN"}
+                                                              : std::array{"0", "ULONG_MAX", "0"};
+  const int which = static_cast<int>(reduction);
+  const ReductionShape shape = ShapeFor(backend.Info());
+  CompileOption options;
+  options.Define("NAME", kNames[which]).Define("IDENTITY", identities[which]).SetIntConst("REDUCTION", which);
+  options.Define("GROUP", std::to_string(shape.group)).Define("CHAINS", std::to_string(shape.chains));
+  // Integers widen before the expression, so that "x * x" cannot overflow early.
+  options.AddHeader(
+      "term",
+      fmt::format("typedef {0} element;\ntypedef {1} total;\ntotal Term({2} x, {2} y, long i) {{ return (\n"
+                  "#line 1 \"expression\"\n{3}); }}\n",
+                  element.Name(), total.Name(), element.kind == Kind::kFloating ? "element" : "total", expression));
+  return backend.CompileSource(kReduceSource, options, "reduce.cl").CreateKernel(kNames[which]);
+}
+
+template <class Partial>
+void CombinePartials(Reduction reduction, const std::byte* bytes, std::size_t count, void* out) {
+  const auto partial = [&](std::size_t i) {
+    return static_cast<Reduced<Partial>>(reinterpret_cast<const Partial*>(bytes)[i]);
+  };
+  Reduced<Partial> result = partial(0);
+  for (std::size_t i = 1; i < count; ++i) {
+    const auto next = partial(i);
+    if (reduction == Reduction::kSum) {
+      result += next;
+    } else if (std::isnan(next) || (reduction == Reduction::kMin ? next < result : next > result)) {
+      result = next;
+    }
+  }
+  std::memcpy(out, &result, sizeof(result));
+}
+
+}  // namespace
+
+void OpenclBackend::ReduceElements(Reduction reduction, ElementType type, const DeviceMemory& x, const DeviceMemory& y,
+                                   std::size_t count, std::string_view expression, void* result) const {
+  CheckSpan(x, type.bytes, 0, count);
+  if (count == 0 && reduction != Reduction::kSum) throw InputError("no elements have a minimum or a maximum");
+  const ElementType total = TotalTypeOf(reduction, type, Info());
+  const auto [group, chains, most_groups] = ShapeFor(Info());
+  const auto divide_up = [](std::size_t a, std::size_t b) { return std::max<std::size_t>(1, (a + b - 1) / b); };
+  const std::size_t share = divide_up(count, most_groups * group * chains) * group * chains,
+                    groups = divide_up(count, share);
+
+  auto& reducer = Attachment<Reducer>();
+  const std::scoped_lock lock(reducer.mutex);
+  if (reducer.host.size() == 0) {
+    reducer.partials = Buffer<std::byte>(Allocate("reduction", most_groups * sizeof(double)));
+    reducer.host = CreatePinned<std::byte>(reducer.partials.size());
+  }
+  const std::string key = fmt::format("{} {} {}", static_cast<int>(reduction), type.Name(), expression);
+  auto known = reducer.kernels.find(key);
+  if (known == reducer.kernels.end()) {
+    known = reducer.kernels.emplace(key, BuildReduction(*this, reduction, type, total, expression)).first;
+  }
+  const Kernel& kernel = known->second;
+  kernel.SetArgument(0, x);
+  kernel.SetArgument(1, y);
+  kernel.SetArgument(2, cl_ulong{count});
+  kernel.SetArgument(3, cl_ulong{share});
+  kernel.SetArgument(4, reducer.partials);
+  Enqueue(kernel, groups * group, group);
+  ReadElements(reducer.partials, total.bytes, 0, groups, reducer.host.data(), /*wait=*/true);
+
+  const auto combine = total.kind == Kind::kSigned     ? CombinePartials<std::int64_t>
+                       : total.kind == Kind::kUnsigned ? CombinePartials<std::uint64_t>
+                       : total.bytes == sizeof(double) ? CombinePartials<double>
+                                                       : CombinePartials<float>;
+  combine(reduction, reducer.host.data(), groups, result);
+}
+
+double OpenclBackend::Reduce(Reduction reduction, const DeviceMemory& x, Precision precision, std::size_t count,
+                             std::string_view expression) const {
+  if (precision == Precision::kHalf) throw InputError("reductions take single or double precision, not half");
+  double result = 0;
+  ReduceElements(reduction, precision == Precision::kDouble ? ElementTypeOf<double>() : ElementTypeOf<float>(), x, x,
+                 count, expression, &result);
+  return result;
+}
+
+}  // namespace nablacl
