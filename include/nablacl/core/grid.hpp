@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace nablacl {
+
+/// How fields continue past the ends of an axis. Sine and cosine axes have a wall at each end.
+enum class Basis {
+  kFourier,  ///< periodic
+  kSine,     ///< zero at the walls
+  kCosine,   ///< zero slope at the walls
+};
+
+/// A box of evenly spaced points. Lists are in x, y, z order; arrays are stored [z][y][x].
+class Grid {
+ public:
+  static constexpr std::size_t kMostPointsPerAxis = std::size_t{1} << 26;
+
+  /// `length`, `origin` and `basis` each hold one entry for each axis, or one for all. Throws InputError.
+  Grid(std::vector<std::size_t> points, std::vector<double> length, std::vector<double> origin = {0},
+       std::vector<Basis> basis = {Basis::kFourier});
+
+  /// No axes: the domain of constant expressions.
+  Grid() = default;
+
+  int Dimensions() const { return static_cast<int>(points_.size()); }
+  std::size_t Points(int axis) const { return axis < Dimensions() ? points_[axis] : 1; }
+  double Length(int axis) const { return length_.at(axis); }
+  double Origin(int axis) const { return origin_.at(axis); }
+  Basis BasisOf(int axis) const { return axis < Dimensions() ? basis_[axis] : Basis::kFourier; }
+  bool HasWalls(int axis) const { return BasisOf(axis) != Basis::kFourier; }
+
+  double Spacing(int axis) const { return Length(axis) / static_cast<double>(Points(axis)); }
+  /// origin + index·spacing; between walls, half a spacing further.
+  double Coordinate(int axis, std::size_t index) const;
+  /// The wavenumber of mode 1: 2π/length, or π/length between walls.
+  double Fundamental(int axis) const;
+
+  std::size_t TotalPoints() const { return Points(0) * Points(1) * Points(2); }
+  double Volume() const;
+
+ private:
+  std::vector<std::size_t> points_;
+  std::vector<double> length_;
+  std::vector<double> origin_;
+  std::vector<Basis> basis_;
+};
+
+/// 'x', 'y' or 'z'.
+constexpr char AxisName(int axis) { return static_cast<char>('x' + axis); }
+
+}  // namespace nablacl

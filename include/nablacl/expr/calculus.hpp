@@ -1,0 +1,50 @@
+#pragma once
+
+#include "nablacl/expr/expr.hpp"
+
+// Operators that look beyond one point. docs/language.md defines each.
+namespace nablacl {
+
+Expr Derivative(const Expr& f, int axis);
+inline Expr Dx(const Expr& f) { return Derivative(f, 0); }
+inline Expr Dy(const Expr& f) { return Derivative(f, 1); }
+inline Expr Dz(const Expr& f) { return Derivative(f, 2); }
+Expr Grad(const Expr& f);
+Expr Div(const Expr& u);
+/// In two dimensions a scalar stands for a vector along z, here and in Cross.
+Expr Curl(const Expr& u);
+Expr Lap(const Expr& f);
+/// The solution of zero mean.
+Expr InvLap(const Expr& f);
+/// Removes the gradient part and keeps the mean.
+Expr Project(const Expr& u);
+/// Without conjugation.
+Expr Dot(const Expr& u, const Expr& v);
+Expr Cross(const Expr& u, const Expr& v);
+/// (u·∇)f
+Expr Advect(const Expr& u, const Expr& f);
+
+/// Multiplies each Fourier mode of `f` by `symbol`, an expression in the wavenumbers.
+Expr Multiplier(const Expr& symbol, const Expr& f);
+
+/// ∫ kernel(x − x′) f(x′) dx′ over the box, with f zero outside it.
+Expr Convolve(const Expr& kernel, const Expr& f);
+/// Solves ∇²φ = f in unbounded space, with f zero outside the box.
+Expr InvLapFree(const Expr& f);
+
+/// Lifts the parity check from a term, which is then expanded in whichever basis its place needs.
+Expr AnyParity(const Expr& f);
+
+/// Reductions over the grid points.
+Expr Mean(const Expr& f);
+Expr Integral(const Expr& f);
+Expr Min(const Expr& f);
+Expr Max(const Expr& f);
+
+/// A Gaussian field of zero mean whose variance is ∫ spectrum(k) dk. A seed gives the same field on every device
+/// and, mode for mode, at every resolution.
+Expr Random(const Expr& seed, const Expr& spectrum);
+/// Like Random, but drawn anew for each step and divided by √dt: white in time.
+Expr WhiteNoise(const Expr& seed, const Expr& spectrum);
+
+}  // namespace nablacl

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <complex>
+#include <initializer_list>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+namespace nablacl {
+
+namespace expr {
+class Graph;
+using NodeId = int;
+}  // namespace expr
+
+/// A scalar or vector expression, real or complex. Building one computes nothing; it is a cheap, immutable handle.
+/// Every operation checks its operands and throws InputError with the cause.
+class Expr {
+ public:
+  Expr(double value = 0);            // NOLINT(google-explicit-constructor)
+  Expr(std::complex<double> value);  // NOLINT(google-explicit-constructor)
+  Expr(std::shared_ptr<expr::Graph> graph, std::vector<expr::NodeId> components, bool is_vector);
+
+  bool IsVector() const { return is_vector_; }
+  bool IsComplex() const;
+  /// Whether it is the same at every point, as reductions and parameters are.
+  bool IsUniform() const;
+  /// The number of components: 1 for a scalar.
+  int Size() const { return static_cast<int>(nodes_.size()); }
+  Expr operator[](int component) const;
+
+  /// The value of a scalar that is made of numbers and parameters.
+  std::complex<double> Value() const;
+
+  const std::shared_ptr<expr::Graph>& GetGraph() const { return graph_; }
+  const std::vector<expr::NodeId>& Nodes() const { return nodes_; }
+
+ private:
+  std::shared_ptr<expr::Graph> graph_;
+  std::vector<expr::NodeId> nodes_;
+  bool is_vector_ = false;
+};
+
+/// A vector of one to three scalars.
+Expr Vector(const std::vector<Expr>& components);
+
+Expr operator+(const Expr& a, const Expr& b);
+Expr operator-(const Expr& a, const Expr& b);
+Expr operator-(const Expr& a);
+Expr operator*(const Expr& a, const Expr& b);
+Expr operator/(const Expr& a, const Expr& b);
+/// A parameter in an exponent that is a whole number is fixed from then on, since it sets the dealiasing.
+Expr Pow(const Expr& base, const Expr& exponent);
+
+/// Comparisons give 1 or 0.
+Expr operator<(const Expr& a, const Expr& b);
+Expr operator<=(const Expr& a, const Expr& b);
+inline Expr operator>(const Expr& a, const Expr& b) { return b < a; }
+inline Expr operator>=(const Expr& a, const Expr& b) { return b <= a; }
+/// `yes` where the condition is not 0, else `no`.
+Expr Where(const Expr& condition, const Expr& yes, const Expr& no);
+
+Expr Re(const Expr& a);
+Expr Im(const Expr& a);
+Expr Conj(const Expr& a);
+/// The modulus of a scalar or the length of a vector.
+Expr Abs(const Expr& a);
+
+/// Any function of the equation language, by its name there: `Call("erfc", {x})`.
+Expr Call(std::string_view function, const std::vector<Expr>& arguments);
+inline Expr Sin(const Expr& a) { return Call("sin", {a}); }
+inline Expr Cos(const Expr& a) { return Call("cos", {a}); }
+inline Expr Tan(const Expr& a) { return Call("tan", {a}); }
+inline Expr Sinh(const Expr& a) { return Call("sinh", {a}); }
+inline Expr Cosh(const Expr& a) { return Call("cosh", {a}); }
+inline Expr Tanh(const Expr& a) { return Call("tanh", {a}); }
+inline Expr Exp(const Expr& a) { return Call("exp", {a}); }
+inline Expr Log(const Expr& a) { return Call("log", {a}); }
+inline Expr Sqrt(const Expr& a) { return Call("sqrt", {a}); }
+
+}  // namespace nablacl

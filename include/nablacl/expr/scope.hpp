@@ -1,0 +1,83 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "nablacl/core/grid.hpp"
+#include "nablacl/expr/expr.hpp"
+#include "nablacl/expr/source_text.hpp"
+
+namespace nablacl {
+
+/// The names that expressions on one grid may use, and the way from text to an Expr.
+class Scope {
+ public:
+  /// Without a grid, only constant expressions can be written.
+  explicit Scope(const Grid& grid = {});
+  Scope(const Scope&) = delete;
+  Scope& operator=(const Scope&) = delete;
+
+  const Grid& GetGrid() const;
+
+  Expr X() const { return Coordinate(0); }
+  Expr Y() const { return Coordinate(1); }
+  Expr Z() const { return Coordinate(2); }
+  Expr Coordinate(int axis) const;
+  Expr Time() const;
+  /// For the symbol of a Multiplier and for spectra.
+  Expr Wavenumber(int axis) const;
+  Expr K() const;
+
+  /// A named number that reaches the kernels as an argument, so that changing it compiles nothing.
+  Expr Parameter(const std::string& name, std::complex<double> value);
+  /// Takes effect from the next step. A real parameter stays real.
+  void SetParameter(const std::string& name, std::complex<double> value);
+
+  /// Gives `value` a name that Parse knows.
+  Expr Define(const std::string& name, const Expr& value);
+
+  /// Announces a name, so that texts may use each other in any order. `define` runs at the name's first use and
+  /// must define it, through Define, Parameter or a field. A circle is an error.
+  void Declare(const SourceText& name, std::function<void()> define);
+  /// Runs the `define` of each declared name that is not yet defined, in the order of declaration.
+  void DefineDeclared();
+
+  /// Makes a function of your own a pointwise term, here and for Parse. `source` is OpenCL C that defines
+  /// `real name(real, ...)` with `arity` arguments; `real` is float or double, as the precision says.
+  using Function = std::function<Expr(const std::vector<Expr>&)>;
+  Function DefineFunction(const std::string& name, int arity, const std::string& source);
+
+  /// Throws SourceError, with the position and a caret.
+  Expr Parse(const SourceText& source);
+  Expr Parse(const std::string& text) { return Parse(SourceText{text}); }
+
+  /// The same expression in this scope's graph. Throws if it belongs to another scope.
+  Expr Adopt(const Expr& value) const;
+  const std::shared_ptr<expr::Graph>& GetGraph() const { return graph_; }
+
+ protected:
+  /// Throws unless `name` is an identifier that is neither built in nor defined.
+  void CheckNewName(const std::string& name) const;
+
+ private:
+  struct Declaration {
+    SourceText name;
+    std::function<void()> define;
+  };
+
+  Expr Lookup(const std::string& name);
+  Expr CallFunction(const std::string& name, const std::vector<Expr>& arguments) const;
+
+  std::shared_ptr<expr::Graph> graph_;
+  std::map<std::string, Expr> values_;
+  std::map<std::string, std::vector<int>> parameters_;  // the indices of the real and, if any, imaginary part
+  std::map<std::string, Function> functions_;
+  std::map<std::string, Declaration> declarations_;
+  std::vector<std::string> declared_order_;
+  std::vector<std::string> being_defined_;
+};
+
+}  // namespace nablacl

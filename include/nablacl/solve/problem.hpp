@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "nablacl/backend/opencl_backend.hpp"
+#include "nablacl/expr/calculus.hpp"
+#include "nablacl/expr/scope.hpp"
+#include "nablacl/spectral/engine_options.hpp"
+
+namespace nablacl {
+
+struct ProblemOptions {
+  Precision precision = Precision::kDouble;
+  Engine engine = Engine::kAuto;
+  /// Overrides the degree p that the equations imply: an axis keeps the modes with (p + 1)·|m| < N.
+  /// 1 keeps every mode, 2 is the 2/3 rule, 3 the 1/2 rule.
+  std::optional<double> dealias_degree;
+};
+
+struct FieldOptions {
+  bool complex = false;
+  /// For each component, the basis along each axis; or one list for all components. By default a scalar takes the
+  /// grid's basis, and a vector slips freely: sine along its own direction, cosine along the others.
+  std::vector<std::vector<Basis>> basis;
+};
+
+/// Fields, their initial values and their equations. It is only a description: a Simulation runs it.
+class Problem : public Scope {
+ public:
+  struct FieldInfo {
+    std::string name;
+    Expr value;
+    Expr initial;
+    std::optional<Expr> rate;  ///< without one, the field keeps its initial value
+  };
+
+  Problem(OpenclBackend backend, const Grid& grid, const ProblemOptions& options = {});
+
+  /// A scalar or vector field, as `initial` is. The initial value may use earlier fields.
+  Expr Field(const std::string& name, const Expr& initial, const FieldOptions& options = {});
+  Expr VectorField(const std::string& name, const std::vector<Expr>& initial, const FieldOptions& options = {}) {
+    return Field(name, Vector(initial), options);
+  }
+
+  /// Values at the grid points, [z][y][x], for use in an initial value.
+  Expr Samples(std::vector<double> values);
+
+  /// States ∂field/∂t = rate.
+  void Evolve(const Expr& field, const Expr& rate);
+
+  const OpenclBackend& Backend() const { return backend_; }
+  const ProblemOptions& Options() const { return options_; }
+  const std::vector<FieldInfo>& Fields() const { return fields_; }
+  const std::vector<std::vector<double>>& AllSamples() const { return samples_; }
+
+ private:
+  OpenclBackend backend_;
+  ProblemOptions options_;
+  std::vector<FieldInfo> fields_;
+  std::vector<std::vector<double>> samples_;
+};
+
+}  // namespace nablacl

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <complex>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "nablacl/solve/problem.hpp"
+#include "nablacl/solve/stepping.hpp"
+#include "nablacl/spectral/spectrum.hpp"
+
+namespace nablacl {
+
+/// What a simulation will do, known before anything is compiled or allocated.
+struct SimulationSummary {
+  struct Equation {
+    std::string field;      ///< "u.x"
+    std::string linear;     ///< the factor on the field's own mode, which exponential steppers integrate exactly
+    std::string remainder;  ///< the rest, with fft(...) and ifft(...) where transforms run
+  };
+
+  Engine engine = Engine::kAuto;  ///< fused or library
+  std::vector<Equation> equations;
+  double dealias_degree = 1;
+  std::vector<int> highest_mode;  ///< along each axis
+  int stages = 0;                 ///< evaluations of the right-hand side in a step
+  int rounds = 0;                 ///< trips to the grid points in a stage
+  int inverse_transforms = 0;     ///< in a stage, counted in real fields
+  int forward_transforms = 0;
+  std::size_t device_bytes = 0;
+  /// Why `auto` fell back, that a term is not polynomial, and the like. Start() also sends them to the backend's log.
+  std::vector<std::string> remarks;
+};
+
+/// A Problem's state on the device, and the means to advance and read it. It is not thread-safe.
+/// The problem may be destroyed first; its parameters can be changed at any time.
+class Simulation {
+ public:
+  /// Plans only, and throws InputError if the problem cannot be run so. Without `stepping`, time stays at 0.
+  explicit Simulation(const Problem& problem, const std::optional<Stepping>& stepping = {});
+  Simulation(Simulation&&) noexcept;
+  Simulation& operator=(Simulation&&) noexcept;
+  ~Simulation();
+
+  const SimulationSummary& Summary() const;
+  /// The OpenCL C of each program that a step runs.
+  std::vector<std::string> KernelSources() const;
+  /// Throws InputError if the device has too little memory.
+  void CheckFits() const;
+
+  /// Allocates and sets the initial state. The first call that needs the state does this by itself.
+  void Start();
+
+  /// Takes one step, shortened if need be to land exactly on `limit`. With a fixed step it only queues the work.
+  void Step(double limit);
+  void AdvanceTo(double time);
+  const Clock& GetClock() const;
+  double Time() const { return GetClock().time; }
+
+  /// The values of real scalars that are the same at every point, such as reductions. They share their transforms,
+  /// and the mean of a product of two linear terms needs none.
+  std::vector<double> Measure(const std::vector<Expr>& quantities);
+  double Measure(const Expr& quantity) { return Measure(std::vector{quantity}).front(); }
+  /// Throws the InputError that Measure would, without touching the device.
+  static void CheckMeasurable(const Expr& quantity);
+
+  /// A real expression at the grid points: [component][z][y][x].
+  std::vector<double> Read(const Expr& value);
+  /// Queues the same for real scalars, into device buffers of the problem's precision, one for each.
+  void Evaluate(const std::vector<Expr>& values, const std::vector<cl::Buffer>& outputs);
+  /// The kept modes of a real scalar.
+  Spectrum ReadModes(const Expr& value);
+
+  /// The name of the first field that holds an infinity or a NaN.
+  std::optional<std::string> NonFiniteField();
+
+  /// The arrays of modes that a restart needs: "u.x", "psi", "conj(psi)", "history(u.x)" and so on.
+  std::vector<std::string> StoredNames() const;
+  Spectrum ReadStored(const std::string& name);
+  /// Takes the place of Start(): continues from `clock`, with each stored array from `read`.
+  void Restore(const Clock& clock, const std::function<Spectrum(const std::string& name)>& read);
+
+ private:
+  class Implementation;
+  std::unique_ptr<Implementation> implementation_;
+};
+
+}  // namespace nablacl

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "nablacl/expr/expr.hpp"
+
+namespace nablacl {
+
+/// How to advance in time. Give `step`, `cfl` or `tolerance`; with several, the smallest step wins.
+struct Stepping {
+  std::string stepper = "etdrk4";  ///< one of StepperNames()
+  std::optional<double> step;
+  /// Keeps dt · max Σ |velocity_i| / spacing_i at this number.
+  std::optional<double> cfl;
+  /// For `cfl`. By default the first vector field or, on a line, the first field.
+  std::optional<Expr> velocity;
+  /// The largest error of one step, relative to each field's root mean square.
+  std::optional<double> tolerance;
+};
+
+std::vector<std::string> StepperNames();
+
+/// Where a simulation stands in time. With the stored modes, it is all that the next step depends on.
+struct Clock {
+  double time = 0;
+  double time_residual = 0;  ///< what rounding has dropped from `time`
+  std::int64_t steps = 0;
+  double last_step = 0;  ///< the size of the step just taken; 0 before the first
+  double next_step = 0;  ///< the size that the next step would have if no output time came first; 0 if not yet known
+};
+
+}  // namespace nablacl

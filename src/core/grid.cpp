@@ -1,0 +1,60 @@
+#include "nablacl/core/grid.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <functional>
+#include <numbers>
+#include <numeric>
+
+#include "nablacl/core/error.hpp"
+
+namespace nablacl {
+namespace {
+
+template <class T>
+std::vector<T> ForEachAxis(std::vector<T> values, std::size_t axes, const char* name) {
+  if (values.size() == 1) return std::vector<T>(axes, values.front());
+  if (values.size() != axes) {
+    throw InputError(fmt::format("the grid has {} axes, but its {} has {} entries", axes, name, values.size()));
+  }
+  return values;
+}
+
+}  // namespace
+
+Grid::Grid(std::vector<std::size_t> points, std::vector<double> length, std::vector<double> origin,
+           std::vector<Basis> basis)
+    : points_(std::move(points)) {
+  if (points_.empty() || points_.size() > 3) {
+    throw InputError(fmt::format("a grid has 1 to 3 axes, not {}", points_.size()));
+  }
+  length_ = ForEachAxis(std::move(length), points_.size(), "length");
+  origin_ = ForEachAxis(std::move(origin), points_.size(), "origin");
+  basis_ = ForEachAxis(std::move(basis), points_.size(), "basis");
+  double total = 1;
+  for (int axis = 0; axis < Dimensions(); ++axis) {
+    if (points_[axis] < 1 || points_[axis] > kMostPointsPerAxis) {
+      throw InputError(fmt::format("the grid has {} points along {}; an axis takes 1 to {}", points_[axis],
+                                   AxisName(axis), kMostPointsPerAxis));
+    }
+    if (!std::isfinite(length_[axis]) || length_[axis] <= 0) {
+      throw InputError(fmt::format("the length along {} must be positive, not {}", AxisName(axis), length_[axis]));
+    }
+    if (!std::isfinite(origin_[axis])) throw InputError(fmt::format("the origin of {} is not finite", AxisName(axis)));
+    total *= static_cast<double>(points_[axis]);
+  }
+  // Byte counts must not overflow, whatever the number of fields.
+  if (total > 0x1p44)
+    throw InputError(fmt::format("a grid of {:.3g} points is too large for any device's memory", total));
+}
+
+double Grid::Coordinate(int axis, std::size_t index) const {
+  return Origin(axis) + (static_cast<double>(index) + (HasWalls(axis) ? 0.5 : 0)) * Spacing(axis);
+}
+
+double Grid::Fundamental(int axis) const { return (HasWalls(axis) ? 1 : 2) * std::numbers::pi / Length(axis); }
+
+double Grid::Volume() const { return std::accumulate(length_.begin(), length_.end(), 1.0, std::multiplies()); }
+
+}  // namespace nablacl

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "expr/graph.hpp"
+
+namespace nablacl::expr {
+
+/// A lowered term for people to read, cut short if it is long. `name_of` names its stored modes.
+std::string Describe(Term term, const std::function<std::string(Term)>& name_of);
+
+}  // namespace nablacl::expr

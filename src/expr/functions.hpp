@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace nablacl::expr {
+
+/// What f(−a) is.
+enum class Symmetry { kNone, kEven, kOdd };
+
+/// A pointwise function of real numbers.
+struct Function {
+  std::string_view name;  ///< in OpenCL C; kernels/spectral/numbers.cl defines those that are not built in there
+  int arity;
+  double (*host)(const double* arguments);
+  Symmetry symmetry = Symmetry::kNone;
+  bool in_language = true;  ///< whether users call it by this name
+};
+
+/// A node's tag indexes this.
+std::span<const Function> Functions();
+
+/// The index of a function that exists.
+int FunctionIndex(std::string_view name);
+
+}  // namespace nablacl::expr

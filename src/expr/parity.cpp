@@ -1,0 +1,160 @@
+#include "expr/parity.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "expr/algebra.hpp"
+#include "expr/evaluate.hpp"
+#include "expr/functions.hpp"
+#include "expr/nonlocal.hpp"
+#include "nablacl/core/error.hpp"
+
+namespace nablacl::expr {
+namespace {
+
+/// A formula in the coordinates, which the host can evaluate anywhere.
+bool IsCoefficient(Term term) {
+  if (term.Uses(kUsesState | kUsesReduction)) return false;
+  return std::ranges::all_of(PostOrder({term}),
+                             [](Term part) { return IsArithmetic(part) || part->arguments.empty(); });
+}
+
+/// Samples a coefficient on both sides of the first wall.
+bool LooksOdd(Term coefficient, int axis) {
+  const Grid& grid = coefficient->graph->grid;
+  // The clock starts at 0, where sin(t) would hide the symmetry.
+  coefficient = Substitute(coefficient, coefficient->graph->Time(), coefficient->graph->Time().Constant(0.37));
+  Evaluator evaluate({Re(coefficient), Im(coefficient)});
+  double sum = 0, size = 0;
+  for (const double fraction : {0.137, 0.419, 0.783}) {
+    const auto sample = [&](double side) {
+      const std::vector<double>& parts = evaluate([&](Term coordinate) {
+        const int along = coordinate->tag;
+        return grid.Origin(along) + (along == axis ? side : 0.9) * fraction * grid.Length(along);
+      });
+      return Complex(parts[0], parts[1]);
+    };
+    sum += std::abs(sample(1) + sample(-1));
+    size += std::abs(sample(1));
+  }
+  return sum < 1e-9 * size;
+}
+
+Parity OfCoefficient(Term term) {
+  const AxisMask walls = term->graph->walls;
+  Parity parity{.loose = walls};
+  for (int axis = 0; axis < 3; ++axis) {
+    if ((walls >> axis & 1) != 0 && LooksOdd(term, axis)) parity.odd |= 1U << axis;
+  }
+  return parity;
+}
+
+Parity OfSum(Term a, Term b) {
+  if (!a.Uses(kUsesState)) std::swap(a, b);
+  const Parity p = ParityOf(a), q = ParityOf(b);
+  const AxisMask from_b = p.loose & ~q.loose;
+  return {.odd = (p.odd & ~from_b) | (q.odd & from_b),
+          .mixed = p.mixed | q.mixed | ((p.odd ^ q.odd) & ~p.loose & ~q.loose),
+          .loose = p.loose & q.loose};
+}
+
+Parity OfProduct(Term a, Term b) {
+  if (a.IsUniform()) return ParityOf(b);
+  const Parity p = ParityOf(a), q = ParityOf(b);
+  return {.odd = p.odd ^ q.odd, .mixed = p.mixed | q.mixed, .loose = p.loose | q.loose};
+}
+
+Parity OfCall(Term call) {
+  const AxisMask walls = call->graph->walls;
+  if (call.Is(Op::kUserCall)) return {.loose = walls};
+  if (IsCall(call, "any_parity")) return {.odd = ParityOf(call[0]).odd, .loose = walls};
+  Parity all;
+  for (const Term argument : call->arguments) {
+    if (argument.IsUniform()) continue;
+    const Parity parity = ParityOf(argument);
+    all = {all.odd | parity.odd, all.mixed | parity.mixed, all.loose | parity.loose};
+  }
+  const Symmetry symmetry = Functions()[call->tag].symmetry;
+  if (symmetry == Symmetry::kNone) all.mixed |= all.odd & ~all.loose;
+  if (symmetry != Symmetry::kOdd) all.odd = 0;
+  return all;
+}
+
+Parity Derive(Term term) {
+  const Graph& graph = *term->graph;
+  if (term.IsUniform()) return {.loose = graph.walls};
+  if (IsCoefficient(term)) return OfCoefficient(term);
+  switch (term->op) {
+    case Op::kField: return {.odd = graph.components[term->tag].odd};
+    case Op::kFilter: return {.odd = static_cast<AxisMask>(term->tag) ^ FlippedAxes(term[0])};
+    case Op::kAdd: return OfSum(term[0], term[1]);
+    case Op::kMul: return OfProduct(term[0], term[1]);
+    case Op::kCall:
+    case Op::kUserCall: return OfCall(term);
+    case Op::kRe:
+    case Op::kIm: return ParityOf(term[0]);
+    default: return {.odd = SineAxes(graph.grid), .loose = graph.walls};
+  }
+}
+
+constexpr const char* kHint = "any_parity(...) around a term expands it all the same, with slower convergence";
+
+void CheckUnmixed(const Parity& parity) {
+  if (parity.mixed == 0) return;
+  throw InputError(fmt::format("parity mismatch: the expression mixes sine and cosine series along {}; {}",
+                               AxisName(std::countr_zero(parity.mixed)), kHint));
+}
+
+}  // namespace
+
+Parity ParityOf(Term term) {
+  Graph& graph = *term->graph;
+  if (graph.walls == 0) return {};
+  if (const auto known = graph.parities.find(term); known != graph.parities.end()) return known->second;
+  return graph.parities[term] = Derive(term);
+}
+
+AxisMask FlippedAxes(Term symbol) {
+  AxisMask flipped = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const AxisMask bit = 1U << axis;
+    if ((symbol->graph->walls & bit) == 0) continue;
+    const Term reflected = Reflect(symbol, bit);
+    if (reflected == symbol) continue;
+    if (reflected != -symbol) {
+      throw InputError(
+          fmt::format("parity mismatch: between walls, a multiplier must be even or odd in k{}", AxisName(axis)));
+    }
+    flipped |= bit;
+  }
+  return flipped;
+}
+
+AxisMask SineAxes(const Grid& grid) {
+  AxisMask axes = 0;
+  for (int axis = 0; axis < grid.Dimensions(); ++axis) axes |= grid.BasisOf(axis) == Basis::kSine ? 1U << axis : 0;
+  return axes;
+}
+
+AxisMask ExpansionOf(Term operand, bool for_derivative) {
+  const Parity parity = ParityOf(operand);
+  CheckUnmixed(parity);
+  const AxisMask from_grid = for_derivative ? 0 : parity.loose;
+  return (parity.odd & ~from_grid) | (SineAxes(operand->graph->grid) & from_grid);
+}
+
+void CheckParity(Term term, AxisMask odd, const std::string& needed_by) {
+  const Parity parity = ParityOf(term);
+  CheckUnmixed(parity);
+  const AxisMask wrong = (parity.odd ^ odd) & ~parity.loose;
+  if (wrong == 0) return;
+  const int axis = std::countr_zero(wrong);
+  const bool needs_sine = (odd >> axis & 1) != 0;
+  throw InputError(fmt::format("parity mismatch: {} needs a {} series along {}, but this is a {} series; {}", needed_by,
+                               needs_sine ? "sine" : "cosine", AxisName(axis), needs_sine ? "cosine" : "sine", kHint));
+}
+
+}  // namespace nablacl::expr

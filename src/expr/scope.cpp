@@ -1,0 +1,227 @@
+#include "nablacl/expr/scope.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <numbers>
+
+#include "expr/algebra.hpp"
+#include "expr/builtins.hpp"
+#include "expr/nonlocal.hpp"
+#include "expr/operands.hpp"
+#include "expr/syntax.hpp"
+#include "nablacl/core/text.hpp"
+
+namespace nablacl {
+
+using expr::Term;
+using expr::Token;
+
+namespace {
+
+constexpr std::array<std::string_view, 10> kBuiltinValues = {"x", "y", "z", "t", "pi", "i", "kx", "ky", "kz", "k"};
+constexpr std::size_t kLongestChain = 100;
+
+bool IsBuiltinFunction(const std::string& name) { return std::ranges::count(expr::BuiltinFunctionNames(), name) > 0; }
+
+std::optional<int> AxisNamed(std::string_view name) {
+  if (name.size() != 1 || name[0] < 'x' || name[0] > 'z') return std::nullopt;
+  return name[0] - 'x';
+}
+
+void CheckAxis(const Grid& grid, int axis) {
+  if (grid.Dimensions() == 0) throw InputError("a constant is needed here, so no coordinates or wavenumbers");
+  if (axis < 0 || axis >= grid.Dimensions()) {
+    throw InputError(fmt::format("a {}-D grid has no {} axis", grid.Dimensions(), AxisName(axis)));
+  }
+}
+
+double NumberOf(const std::string& text) {
+  double value = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc()) {
+    throw InputError("the number is beyond the range of double precision");
+  }
+  return value;
+}
+
+Expr ApplyOperator(std::string_view symbol, const Expr& a, const Expr& b) {
+  if (symbol == "+") return a + b;
+  if (symbol == "-") return a - b;
+  if (symbol == "*") return a * b;
+  if (symbol == "/") return a / b;
+  if (symbol == "<") return a < b;
+  if (symbol == ">") return a > b;
+  if (symbol == "<=") return a <= b;
+  if (symbol == ">=") return a >= b;
+  return Pow(a, b);
+}
+
+}  // namespace
+
+Scope::Scope(const Grid& grid) : graph_(std::make_shared<expr::Graph>(grid)) {}
+
+const Grid& Scope::GetGrid() const { return graph_->grid; }
+
+Expr Scope::Coordinate(int axis) const {
+  CheckAxis(GetGrid(), axis);
+  return ToExpr(graph_, {graph_->Coordinate(axis)}, false);
+}
+
+Expr Scope::Time() const { return ToExpr(graph_, {graph_->Time()}, false); }
+
+Expr Scope::Wavenumber(int axis) const {
+  CheckAxis(GetGrid(), axis);
+  return ToExpr(graph_, {graph_->Wavenumber(axis)}, false);
+}
+
+Expr Scope::K() const {
+  CheckAxis(GetGrid(), 0);
+  return Sqrt(ToExpr(graph_, {graph_->SquaredWavenumber()}, false));
+}
+
+Expr Scope::Parameter(const std::string& name, std::complex<double> value) {
+  CheckNewName(name);
+  std::vector<int>& parts = parameters_[name];
+  const auto add = [&](const std::string& label) {
+    const Term part = graph_->AddParameter(label, 0);
+    parts.push_back(part->tag);
+    return part;
+  };
+  Term term = add(value.imag() == 0 ? name : "re(" + name + ")");
+  if (value.imag() != 0) term = term + expr::kI * add("im(" + name + ")");
+  SetParameter(name, value);
+  return Define(name, ToExpr(graph_, {term}, false));
+}
+
+void Scope::SetParameter(const std::string& name, std::complex<double> value) {
+  const auto found = parameters_.find(name);
+  if (found == parameters_.end()) {
+    std::vector<std::string> known;
+    for (const auto& parameter : parameters_) known.push_back(parameter.first);
+    throw InputError(fmt::format("unknown parameter '{}'; {}", name, SuggestName(name, known)));
+  }
+  const std::vector<int>& parts = found->second;
+  if (!std::isfinite(std::abs(value))) throw InputError(fmt::format("the parameter '{}' is not a finite number", name));
+  if (parts.size() == 1 && value.imag() != 0) throw InputError(fmt::format("the parameter '{}' is real", name));
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    expr::ParameterInfo& parameter = graph_->parameters[parts[part]];
+    const double number = part == 0 ? value.real() : value.imag();
+    if (parameter.frozen && parameter.value != number) {
+      throw InputError(fmt::format("the parameter '{}' is a whole exponent or a seed, so it cannot change", name));
+    }
+    parameter.value = number;
+  }
+}
+
+void Scope::CheckNewName(const std::string& name) const {
+  if (!expr::IsIdentifier(name)) {
+    throw InputError(fmt::format("'{}' is not a name: use letters, digits and _, and no digit first", name));
+  }
+  if (std::ranges::count(kBuiltinValues, name) > 0 || IsBuiltinFunction(name)) {
+    throw InputError(fmt::format("'{}' would hide the built-in of that name; choose another", name));
+  }
+  const bool awaited = !being_defined_.empty() && being_defined_.back() == name;
+  if (values_.contains(name) || functions_.contains(name) || (declarations_.contains(name) && !awaited)) {
+    throw InputError(fmt::format("'{}' is defined twice", name));
+  }
+}
+
+Expr Scope::Adopt(const Expr& value) const { return MoveTo(graph_, value); }
+
+Expr Scope::Define(const std::string& name, const Expr& value) {
+  CheckNewName(name);
+  return values_[name] = Adopt(value);
+}
+
+void Scope::Declare(const SourceText& name, std::function<void()> define) {
+  At(name, 0, [&] { CheckNewName(name.text); });
+  declarations_.emplace(name.text, Declaration{name, std::move(define)});
+  declared_order_.push_back(name.text);
+}
+
+void Scope::DefineDeclared() {
+  for (const std::string& name : declared_order_) Lookup(name);
+}
+
+Scope::Function Scope::DefineFunction(const std::string& name, int arity, const std::string& source) {
+  CheckNewName(name);
+  if (arity < 1) throw InputError("a function takes at least one argument");
+  const int index = static_cast<int>(graph_->functions.size());
+  graph_->functions.push_back({name, arity, source});
+  return functions_[name] = [graph = graph_, name, arity, index](std::vector<Expr> arguments) {
+    expr::CheckArity(name, arity, arguments.size());
+    for (Expr& argument : arguments) {
+      argument = MoveTo(graph, argument);
+      if (argument.IsVector() || argument.IsComplex()) throw InputError(name + " takes real scalars");
+    }
+    return expr::MapComponents(arguments, [&](const expr::Terms& terms) { return UserCall(index, terms); });
+  };
+}
+
+Expr Scope::Lookup(const std::string& name) {
+  if (const auto axis = AxisNamed(name)) return Coordinate(*axis);
+  if (const auto axis = AxisNamed(name.substr(1)); axis && name[0] == 'k') return Wavenumber(*axis);
+  if (name == "k") return K();
+  if (name == "t") return Time();
+  if (name == "pi") return Adopt(std::numbers::pi);
+  if (name == "i") return Adopt(expr::kI);
+  if (const auto value = values_.find(name); value != values_.end()) return value->second;
+  const auto declaration = declarations_.find(name);
+  if (declaration == declarations_.end()) {
+    if (IsBuiltinFunction(name) || functions_.contains(name)) {
+      throw InputError(fmt::format("'{0}' is a function; write {0}(...)", name));
+    }
+    std::vector<std::string> known = declared_order_;
+    for (const auto& value : values_) {
+      if (!declarations_.contains(value.first)) known.push_back(value.first);
+    }
+    known.insert(known.end(), kBuiltinValues.begin(), kBuiltinValues.end());
+    throw InputError(fmt::format("unknown name '{}'; {}", name, SuggestName(name, known)));
+  }
+  if (const auto start = std::ranges::find(being_defined_, name); start != being_defined_.end()) {
+    throw InputError(
+        fmt::format("circular definition: {} -> {}", fmt::join(start, being_defined_.end(), " -> "), name));
+  }
+  if (being_defined_.size() >= kLongestChain) {
+    throw InputError(fmt::format("over {} definitions in a row use a later one; reorder them", kLongestChain));
+  }
+  being_defined_.push_back(name);
+  const std::shared_ptr<void> pop(nullptr, [&](void*) { being_defined_.pop_back(); });
+  At(declaration->second.name, 0, declaration->second.define);
+  return values_.at(name);
+}
+
+Expr Scope::CallFunction(const std::string& name, const std::vector<Expr>& arguments) const {
+  if (const auto function = functions_.find(name); function != functions_.end()) return function->second(arguments);
+  if (values_.contains(name) || declarations_.contains(name) || std::ranges::count(kBuiltinValues, name) > 0) {
+    throw InputError(fmt::format("'{}' is not a function; is a * missing?", name));
+  }
+  return Call(name, arguments);
+}
+
+Expr Scope::Parse(const SourceText& source) {
+  std::vector<Expr> stack;
+  for (const Token& token : expr::ParseSyntax(source)) {
+    const auto first = stack.end() - static_cast<std::ptrdiff_t>(token.operands);
+    const std::vector<Expr> operands(first, stack.end());
+    stack.erase(first, stack.end());
+    stack.push_back(At(source, token.offset, [&]() -> Expr {
+      switch (token.kind) {
+        case Token::Kind::kNumber: return ToExpr(graph_, {graph_->Constant(NumberOf(token.text))}, false);
+        case Token::Kind::kName: return Lookup(token.text);
+        case Token::Kind::kCall: return CallFunction(token.text, operands);
+        case Token::Kind::kVector: return Vector(operands);
+        case Token::Kind::kNegate: return -operands[0];
+        case Token::Kind::kOperator: return ApplyOperator(token.text, operands[0], operands[1]);
+        case Token::Kind::kComponent: break;
+      }
+      if (const auto axis = AxisNamed(token.text)) return operands[0][*axis];
+      throw InputError(fmt::format("unknown component '{}'; vectors have x, y and z", token.text));
+    }));
+  }
+  return stack.back();
+}
+
+}  // namespace nablacl
