@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 project(nablacl VERSION 0.1.0 DESCRIPTION "An OpenCL compute backend for simulation codes" LANGUAGES C CXX)
 
+option(NABLACL_BACKEND_ONLY "Build only nablacl::backend, which needs no FFT, YAML or HDF5 library" OFF)
+option(NABLACL_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(NABLACL_INSTALL "Make the install and package targets" ${PROJECT_IS_TOP_LEVEL})
 option(NABLACL_TESTS "Build the tests" OFF)
 option(NABLACL_BENCHMARKS "Build the benchmarks" OFF)
 option(NABLACL_WERROR "Treat compiler warnings as errors" OFF)
@@ -13,15 +16,27 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endif()
 
-list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(NablaclTargets)
 find_package(fmt 9 REQUIRED)
 
-foreach(layer core backend fft expr spectral solve io run cli)
-  add_subdirectory(src/${layer})
-endforeach()
-add_subdirectory(examples)
+set(NABLACL_LAYERS core backend)
+if(NOT NABLACL_BACKEND_ONLY)
+  list(APPEND NABLACL_LAYERS fft expr spectral solve io run cli)
+endif()
 
+# So that the pkg-config files can name what each layer links to.
+set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ${NABLACL_INSTALL})
+nablacl_add_layers(src)
+unset(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL)
+if(NABLACL_INSTALL)
+  include(NablaclInstall)
+endif()
+
+# The backend's tests and benchmarks run the hydrodynamics example.
+if(NABLACL_EXAMPLES OR NABLACL_TESTS OR NABLACL_BENCHMARKS)
+  add_subdirectory(examples)
+endif()
 if(NABLACL_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,5 +1,3 @@
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 
-add_subdirectory(backend)
-add_subdirectory(fft)
-add_subdirectory(spectral)
+nablacl_add_layers(.)

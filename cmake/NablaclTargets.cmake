@@ -7,9 +7,29 @@ function(nablacl_configure_target target)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${NABLACL_WERROR})
 endfunction()
 
-# nablacl_add_library(NAME SOURCE...) makes nablacl_NAME, known to users as nablacl::NAME.
+# Adds FOLDER/LAYER for each layer of this build that has one. Within another project, only what that links is built.
+function(nablacl_add_layers folder)
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT NABLACL_INSTALL AND folder STREQUAL "src")
+    set(on_demand EXCLUDE_FROM_ALL)
+  endif()
+  foreach(layer IN LISTS NABLACL_LAYERS)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/${layer}/CMakeLists.txt)
+      add_subdirectory(${CMAKE_CURRENT_SOURCE_DIR}/${folder}/${layer} ${on_demand})
+    endif()
+  endforeach()
+endfunction()
+
+# nablacl_add_library(NAME [SHARED] SOURCE...) makes and installs nablacl_NAME, known to users as nablacl::NAME.
 function(nablacl_add_library name)
-  add_library(nablacl_${name} STATIC ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 arg SHARED "" "")
+  if(arg_SHARED)
+    add_library(nablacl_${name} SHARED ${arg_UNPARSED_ARGUMENTS})
+    set_target_properties(nablacl_${name} PROPERTIES
+      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  else()
+    add_library(nablacl_${name} STATIC ${arg_UNPARSED_ARGUMENTS})
+  endif()
+  set_property(GLOBAL APPEND PROPERTY NABLACL_LIBRARIES ${name})
   add_library(nablacl::${name} ALIAS nablacl_${name})
   set_target_properties(nablacl_${name} PROPERTIES EXPORT_NAME ${name})
   target_include_directories(nablacl_${name}
@@ -37,8 +57,8 @@ function(nablacl_embed_kernels target)
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/embedded)
 endfunction()
 
-# nablacl_find_dependency(PACKAGE ARG...) is find_package(PACKAGE ARG... REQUIRED) for a package that the library made
-# next in this folder links to. Users of the installed library then find the package too; a cmake/FindPACKAGE.cmake is
+# nablacl_find_dependency(PACKAGE ARG...) is find_package(PACKAGE ARG... REQUIRED) for a package that this folder's
+# libraries link to. Users of the installed library then find the package too; a cmake/FindPACKAGE.cmake is
 # installed for them. Header-only packages need none of this: link those as $<BUILD_INTERFACE:target>.
 macro(nablacl_find_dependency)
   find_package(${ARGV} REQUIRED)

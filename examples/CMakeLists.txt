@@ -1,3 +1,1 @@
-add_subdirectory(backend)
-add_subdirectory(fft)
-add_subdirectory(spectral)
+nablacl_add_layers(.)

@@ -94,9 +94,9 @@ DeviceMemory OpenclBackend::CreateNamed(const std::string& name, ElementType typ
   return memory;
 }
 
-DeviceMemory OpenclBackend::AdoptNamed(const std::string& name, ElementType type, cl_mem handle) const {
+DeviceMemory OpenclBackend::Adopt(const std::string& label, cl_mem handle) const {
   const auto refuse = [&](std::string_view fault) {
-    throw InputError(fmt::format("cannot adopt '{}': {}", name, fault));
+    throw InputError(fmt::format("cannot use '{}': {}", label, fault));
   };
   if (!handle) refuse("it is null");
   if (Query<cl_mem_object_type>(clGetMemObjectInfo, handle, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER)
@@ -105,13 +105,20 @@ DeviceMemory OpenclBackend::AdoptNamed(const std::string& name, ElementType type
     refuse("it belongs to another context");
   DeviceMemory memory;
   memory.bytes_ = Query<std::size_t>(clGetMemObjectInfo, handle, CL_MEM_SIZE);
-  if (memory.bytes_ % type.bytes != 0)
-    refuse(fmt::format("its {} bytes are no whole number of {}", memory.bytes_, type.Name()));
   CheckOpencl(clRetainMemObject(handle), "retaining a buffer");
   memory() = handle;
+  memory.allocation_ = state_->ledger->Book(label, memory.bytes_, Context()(), /*exists=*/true);
+  return memory;
+}
+
+DeviceMemory OpenclBackend::AdoptNamed(const std::string& name, ElementType type, cl_mem handle) const {
+  DeviceMemory memory = Adopt(name, handle);
+  if (memory.Bytes() % type.bytes != 0) {
+    throw InputError(
+        fmt::format("cannot use '{}': its {} bytes are no whole number of {}", name, memory.Bytes(), type.Name()));
+  }
   const std::scoped_lock lock(state_->buffers_mutex);
   FreeName(name);
-  memory.allocation_ = state_->ledger->Book(name, memory.bytes_, Context()(), /*exists=*/true);
   state_->buffers[name] = {memory, type};
   return memory;
 }

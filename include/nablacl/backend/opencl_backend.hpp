@@ -141,6 +141,8 @@ class OpenclBackend {
   /// Uninitialised memory that only its handles keep alive. `label` is for the account, and need not be unique.
   /// `access` is CL_MEM_READ_WRITE, CL_MEM_READ_ONLY or CL_MEM_WRITE_ONLY.
   DeviceMemory Allocate(const std::string& label, std::size_t bytes, cl_mem_flags access = CL_MEM_READ_WRITE) const;
+  /// The same kind of handle for a buffer that the caller made in this context. It retains the buffer.
+  DeviceMemory Adopt(const std::string& label, cl_mem memory) const;
 
   /// Copies `pixels` (float, cl_float2 or cl_float4; row by row) into a new image.
   template <class T>
