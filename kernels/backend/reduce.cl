@@ -1,8 +1,8 @@
 // Reduces Term() over arrays to one partial result per work-group, which the host combines in order. No atomics take
 // part, so the order of operations, and with it the rounding, is the same in every run.
 //
-// The host defines: element and total (types), REDUCTION (0 sum, 1 min, 2 max), IDENTITY, GROUP (work-items, a power of
-// two), CHAINS (independent totals per work-item) and the header with Term().
+// The host defines NAME, REDUCTION (0 sum, 1 min, 2 max), IDENTITY, FLOATING, GROUP (work-items, a power of two) and
+// CHAINS (independent totals per work-item). Its header "term" gives the types `element` and `total`, and Term().
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -10,14 +10,20 @@
 
 #include "term"
 
+#if FLOATING
+#define IS_NAN(value) ((value) != (value))
+#else
+#define IS_NAN(value) false
+#endif
+
 // Unlike fmin and fmax, these let a NaN through, so that a broken field cannot look healthy.
 total Combine(total a, total b) {
 #if REDUCTION == 0
   return a + b;
 #elif REDUCTION == 1
-  return (b < a) | (b != b) ? b : a;
+  return b < a || IS_NAN(b) ? b : a;
 #else
-  return (b > a) | (b != b) ? b : a;
+  return b > a || IS_NAN(b) ? b : a;
 #endif
 }
 

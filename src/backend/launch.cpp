@@ -62,22 +62,19 @@ bool ArraysMatch(ElementType given, ElementType wanted) {
 
 bool ValuesMatch(ElementType given, ElementType wanted) {
   if (given == wanted || wanted.kind == Kind::kUnknown) return true;
-  return !(given.IsNumeric() && wanted.IsNumeric()) && given.bytes == wanted.bytes;
+  // A complex number or a vector may stand for a struct of its size, and the reverse.
+  const bool one_is_struct = given.kind == Kind::kStruct || wanted.kind == Kind::kStruct;
+  return one_is_struct && !IsScalar(given) && !IsScalar(wanted) && given.bytes == wanted.bytes;
 }
 
 std::string Describe(Role role, ElementType type) {
   const std::string of = type.kind == Kind::kUnknown ? "" : " of " + type.Name();
   switch (role) {
-    case Role::kBuffer:
-      return "a buffer" + of;
-    case Role::kLocal:
-      return "local memory" + of;
-    case Role::kImage:
-      return "an image";
-    case Role::kSampler:
-      return "a sampler";
-    default:
-      return type.kind == Kind::kUnknown ? "a value" : type.Name();
+    case Role::kBuffer: return "a buffer" + of;
+    case Role::kLocal: return "local memory" + of;
+    case Role::kImage: return "an image";
+    case Role::kSampler: return "a sampler";
+    default: return type.kind == Kind::kUnknown ? "a value" : type.Name();
   }
 }
 

@@ -74,13 +74,17 @@ class Builder {
   cl::Program FromSource(const std::string& text) const {
     const char* characters = text.c_str();
     const std::string action = fmt::format("building '{}'", program_.name);
-    auto program =
-        Create<cl::Program>(action, clCreateProgramWithSource, backend_.Context()(), 1, &characters, nullptr);
-    if (const cl_int status = Build(program); status != CL_SUCCESS) {
+    for (int attempts_left = 4;; --attempts_left) {
+      auto program =
+          Create<cl::Program>(action, clCreateProgramWithSource, backend_.Context()(), 1, &characters, nullptr);
+      const cl_int status = Build(program);
+      if (status == CL_SUCCESS) return program;
+      std::string log = QueryText(clGetProgramBuildInfo, program(), backend_.Device()(), CL_PROGRAM_BUILD_LOG);
+      // Before version 6, PoCL fails without a diagnostic when another process writes the same program to its cache.
+      if (status == CL_BUILD_PROGRAM_FAILURE && log.find("error") == std::string::npos && attempts_left > 0) continue;
       throw BuildError(status, flags_.empty() ? action : fmt::format("{} with the options '{}'", action, flags_),
-                       QueryText(clGetProgramBuildInfo, program(), backend_.Device()(), CL_PROGRAM_BUILD_LOG));
+                       std::move(log));
     }
-    return program;
   }
 
   /// A cache entry holds the signatures, a zero byte and the binary. Returns false if the driver rejects it.

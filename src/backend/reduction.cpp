@@ -66,6 +66,7 @@ Kernel BuildReduction(const OpenclBackend& backend, Reduction reduction, Element
   CompileOption options;
   options.Define("NAME", kNames[which]).Define("IDENTITY", identities[which]).SetIntConst("REDUCTION", which);
   options.Define("GROUP", std::to_string(shape.group)).Define("CHAINS", std::to_string(shape.chains));
+  options.SetIntConst("FLOATING", total.kind == Kind::kFloating);
   // Integers widen before the expression, so that "x * x" cannot overflow early.
   options.AddHeader(
       "term",
