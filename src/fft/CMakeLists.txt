@@ -1,0 +1,26 @@
+nablacl_find_dependency(clFFT)
+find_package(VkFFT 1.3.4 QUIET)
+
+nablacl_add_library(fft
+  clfft_provider.cpp compiled_plan.cpp copy.cpp fft_plan.cpp fft_spec.cpp fft_workspace.cpp geometry.cpp max_batch.cpp
+  operands.cpp plan_cache.cpp recipe.cpp route.cpp schedule.cpp test_bed.cpp vkfft_amend.cpp vkfft_provider.cpp
+  vkfft_settings.cpp)
+nablacl_embed_kernels(nablacl_fft fft/copy.cl fft/known_answer.cl)
+target_compile_features(nablacl_fft PUBLIC cxx_std_20)
+target_link_libraries(nablacl_fft PUBLIC nablacl::backend PRIVATE clFFT::clFFT fmt::fmt)
+
+if(VkFFT_FOUND)
+  target_sources(nablacl_fft PRIVATE vkfft_generator.cpp)
+  target_link_libraries(nablacl_fft PRIVATE $<BUILD_INTERFACE:VkFFT::VkFFT>)
+  # VkFFT only writes source code here, so optimising its 39,000 lines would gain nothing.
+  set_source_files_properties(vkfft_generator.cpp PROPERTIES COMPILE_OPTIONS -O0)
+else()
+  set(problem "VkFFT was not found")
+  if(VkFFT_VERSION)
+    set(problem "VkFFT ${VkFFT_VERSION} is too old")
+  endif()
+  message(WARNING "${problem}, so FFTs will use clFFT: it is several times slower, and has no sine or cosine "
+                  "transforms and no prime factors above 13. Install VkFFT 1.3.4: libvkfft-dev in Debian 13, in "
+                  "Ubuntu 24.04 and in Debian 12's bookworm-backports.")
+  target_sources(nablacl_fft PRIVATE vkfft_absent.cpp)
+endif()

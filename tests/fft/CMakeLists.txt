@@ -1,0 +1,3 @@
+find_package(FFTW REQUIRED)
+
+nablacl_add_test(fft SOURCES conformance.cpp oracle.cpp random_test.cpp LIBRARIES nablacl::fft FFTW::Double fmt::fmt)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fft/chain.hpp"
+#include "fft/geometry.hpp"
+
+namespace nablacl::fft {
+
+struct Location {
+  cl_mem memory = nullptr;
+  std::size_t offset = 0;  ///< In bytes.
+};
+
+/// The memory that a provider's kernels work on. The spare has the input's layout, and may be the input itself.
+enum Slot { kInput, kOutput, kScratch, kSpare };
+using Slots = std::array<Location, 4>;
+
+/// A provider cannot do a transform, or does it wrongly.
+class Refusal : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// A provider's kernels for one geometry, in both directions. One thread at a time may run it.
+class Transform {
+ public:
+  virtual ~Transform() = default;
+  virtual void Run(Chain& chain, Side from, const Slots& slots) const = 0;
+
+  std::size_t scratch_bytes = 0;
+  std::array<bool, 2> needs_spare = {false, false};  ///< By direction.
+  bool reads_reals_in_pairs = false;                 ///< The signal must then be aligned like a complex array.
+  std::optional<VkfftSettings> settings;
+  std::vector<std::string> sources;
+};
+
+/// Planning runs kernels and waits for them, which the caller's queues may be in no state for.
+inline OpenclBackend OnPlanningQueue(const OpenclBackend& backend) { return backend.OnQueue("fft planning"); }
+
+}  // namespace nablacl::fft
