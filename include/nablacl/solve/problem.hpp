@@ -17,6 +17,7 @@ struct ProblemOptions {
   /// Overrides the degree p that the equations imply: an axis keeps the modes with (p + 1)·|m| < N.
   /// 1 keeps every mode, 2 is the 2/3 rule, 3 the 1/2 rule.
   std::optional<double> dealias_degree;
+  FusedTuning tuning;
 };
 
 struct FieldOptions {

@@ -30,6 +30,7 @@ struct Clock {
   std::int64_t steps = 0;
   double last_step = 0;  ///< the size of the step just taken; 0 before the first
   double next_step = 0;  ///< the size that the next step would have if no output time came first; 0 if not yet known
+  double speed = 0;      ///< with `cfl`, the last max Σ |velocity_i| / spacing_i
 };
 
 }  // namespace nablacl

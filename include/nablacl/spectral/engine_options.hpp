@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string_view>
 
 #include "nablacl/core/precision.hpp"
@@ -17,9 +18,28 @@ constexpr std::string_view NameOf(Engine engine) {
   return engine == Engine::kFused ? "fused" : engine == Engine::kLibrary ? "library" : "auto";
 }
 
+/// Overrides for the fused engine's passes, for tests and tuning. Zero leaves the choice to the engine.
+struct FusedTuning {
+  enum class Shape { kAuto, kGpu, kCpu };
+  struct Pass {
+    int elements = 0;  ///< the most complex numbers of one line that a work-item holds
+    int lines = 0;     ///< in a work-group
+  };
+
+  Shape shape = Shape::kAuto;
+  std::size_t max_work_group_size = 0;  ///< in place of the device's limit
+  std::size_t local_memory_bytes = 0;   ///< in place of the device's limit
+  int lanes = 0;                        ///< lines in a vector register, for the CPU shape
+  int row_bytes = 0;                    ///< what the rows of the GPU shape's arrays are a multiple of
+  int slabs = 0;                        ///< z planes that go through y, x and y together
+  int z_block = 0;                      ///< z planes that are interleaved in memory
+  Pass first_inverse, middle, rows, last_forward;
+};
+
 struct EngineOptions {
   Precision precision = Precision::kDouble;
   Engine engine = Engine::kAuto;
+  FusedTuning tuning;
 };
 
 }  // namespace nablacl
