@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <filesystem>
 
 #include "backend/kernel_state.hpp"
@@ -46,6 +47,9 @@ class Builder {
     if (!source_.self_contained) {
       const std::string folder = std::filesystem::path(name).parent_path();
       flags_ = CompileOption(options).KernelIncludePath(folder.empty() ? "." : folder).str();
+      // A driver's own cache may look at this text alone, and miss a change in the files that it finds.
+      source_.text += fmt::format("constant long nablacl_build_time = {};\n",
+                                  std::chrono::system_clock::now().time_since_epoch().count());
     }
     if (check_arguments) flags_ += "-cl-kernel-arg-info";
   }
@@ -143,7 +147,7 @@ class Builder {
 
   const OpenclBackend& backend_;
   detail::BackendState& state_;
-  const detail::ExpandedSource source_;
+  detail::ExpandedSource source_;
   const bool check_arguments_;
   std::string flags_;
   ProgramState program_;

@@ -13,7 +13,7 @@ namespace {
 using Kind = ElementType::Kind;
 using Role = Argument::Role;
 
-/// OpenCL's number and vector types by name, but for those that need an extension the device lacks.
+/// OpenCL's number and vector types by name. The host has no type for half, so that goes unchecked.
 std::vector<std::pair<std::string, ElementType>> BuiltInTypes() {
   std::vector<std::pair<std::string, ElementType>> types;
   for (const Kind kind : {Kind::kSigned, Kind::kUnsigned, Kind::kFloating}) {
@@ -91,8 +91,9 @@ void ResolveTypedefs(Signatures& signatures, const cl::Context& context, const c
   for (const auto& [type_name, parameters] : unknown) {
     probe += fmt::format("*nablacl_out++ = sizeof({});\n*nablacl_out++ =\n", type_name);
     for (std::size_t i = 0; i < built_in.size(); ++i) {
-      const std::string& name = built_in[i].first;
-      const std::string test = fmt::format("__builtin_types_compatible_p({}, {}) ? {} :\n", type_name, name, i + 1);
+      const auto& [name, type] = built_in[i];
+      const std::string test = fmt::format("sizeof({0}) == {1} && __builtin_types_compatible_p({0}, {2}) ? {3} :\n",
+                                           type_name, type.bytes, name, i + 1);
       probe += name.starts_with("double") ? fmt::format("#ifdef cl_khr_fp64\n{}#endif\n", test) : test;
     }
     probe += "0;\n";

@@ -167,7 +167,7 @@ class Expander {
     return file ? file : Open(name, /*in_memory=*/false);
   }
 
-  /// A fault becomes an #error, since only the compiler knows whether it reaches this line.
+  /// Faults are left for the compiler to report, since only it knows whether it reaches this line.
   void Include(const Line& line, const File& includer, bool conditional, int depth) {
     const std::string_view operand = line.Operand();
     if (!operand.starts_with('"') && !operand.starts_with('<')) {
@@ -178,7 +178,7 @@ class Expander {
     const std::string_view name = operand.substr(1, operand.find_first_of("\">", 1) - 1);
     File* file = Find(name, includer, operand.starts_with('"'));
     if (!file) {
-      result_.text += fmt::format("#error {}\n", Quoted(fmt::format("'{}' file not found", name)));
+      result_.text += line.raw;
     } else if (depth >= kDeepestInclude) {
       result_.text += fmt::format("#error includes nest more than {} deep\n", kDeepestInclude);
     } else if (!file->surely_seen || !(file->guarded || file->once)) {
@@ -197,6 +197,8 @@ class Expander {
     for (const Line& line : file.lines) {
       const std::string_view directive = line.Directive();
       open_conditions += line.Opens() - line.Closes();
+      if (directive == "include_next" || line.code.find("__has_include") != std::string::npos)
+        result_.self_contained = false;
       if (directive == "include") {
         Include(line, file, conditional || open_conditions > 0, depth);
         shifted = true;

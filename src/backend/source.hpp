@@ -12,7 +12,7 @@ namespace nablacl::detail {
 /// Drivers never see the include paths, so spaces in them do no harm, and the text is all that a cache must key on.
 struct ExpandedSource {
   std::string text;
-  /// False if an `#include MACRO` is left for the driver to follow.
+  /// False if the driver has to search for files itself, as for `#include MACRO` or `__has_include`.
   bool self_contained = true;
 };
 

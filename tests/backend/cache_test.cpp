@@ -113,6 +113,15 @@ BOOST_AUTO_TEST_CASE(AnIncludeThroughAMacroIsNeverStale) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(AFileThatIsOnlyLookedForCountsToo) {
+  const std::string file = folder.Write(
+      "main.cl", "#if __has_include(<a.h>)\n#define A 1\n#else\n#define A 2\n#endif\n" + AnswerSource("A"));
+  const CompileOption options = CompileOption().KernelIncludePath(folder.Path() + "/headers");
+  BOOST_TEST(AnswerOf(backend, backend.BuildProgram(file, options)) == 2);
+  folder.Write("headers/a.h", "");
+  BOOST_TEST(AnswerOf(backend, backend.BuildProgram(file, options)) == 1);
+}
+
 BOOST_AUTO_TEST_CASE(ACachedProgramStillChecksItsArguments) {
   const GermanNumbers locale;
   const std::string source =

@@ -1,4 +1,5 @@
 #include <memory>
+#include <thread>
 
 #include "backend/fixtures.hpp"
 
@@ -91,6 +92,26 @@ BOOST_AUTO_TEST_CASE(WorksOnTheCallersQueueAndBuffer) {
   CheckThrows([&] { OpenclBackend(queue, {.profile = true}); }, {"CL_QUEUE_PROFILING_ENABLE"});
   const cl::CommandQueue unordered(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   CheckThrows([&] { OpenclBackend{unordered}; }, {"out of order"});
+}
+
+// On PoCL, each buffer, program, queue and event holds a reference to its context.
+BOOST_AUTO_TEST_CASE(LeavesNoOpenclObjectBehind) {
+  const cl::Device device = OpenclBackend("cpu").Device();
+  const cl::Context context(device);
+  {
+    const OpenclBackend backend(context(), device(), {.profile = true});
+    backend.BuildSource(kAddSource);
+    BOOST_CHECK_THROW(backend.BuildSource("nonsense"), BuildError);
+    const auto x = backend.CreateBuffer<int>("x", 4);
+    backend.WaitFor(backend.OnQueue("other").Launch("add", 4, backend.Adopt("again", x()), 1));
+    backend.CreateImage("image", Iota<float>(4), 2, 2);
+    backend.Map(x)[0] = 7;
+    BOOST_TEST(backend.Sum(x) == 10);
+  }
+  // The driver's threads let go of finished commands in their own time.
+  const auto references = [&] { return context.getInfo<CL_CONTEXT_REFERENCE_COUNT>(); };
+  for (int i = 0; i < 1000 && references() > 1; ++i) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  BOOST_TEST(references() == 1u);
 }
 
 BOOST_AUTO_TEST_CASE(AttachmentsDieWithTheLastCopy) {
