@@ -82,6 +82,7 @@ void Launches(const OpenclBackend& backend) {
             }},
            {"nablacl Launch, by name", [&] { backend.Launch("axpy", n, y, x, a, n); }},
            {"nablacl Launch, by handle", [&] { backend.Launch(kernel, n, y, x, a, n); }},
+           {"nablacl Submit, by name", [&] { backend.Submit("axpy", n, y, x, a, n); }},
            {"nablacl Enqueue, arguments kept", [&] { backend.Enqueue(kernel, n); }}});
 }
 
@@ -128,11 +129,13 @@ void Transfers(const OpenclBackend& backend, std::size_t bytes) {
           {{"raw, pinned", [&] { queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes, raw); }, size},
            {"Boost.Compute, pinned", [&] { boost_queue.enqueue_write_buffer(boost_buffer, 0, bytes, raw); }, size},
            {"nablacl, pinned", [&] { backend.Write(buffer, pinned); }, size},
+           {"raw, std::vector", [&] { queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes, pageable.data()); }, size},
            {"nablacl, std::vector", [&] { backend.Write(buffer, pageable); }, size}});
   Compare(backend, fmt::format("Reading {} MiB", bytes >> 20),
           {{"raw, pinned", [&] { queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, raw); }, size},
            {"Boost.Compute, pinned", [&] { boost_queue.enqueue_read_buffer(boost_buffer, 0, bytes, raw); }, size},
            {"nablacl, pinned", [&] { backend.ReadInto(buffer, pinned); }, size},
+           {"raw, std::vector", [&] { queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, pageable.data()); }, size},
            {"nablacl, std::vector", [&] { backend.ReadInto(buffer, pageable); }, size}});
   queue.enqueueUnmapMemObject(raw_pinned, raw);
 }

@@ -202,12 +202,12 @@ void EnqueueKernel(const detail::BackendState& backend, cl_command_queue queue, 
 }  // namespace
 
 cl::Event OpenclBackend::LaunchChecked(std::string_view name, const Range& global, const Range& local,
-                                       ArgumentList arguments) const {
-  return LaunchChecked(GetKernel(name), global, local, arguments);
+                                       ArgumentList arguments, bool with_event) const {
+  return LaunchChecked(GetKernel(name), global, local, arguments, with_event);
 }
 
 cl::Event OpenclBackend::LaunchChecked(const Kernel& handle, const Range& global, const Range& local,
-                                       ArgumentList arguments) const {
+                                       ArgumentList arguments, bool with_event) const {
   KernelState& kernel = handle.State();
   const DeviceInfo& device = state_->info;
   if (!kernel.parameters || kernel.parameters->size() != arguments.size()) RefuseCount(kernel, arguments.size());
@@ -226,7 +226,8 @@ cl::Event OpenclBackend::LaunchChecked(const Kernel& handle, const Range& global
       }
       free_local_bytes -= SetChecked(kernel, index++, argument, free_local_bytes);
     }
-    EnqueueKernel(*state_, queue_->handle(), kernel, global, local, &event());
+    EnqueueKernel(*state_, queue_->handle(), kernel, global, local,
+                  with_event || state_->profiler ? &event() : nullptr);
   }
   if (state_->profiler) Record(kernel.name, event);
   return event;

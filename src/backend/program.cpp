@@ -61,7 +61,7 @@ class Builder {
     const auto entry = cacheable ? cache.Load(key) : std::nullopt;
     program_.from_cache = entry && Restore(*entry);
     if (!program_.from_cache) {
-      Adopt(FromSource(source_.text));
+      Adopt(FromSource(source_.text, flags_));
       if (check_arguments_) ReadParameters();
       if (cacheable && !cache.Store(key, Serialize(program_.signatures) + '\0' + Binary())) {
         backend_.Log(fmt::format("could not keep '{}' in the cache at {}", program_.name, cache.Directory()));
@@ -71,23 +71,23 @@ class Builder {
   }
 
  private:
-  cl_int Build(const cl::Program& program) const {
-    return clBuildProgram(program(), 1, &backend_.Device()(), flags_.c_str(), nullptr, nullptr);
+  cl_int Build(const cl::Program& program, const std::string& flags) const {
+    return clBuildProgram(program(), 1, &backend_.Device()(), flags.c_str(), nullptr, nullptr);
   }
 
-  cl::Program FromSource(const std::string& text) const {
+  cl::Program FromSource(const std::string& text, const std::string& flags) const {
     const char* characters = text.c_str();
     const std::string action = fmt::format("building '{}'", program_.name);
     for (int attempts_left = 4;; --attempts_left) {
       auto program =
           Create<cl::Program>(action, clCreateProgramWithSource, backend_.Context()(), 1, &characters, nullptr);
-      const cl_int status = Build(program);
+      const cl_int status = Build(program, flags);
       if (status == CL_SUCCESS) return program;
       std::string log = QueryText(clGetProgramBuildInfo, program(), backend_.Device()(), CL_PROGRAM_BUILD_LOG);
       // Before version 6, PoCL fails without a diagnostic when another process writes the same program to its cache.
       if (status == CL_BUILD_PROGRAM_FAILURE && log.find("error") == std::string::npos && attempts_left > 0) continue;
       throw BuildError(status, flags_.empty() ? action : fmt::format("{} with the options '{}'", action, flags_),
-                       std::move(log));
+                       detail::WithSourcePositions(std::move(log), text));
     }
   }
 
@@ -99,7 +99,7 @@ class Builder {
     const auto* binary = reinterpret_cast<const unsigned char*>(entry.data()) + signatures.size() + 1;
     const cl::Program program(
         clCreateProgramWithBinary(backend_.Context()(), 1, &backend_.Device()(), &size, &binary, nullptr, nullptr));
-    if (!program() || Build(program) != CL_SUCCESS) return false;
+    if (!program() || Build(program, flags_) != CL_SUCCESS) return false;
     Adopt(program);
     program_.signatures = detail::ParseSignatures(signatures);
     return true;
@@ -118,7 +118,7 @@ class Builder {
     program_.signatures = detail::ReadSignatures(program_.handle, program_.kernel_names);
     try {
       ResolveTypedefs(program_.signatures, backend_.Context(), state_.ServiceQueue(),
-                      [&](const std::string& probe) { return FromSource(source_.text + probe); });
+                      [&](const std::string& probe) { return FromSource(source_.text + probe, flags_ + " -w"); });
     } catch (const BuildError&) {
       backend_.Log(fmt::format(
           "the compiler does not tell what the typedefs of '{}' stand for, so arguments of those types go unchecked",

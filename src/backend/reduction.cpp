@@ -25,7 +25,7 @@ struct ReductionShape {
 
 ReductionShape ShapeFor(const DeviceInfo& device) {
   if (device.type == DeviceType::kCpu) return {1, 32, 256};
-  return {std::bit_floor(std::min<std::size_t>(256, device.max_work_group_size)), 8, 8 * device.compute_units};
+  return {std::bit_floor(std::min<std::size_t>(512, device.max_work_group_size)), 4, 16 * device.compute_units};
 }
 
 /// Floats add up in double where the device can.

@@ -92,7 +92,7 @@ void ResolveTypedefs(Signatures& signatures, const cl::Context& context, const c
     probe += fmt::format("*nablacl_out++ = sizeof({});\n*nablacl_out++ =\n", type_name);
     for (std::size_t i = 0; i < built_in.size(); ++i) {
       const auto& [name, type] = built_in[i];
-      const std::string test = fmt::format("sizeof({0}) == {1} && __builtin_types_compatible_p({0}, {2}) ? {3} :\n",
+      const std::string test = fmt::format("((sizeof({0}) == {1}) & __builtin_types_compatible_p({0}, {2})) ? {3} :\n",
                                            type_name, type.bytes, name, i + 1);
       probe += name.starts_with("double") ? fmt::format("#ifdef cl_khr_fp64\n{}#endif\n", test) : test;
     }

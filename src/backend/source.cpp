@@ -6,7 +6,9 @@
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
+#include <iomanip>
 #include <map>
+#include <sstream>
 #include <utility>
 #include <vector>
 
@@ -226,6 +228,26 @@ class Expander {
 
 ExpandedSource ExpandIncludes(std::string_view source, const std::string& name, const CompileOption& options) {
   return Expander(options).Run(source, name);
+}
+
+std::string WithSourcePositions(std::string log, std::string_view expanded_text) {
+  constexpr std::string_view kMark = "<kernel>:", kDirective = "#line ";
+  for (std::size_t at = 0; (at = log.find(kMark, at)) != std::string::npos; ++at) {
+    char* end = nullptr;
+    const long reported = std::strtol(&log[at + kMark.size()], &end, 10);
+    std::istringstream text{std::string(expanded_text)};
+    std::string file, row;
+    long line = 1;
+    for (long passed = 1; passed < reported && std::getline(text, row); ++passed, ++line) {
+      if (!row.starts_with(kDirective)) continue;
+      std::istringstream(row.substr(kDirective.size())) >> line >> std::quoted(file);
+      --line;
+    }
+    if (file.empty()) continue;
+    log.replace(at, end - &log[at], fmt::format("{}:{}", file, line));
+    at += file.size();
+  }
+  return log;
 }
 
 std::string ReadSourceFile(const std::string& path) {

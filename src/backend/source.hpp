@@ -20,6 +20,9 @@ struct ExpandedSource {
 /// include paths, and in the working directory.
 ExpandedSource ExpandIncludes(std::string_view source, const std::string& name, const CompileOption& options);
 
+/// NVIDIA's compiler ignores #line and reports "<kernel>:N:". This puts the user's file and line in its place.
+std::string WithSourcePositions(std::string log, std::string_view expanded_text);
+
 std::string ReadSourceFile(const std::string& path);
 
 /// The C identifier that `text` starts with, or nothing.

@@ -92,8 +92,8 @@ cl::Event OpenclBackend::WriteElements(const DeviceMemory& memory, std::size_t e
   CheckSpan(memory, element_bytes, offset, count);
   if (count == 0) return Marker();
   cl::Event event = Transfer("write", memory, [&](cl_event* out) {
-    return clEnqueueWriteBuffer(Queue()(), memory(), CL_FALSE, offset.value_or(0) * element_bytes,
-                                count * element_bytes, host, 0, nullptr, out);
+    return clEnqueueWriteBuffer(Queue()(), memory(), wait, offset.value_or(0) * element_bytes, count * element_bytes,
+                                host, 0, nullptr, out);
   });
   // A blocking write may return once the data is staged, before another queue can see it.
   CheckOpencl(wait ? clWaitForEvents(1, &event()) : clFlush(Queue()()), "writing a buffer");
@@ -163,7 +163,7 @@ void OpenclBackend::WriteBoxElements(const DeviceMemory& memory, const BoxCorner
   }
   const Rectangle box(corner, extent, element_bytes);
   const cl::Event event = Transfer("write a box of", memory, [&](cl_event* out) {
-    return clEnqueueWriteBufferRect(Queue()(), memory(), CL_FALSE, box.origin.data(), kHostOrigin.data(),
+    return clEnqueueWriteBufferRect(Queue()(), memory(), CL_TRUE, box.origin.data(), kHostOrigin.data(),
                                     box.region.data(), box.row_pitch, box.slice_pitch, 0, 0, host, 0, nullptr, out);
   });
   CheckOpencl(clWaitForEvents(1, &event()), "writing a box");

@@ -149,12 +149,15 @@ BOOST_AUTO_TEST_CASE(OneOfManyProcesses, *boost::unit_test::disabled()) {
   BOOST_TEST(AnswerOf(backend, backend.BuildSource(AnswerSource("8"))) == 8);
 }
 
+// On PoCL, whose own cache is where such processes collide.
 BOOST_AUTO_TEST_CASE(ProcessesShareAColdCache) {
+  const ScopedVariable device("NABLACL_DEVICE", "cpu");
   const ScopedVariable ours("NABLACL_CACHE_DIR", directory), pocl("POCL_CACHE_DIR", folder.Path() + "/pocl");
   const ScopedVariable self("SELF", fs::read_symlink("/proc/self/exe"));
   BOOST_TEST(std::system(R"(seq 8 | xargs -P 8 -I{} "$SELF" --run_test=caches/OneOfManyProcesses --report_level=no)") ==
              0);
   BOOST_TEST(Files().size() == 1u);
+  backend = OpenclBackend();
   const Program program = backend.BuildSource(AnswerSource("8"));
   BOOST_TEST(program.FromCache());
   BOOST_TEST(AnswerOf(backend, program) == 8);

@@ -102,13 +102,13 @@ BOOST_AUTO_TEST_CASE(RefusesImpossibleRanges) {
 
 BOOST_AUTO_TEST_CASE(GivesLocalMemoryAndTheRequiredWorkGroup) {
   backend.Launch("reverse", 8, ints, Local<int>(4));
-  backend.Launch("reverse", {4}, {4}, ints, cl::Local(16));
+  backend.Submit("reverse", {4}, {4}, ints, cl::Local(16));
   BOOST_TEST(backend.Read(ints, 0, 8) == (std::vector{0, 1, 2, 3, 7, 6, 5, 4}));
   CheckThrows([&] { backend.Launch("reverse", {8}, {2}, ints, Local<int>(4)); }, {"requires work-groups of {4, 1, 1}"});
   CheckThrows([&] { backend.Launch("reverse", 6, ints, Local<int>(4)); }, {"6 is not a multiple of 4"});
   CheckThrows([&] { backend.Launch("reverse", 8, ints, Local<float>(4)); }, {"'tile'", "local memory of int"});
   CheckThrows([&] { backend.Launch("reverse", 8, ints, Local<int>(1 << 28)); }, {"'tile'", "must take 1 to"});
-  CheckThrows([&] { backend.Launch("reverse", 8, ints, ints); }, {"'tile'", "but got a buffer"});
+  CheckThrows([&] { backend.Submit("reverse", 8, ints, ints); }, {"'tile'", "but got a buffer"});
 }
 
 BOOST_AUTO_TEST_CASE(ReadsImages) {

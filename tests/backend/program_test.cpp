@@ -4,6 +4,7 @@
 #include <random>
 
 #include "backend/fixtures.hpp"
+#include "backend/source.hpp"
 
 namespace nablacl::test {
 
@@ -128,6 +129,20 @@ BOOST_AUTO_TEST_CASE(AFailedBuildGivesTheUsersFileAndLine) {
   CheckThrows<BuildError>([&] { backend.CompileSource("\n\nnonsense", {}, "generated"); }, {"generated:3:"});
   CheckThrows<BuildError>([&] { backend.BuildProgram(folder.Write("loop.cl", "#include \"loop.cl\"")); },
                           {"nest more than 64"});
+}
+
+// NVIDIA's driver 580 reports lines 5 and 20 for this program, and 3 for a file that is not found on line 2.
+BOOST_AUTO_TEST_CASE(TranslatesLinesFromCompilersThatIgnoreLineDirectives) {
+  CompileOption options;
+  options.AddHeader("fine.h", "\n\n\n\n\n\n\n\n").AddHeader("broken.h", "/* one\ntwo */\ntypo\n");
+  const auto translated = [&](const std::string& log, std::string_view source) {
+    return detail::WithSourcePositions(log, detail::ExpandIncludes(source, "<kernel>:1 \"a\"", options).text);
+  };
+  BOOST_TEST(translated("<kernel>:5:18: one\n<kernel>:20:18: two",
+                        "#include \"broken.h\"\n#ifdef NEVER\n#include \"fine.h\"\n#else\ntypo\n#endif\n") ==
+             "broken.h:3:18: one\n<kernel>:1 \"a\":5:18: two");
+  BOOST_TEST(translated("<kernel>:3:10: absent", "\n#include <absent.h>") == "<kernel>:1 \"a\":2:10: absent");
+  BOOST_TEST(translated("<kernel>:", "") == "<kernel>:");
 }
 
 BOOST_AUTO_TEST_CASE(RefusesFilesThatAreNoSource) {

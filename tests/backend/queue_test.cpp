@@ -85,7 +85,7 @@ BOOST_AUTO_TEST_CASE(ThreadsShareOneBackend, *boost::unit_test::label("threads")
     std::int64_t total = 0;
     for (int round = 0; round < kRounds; ++round) {
       const auto x = backend.CreateBuffer<int>(name, kSize);
-      for (int i = 0; i < kLaunches; ++i) backend.Launch("add", kSize, backend.GetBuffer<int>(name), thread);
+      for (int i = 0; i < kLaunches; ++i) backend.Submit("add", kSize, backend.GetBuffer<int>(name), thread);
       total += backend.Sum(x);
       backend.ReleaseBuffer(name);
       backend.MemoryTable();

@@ -111,7 +111,10 @@ Settings ReadSettings(const std::string& file) {
   try {
     return Parse(YAML::LoadFile(file));
   } catch (const YAML::Exception& error) {
-    throw nablacl::InputError(file + ':' + std::to_string(std::max(error.mark.line, 0) + 1) + ": " + error.msg);
+    const char* hint = dynamic_cast<const YAML::ParserException*>(&error)
+                           ? "; look for a tab, a non-breaking space or stray text here or just above"
+                           : "";
+    throw nablacl::InputError(file + ':' + std::to_string(std::max(error.mark.line, 0) + 1) + ": " + error.msg + hint);
   }
 }
 

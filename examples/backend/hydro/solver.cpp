@@ -71,9 +71,9 @@ void Solver<Real>::AdvanceTo(double tau, double courant) {
       if (grid_.points[axis] > 1) longest = std::min(longest, grid_.spacing[axis] * (axis == 2 ? tau_ : 1));
     }
     const double next = std::min(tau, tau_ + courant * longest), step = next - tau_;
-    backend_.Launch(advance_, cells, table_, primitive_, conserved_, stage_primitive_, stage_conserved_, tau_, step,
+    backend_.Submit(advance_, cells, table_, primitive_, conserved_, stage_primitive_, stage_conserved_, tau_, step,
                     next, false);
-    backend_.Launch(advance_, cells, table_, stage_primitive_, stage_conserved_, primitive_, conserved_, next, step,
+    backend_.Submit(advance_, cells, table_, stage_primitive_, stage_conserved_, primitive_, conserved_, next, step,
                     next, true);
     tau_ = next;
   }

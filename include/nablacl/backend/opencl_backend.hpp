@@ -104,11 +104,21 @@ class OpenclBackend {
   template <class NameOrKernel, class... Arguments>
   cl::Event Launch(const NameOrKernel& kernel, const Range& global, const Range& local,
                    const Arguments&... arguments) const {
-    return LaunchChecked(kernel, global, local, {detail::MakeArgument(arguments)...});
+    return LaunchChecked(kernel, global, local, {detail::MakeArgument(arguments)...}, /*with_event=*/true);
   }
   template <class NameOrKernel, class... Arguments>
   cl::Event Launch(const NameOrKernel& kernel, const Range& global, const Arguments&... arguments) const {
     return Launch(kernel, global, Range(), arguments...);
+  }
+  /// Launch without the event, which is a quarter of a launch's cost on NVIDIA's driver.
+  template <class NameOrKernel, class... Arguments>
+  void Submit(const NameOrKernel& kernel, const Range& global, const Range& local,
+              const Arguments&... arguments) const {
+    LaunchChecked(kernel, global, local, {detail::MakeArgument(arguments)...}, /*with_event=*/false);
+  }
+  template <class NameOrKernel, class... Arguments>
+  void Submit(const NameOrKernel& kernel, const Range& global, const Arguments&... arguments) const {
+    Submit(kernel, global, Range(), arguments...);
   }
   /// Runs a kernel with the arguments that the caller has set. It makes no event unless the profile is on.
   void Enqueue(const Kernel& kernel, const Range& global, const Range& local = {}) const;
@@ -304,8 +314,10 @@ class OpenclBackend {
   void* FindAttachment(std::type_index type, std::shared_ptr<void> (*make)()) const;
 
   Program Register(Program program) const;
-  cl::Event LaunchChecked(std::string_view name, const Range& global, const Range& local, ArgumentList arguments) const;
-  cl::Event LaunchChecked(const Kernel& kernel, const Range& global, const Range& local, ArgumentList arguments) const;
+  cl::Event LaunchChecked(std::string_view name, const Range& global, const Range& local, ArgumentList arguments,
+                          bool with_event) const;
+  cl::Event LaunchChecked(const Kernel& kernel, const Range& global, const Range& local, ArgumentList arguments,
+                          bool with_event) const;
 
   DeviceMemory CreateNamed(const std::string& name, ElementType type, std::size_t size) const;
   DeviceMemory AdoptNamed(const std::string& name, ElementType type, cl_mem memory) const;
