@@ -4,7 +4,6 @@
 #include "backend/fixtures.hpp"
 
 namespace nablacl::test {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -16,8 +15,6 @@ struct WithCache {
 
   std::vector<fs::path> Files() const { return {fs::directory_iterator(directory), {}}; }
 };
-
-}  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(caches, WithCache)
 

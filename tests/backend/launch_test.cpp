@@ -3,7 +3,6 @@
 #include "backend/fixtures.hpp"
 
 namespace nablacl::test {
-namespace {
 
 struct Pair {
   cl_int a;
@@ -39,8 +38,6 @@ struct WithKernels : WithBackend {
   Buffer<double> doubles = backend.CreateBuffer<double>("doubles", 5);
   Buffer<int> ints = backend.CreateBuffer("ints", Iota<int>(12));
 };
-
-}  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(launches, WithKernels, *boost::unit_test::label("small"))
 
