@@ -31,7 +31,7 @@ std::uint64_t HashOf(const Node& node) {
 
 }  // namespace
 
-Graph::Graph(Grid domain) : grid(std::move(domain)), walls(WallsOf(grid)) { time_ = AddParameter("t", 0, true); }
+Graph::Graph(Grid domain) : grid(std::move(domain)), walls(WallsOf(grid)) { time_ = ClockParameter("t"); }
 
 Term Graph::Intern(Node node, unsigned hidden) {
   node.hash = HashOf(node);
@@ -79,11 +79,15 @@ Term Graph::SquaredWavenumber() {
 
 Term Graph::Array(int index) { return Intern({.op = Op::kArray, .tag = index, .uses = kUsesPosition | kUsesState}); }
 
-Term Graph::AddParameter(std::string name, double value, bool follows_clock) {
-  parameters.push_back({std::move(name), value});
-  return Intern({.op = Op::kParameter,
-                 .tag = static_cast<int>(parameters.size()) - 1,
-                 .uses = follows_clock ? kUsesClock : kUsesParameter});
+Term Graph::AddParameter(std::string name) {
+  parameters.push_back({std::move(name)});
+  return Intern({.op = Op::kParameter, .tag = static_cast<int>(parameters.size()) - 1, .uses = kUsesParameter});
+}
+
+Term Graph::ClockParameter(const std::string& name) {
+  const auto [entry, is_new] = clock_parameters_.try_emplace(name, static_cast<int>(parameters.size()));
+  if (is_new) parameters.push_back({name});
+  return Intern({.op = Op::kParameter, .tag = entry->second, .uses = kUsesClock});
 }
 
 Term Graph::AddComponent(ComponentInfo component) {

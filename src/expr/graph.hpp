@@ -159,7 +159,9 @@ class Graph {
   Term SquaredWavenumber();
   Term Time() const { return time_; }
   Term Array(int index);
-  Term AddParameter(std::string name, double value, bool follows_clock = false);
+  Term AddParameter(std::string name);
+  /// Finds or adds a parameter that the stepper sets before each use.
+  Term ClockParameter(const std::string& name);
   Term AddComponent(ComponentInfo component);
   /// The value of a real term of numbers and parameters, which can no longer be changed afterwards.
   double Freeze(Term term);
@@ -177,6 +179,7 @@ class Graph {
  private:
   std::deque<Node> nodes_;
   std::unordered_multimap<std::uint64_t, Term> by_hash_;
+  std::unordered_map<std::string, int> clock_parameters_;
   Term time_;
 };
 

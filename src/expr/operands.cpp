@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "expr/algebra.hpp"
 #include "nablacl/core/error.hpp"
 
 namespace nablacl::expr {
@@ -68,6 +69,17 @@ void CheckNoWavenumbers(const Expr& value) {
   }
 }
 
+void CheckRealValue(Term value) {
+  if (value.Uses(kUsesK)) throw InputError(kWavenumberPlaces);
+  if (value->is_complex) throw InputError("a real value is needed, and this one is complex; use re(), im() or abs()");
+}
+
+void CheckNoSamples(const Terms& terms) {
+  if (std::ranges::any_of(PostOrder(terms), [](Term term) { return term.Is(Op::kArray); })) {
+    throw InputError("samples serve only as initial values; make them a field without an equation");
+  }
+}
+
 Expr MapComponents(const std::vector<Expr>& operands, const std::function<Term(const Terms&)>& function) {
   const std::vector<Expr> unified = Unify(operands);
   const auto first_vector = std::ranges::find_if(unified, &Expr::IsVector);
@@ -81,7 +93,8 @@ Expr MapComponents(const std::vector<Expr>& operands, const std::function<Term(c
       }
       arguments.push_back(TermsOf(operand)[operand.IsVector() ? component : 0]);
     }
-    results.push_back(function(arguments));
+    const Term result = function(arguments);
+    results.push_back(Im(result).Is(0.0) ? Re(result) : result);  // a·conj(a) is real
     CheckOneSpace(results.back());
   }
   return ToExpr(shape.GetGraph(), results, shape.IsVector());

@@ -27,6 +27,10 @@ Term ScalarOf(const Expr& value, std::string_view user);
 void CheckOneSpace(Term term);
 /// Throws InputError if a value depends on wavenumbers.
 void CheckNoWavenumbers(const Expr& value);
+/// Throws InputError if a value is complex or depends on wavenumbers.
+void CheckRealValue(Term value);
+/// Throws InputError if a term reads Problem::Samples, which exist only while the initial state is set.
+void CheckNoSamples(const Terms& terms);
 
 /// Applies `function` to the operands' first components, their second ones, and so on. A scalar serves for all.
 Expr MapComponents(const std::vector<Expr>& operands, const std::function<Term(const Terms&)>& function);

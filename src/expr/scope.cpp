@@ -85,7 +85,7 @@ Expr Scope::Parameter(const std::string& name, std::complex<double> value) {
   CheckNewName(name);
   std::vector<int>& parts = parameters_[name];
   const auto add = [&](const std::string& label) {
-    const Term part = graph_->AddParameter(label, 0);
+    const Term part = graph_->AddParameter(label);
     parts.push_back(part->tag);
     return part;
   };

@@ -1,0 +1,12 @@
+// The CPU shape: each work-item is one core. It draws jobs from a counter, keeps its lines in its own part of
+// `scratch`, and works on LANES lines at once. There are no barriers. Given: SCRATCH_CELLS.
+
+// The work-item that draws the last number resets the counter for the next launch.
+INLINE int next_job(global int* counter, int jobs) {
+  const int job = atomic_inc(counter);
+  if (job == jobs + (int)get_global_size(0) - 1) atomic_xchg(counter, 0);
+  return job;
+}
+#define FOR_JOBS(job, jobs) for (int job; (job = next_job(counter, jobs)) < (jobs);)
+
+INLINE global cplx* own_scratch(global cplx* scratch) { return scratch + get_global_id(0) * SCRATCH_CELLS; }

@@ -1,0 +1,29 @@
+// The ends of a transform along y or z, for both shapes. It is included once for each pass.
+// Given: NAME(), ALONG (1 or 2), SOURCE, SOURCE_ODD.
+#define AXIS (ALONG == 2 ? Z_AXIS : Y_AXIS)
+
+// `outer` is the y mode of a z column, or the plane of a y column.
+INLINE Mode NAME(mode)(int cell, int mode, int outer) {
+  return ALONG == 2 ? mode_at(cell, outer, mode) : mode_at(cell, mode, outer);
+}
+
+INLINE global cplx* NAME(point)(PARAMETERS, int field, int cell, int point, int outer, int slab) {
+  return ALONG == 2 ? in_planes(ARGUMENTS, field, mode_at(cell, outer, point))
+                    : in_rows(ARGUMENTS, field, mode_at(cell, point, slab));
+}
+
+INLINE cplx NAME(inverse_input)(PARAMETERS, int field, int cell, int slot, int outer) {
+  const int mode = mode_in_slot(AXIS, slot);
+  const cplx stored = SOURCE(ARGUMENTS, field, NAME(mode)(cell, stored_mode(AXIS, mode), outer));
+  return swapped(into_slot(AXIS, tables, mode, SOURCE_ODD[field] >> ALONG & 1, stored));
+}
+
+INLINE cplx NAME(forward_input)(PARAMETERS, int field, int cell, int point, int outer, int slab) {
+  if (is_beyond(AXIS, point) && !AXIS.walls) return zero();
+  const cplx value = *NAME(point)(ARGUMENTS, field, cell, folded(AXIS, point), outer, slab);
+  return is_beyond(AXIS, point) && kForwardOdd[field] >> ALONG & 1 ? negated(value) : value;
+}
+
+INLINE cplx NAME(forward_output)(PARAMETERS, int field, int mode, cplx value) {
+  return out_of_slot(AXIS, tables, mode, kForwardOdd[field] >> ALONG & 1, value);
+}

@@ -1,0 +1,33 @@
+// The GPU shape: `threads` work-items share a line, hold it in registers, and trade it through local memory.
+// A stage of some radix deals its butterflies out in turn, and a work-item's slot s is leg s % radix of its
+// butterfly number s / radix.
+
+typedef struct {
+  int length, threads;
+  int width;  // how many lines are interleaved in local memory
+  int parts;  // 2 if real and imaginary parts pass through local memory in turn
+} Line;
+
+INLINE uint butterfly_in(Line line, int radix, uint t, int slot) { return t + slot / radix * line.threads; }
+INLINE uint element_in(Line line, int radix, uint t, int slot) {
+  return butterfly_in(line, radix, t, slot) + slot % radix * (line.length / radix);
+}
+INLINE bool is_held(Line line, int radix, uint t, int slot) {
+  const uint count = line.length / radix;
+  return butterfly_in(line, radix, line.threads - 1, slot) < count || butterfly_in(line, radix, t, slot) < count;
+}
+// Whether any work-item's slot holds an element from `low` to `high`: a compile-time constant.
+INLINE bool may_hold(Line line, int radix, int slot, int low, int high) {
+  const int first = element_in(line, radix, 0, slot);
+  return is_held(line, radix, 0, slot) && first <= high && first + line.threads > low;
+}
+
+INLINE void put_local(Line line, local real* tile, uint index, int turn, cplx value) {
+  if (line.parts == 1) ((local cplx*)tile)[index * line.width] = value;
+  if (line.parts == 2) tile[index * line.width] = turn == 0 ? value.x : value.y;
+}
+INLINE void get_local(Line line, local const real* tile, uint index, int turn, cplx* value) {
+  if (line.parts == 1) *value = ((local const cplx*)tile)[index * line.width];
+  if (line.parts == 2 && turn == 0) (*value).x = tile[index * line.width];
+  if (line.parts == 2 && turn == 1) (*value).y = tile[index * line.width];
+}

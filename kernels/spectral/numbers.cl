@@ -1,0 +1,62 @@
+// The number types of all generated kernels. A `lanes` holds LANES independent real numbers: one on a GPU, a whole
+// vector register on a CPU. A `cplx` holds as many complex ones.
+// Given: REAL, LANES, IOTA (the lanes' indices), INDEX.
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#define PASTE_EXPANDED(a, b) a##b
+#define PASTE(a, b) PASTE_EXPANDED(a, b)
+#define UNROLL _Pragma("unroll")
+#define INLINE static inline __attribute__((always_inline))
+#define GROUP(x, y) __attribute__((reqd_work_group_size(x, y, 1)))
+
+typedef REAL real;
+typedef PASTE(REAL, 2) pair;
+typedef INDEX index_t;
+#if LANES == 1
+typedef real lanes;
+typedef pair cplx;
+#else
+typedef PASTE(REAL, LANES) lanes;
+typedef struct {
+  lanes x, y;
+} cplx;
+#endif
+typedef union {
+  lanes all;
+  real each[LANES];
+} Lanes;
+
+INLINE cplx make(lanes x, lanes y) {
+  cplx z;
+  z.x = x;
+  z.y = y;
+  return z;
+}
+INLINE cplx zero(void) { return make((lanes)0, (lanes)0); }
+INLINE cplx plus(cplx a, cplx b) { return make(a.x + b.x, a.y + b.y); }
+INLINE cplx minus(cplx a, cplx b) { return make(a.x - b.x, a.y - b.y); }
+INLINE cplx negated(cplx a) { return make(-a.x, -a.y); }
+INLINE cplx conjugate(cplx a) { return make(a.x, -a.y); }
+INLINE cplx times(cplx a, pair w) { return make(a.x * w.x - a.y * w.y, a.x * w.y + a.y * w.x); }
+INLINE cplx times_conjugate(cplx a, pair w) { return make(a.x * w.x + a.y * w.y, a.y * w.x - a.x * w.y); }
+// Only forward transforms exist: between two swaps, one is an inverse transform.
+INLINE cplx swapped(cplx a) { return make(a.y, a.x); }
+
+// The functions of expr/functions.cpp that OpenCL C lacks.
+INLINE lanes reciprocal(lanes a) { return (lanes)1 / a; }
+INLINE lanes is_less(lanes a, lanes b) { return a < b ? (lanes)1 : (lanes)0; }
+INLINE lanes is_at_most(lanes a, lanes b) { return a <= b ? (lanes)1 : (lanes)0; }
+INLINE lanes choose(lanes condition, lanes yes, lanes no) { return condition != (lanes)0 ? yes : no; }
+// The entire exponential integral: a series of positive terms, and past 36 its asymptote.
+static inline lanes ein(lanes s) {
+  const lanes near = fmin(s, (lanes)36);
+  lanes power = exp(-near), sum = (lanes)0;
+  real harmonic = 0;
+  for (int n = 1; n < 110; ++n) {
+    power *= near / (real)n;
+    harmonic += 1 / (real)n;
+    sum += harmonic * power;
+  }
+  return choose(is_less(s, (lanes)36), sum, log(s) + (real)0.57721566490153286);
+}

@@ -1,0 +1,24 @@
+// The work at one point of a transform, for both engines.
+// Given: pointwise(), INVERSES, FORWARDS, kInverseOdd, kForwardOdd (their sine axes), FORWARD_SCALE.
+#define VALUES (INVERSES > FORWARDS ? INVERSES : FORWARDS > 0 ? FORWARDS : 1)
+
+INLINE lanes mirror_sign(int odd, Point p, lanes value) { return popcount(odd & p.mirrored) & 1 ? -value : value; }
+
+// `values` holds the results of the inverse transforms, and then the inputs of the forward ones.
+INLINE void visit_point(PARAMETERS, int x, int y, int z, lanes* values, Totals* totals) {
+  const int beyond = is_beyond(X_AXIS, x) | is_beyond(Y_AXIS, y) << 1 | is_beyond(Z_AXIS, z) << 2;
+  if (beyond && !(X_AXIS.walls || Y_AXIS.walls || Z_AXIS.walls)) {
+    UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = (lanes)0;
+    return;
+  }
+  const Point p = {folded(X_AXIS, x), folded(Y_AXIS, y), folded(Z_AXIS, z), beyond};
+  UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = mirror_sign(kInverseOdd[f], p, values[f]);
+  Totals terms;
+  pointwise(ARGUMENTS, p, values, terms.of);
+  const bool fills_lanes = Y_AXIS.points % LANES == 0;
+  accumulate(totals, &terms,
+             beyond        ? (lanes)0
+             : fills_lanes ? (lanes)1
+                           : is_less(y_points(p), (lanes)(real)Y_AXIS.points));
+  UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = mirror_sign(kForwardOdd[f], p, values[f]) * FORWARD_SCALE;
+}

@@ -1,0 +1,27 @@
+// Visits each mode of the round's band once, in memory order: for updates, and for sums over modes.
+// Given: update(), transformed(), BAND, CELLS, SWEEP_GROUP, SWEEP_SPAN (the cells of one group), SUMS_MODES.
+
+kernel GROUP(SWEEP_GROUP, 1) void sweep_modes(PARAMETERS) {
+  local real shared[SWEEP_GROUP];
+  const Layout layout = BAND.layout;
+  const index_t first = get_group_id(0) * (index_t)SWEEP_SPAN, end = min(first + SWEEP_SPAN, (index_t)CELLS);
+  Totals totals = no_totals();
+  for (index_t i = first + get_local_id(0); i < end; i += SWEEP_GROUP) {
+    const Mode m = mode_at(i / layout.tile_stride % (layout.cells / layout.tile) * layout.tile + i % layout.tile,
+                           mode_in_row(Y_AXIS, i / layout.y_stride % Y_AXIS.modes),
+                           mode_in_row(Z_AXIS, i / layout.z_stride % Z_AXIS.modes));
+    const lanes kept = is_at_most(x_modes(m), (lanes)(real)X_AXIS.limit);
+    if (m.cell * LANES > X_AXIS.limit) continue;
+    cplx values[FORWARDS + 1];
+    UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = transformed(ARGUMENTS, f, m);
+    Totals terms;
+    update(ARGUMENTS, m, values, terms.of);
+#if SUMS_MODES
+    UNROLL for (int r = 0; r < REDUCTIONS; ++r) terms.of[r] *= multiplicity(BAND, m);
+    accumulate(&totals, &terms, kept);
+#endif
+  }
+#if SUMS_MODES
+  write_partials(partials, get_group_id(0), &totals, shared, get_local_id(0), SWEEP_GROUP);
+#endif
+}

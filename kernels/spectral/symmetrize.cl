@@ -1,0 +1,25 @@
+// Some stored modes are each other's conjugates: those with x mode 0 or Nyquist, and all between x walls. Rounding
+// parts them, the grid points cannot see the difference, and so a linear instability would amplify it unchecked.
+// Given: STATE, PLANES (the x modes in question), FIELDS, kPartners (the field of each one's conjugate), kOdd.
+
+INLINE int opposite(Axis axis, int mode) { return axis.walls || 2 * mode == axis.length ? mode : -mode; }
+
+kernel void symmetrize(global real* state) {
+  const Band band = STATE;
+  const index_t item = get_global_id(0), column = item / band.z.modes;
+  const int field = column / band.y.modes / PLANES, plane = column / band.y.modes % PLANES;
+  if (field >= FIELDS) return;
+  const int x = band.x.walls ? plane : plane * band.x.limit;
+  const Mode m =
+      mode_at(x / LANES, mode_in_row(band.y, column % band.y.modes), mode_in_row(band.z, item % band.z.modes));
+  const Mode n = mode_at(m.cell, opposite(band.y, m.y), opposite(band.z, m.z));
+  const size_t here = address(band, field, m), there = address(band, kPartners[field], n);
+  if (there < here) return;
+  global real *a = state + here * 2 * LANES + x % LANES, *b = state + there * 2 * LANES + x % LANES;
+  const real sign = popcount(kOdd[field]) & 1 ? -1 : 1;
+  const real re = (a[0] + sign * b[0]) / 2, im = (a[LANES] - sign * b[LANES]) / 2;
+  a[0] = re;
+  a[LANES] = im;
+  b[0] = sign * re;
+  b[LANES] = -sign * im;
+}

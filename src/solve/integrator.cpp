@@ -1,0 +1,250 @@
+#include "solve/integrator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "expr/algebra.hpp"
+#include "expr/nonlocal.hpp"
+#include "expr/operands.hpp"
+#include "spectral/device_arrays.hpp"
+
+namespace nablacl::solve {
+
+using namespace expr;
+using spectral::Modes;
+using spectral::TaskPlan;
+
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+Expr DefaultVelocity(const System& system) {
+  for (const Problem::FieldInfo& field : system.infos) {
+    if (field.value.IsVector() || system.graph->grid.Dimensions() == 1) return field.value;
+  }
+  throw InputError("a cfl number needs a velocity, and no field is a vector; name one, such as curl(psi)");
+}
+
+std::optional<Term> SpeedOf(const System& system, const Stepping& stepping) {
+  if (!stepping.cfl) return std::nullopt;
+  const Grid& grid = system.graph->grid;
+  const Expr velocity = MoveTo(system.graph, stepping.velocity ? *stepping.velocity : DefaultVelocity(system));
+  const Terms components = TermsOf(velocity);
+  CheckNoWavenumbers(velocity);
+  CheckNoSamples(components);
+  if (velocity.IsVector() && velocity.Size() < grid.Dimensions()) {
+    throw InputError(fmt::format("the velocity needs a component for each of the {} axes", grid.Dimensions()));
+  }
+  Term sum = system.graph->Constant(0);
+  for (int axis = 0; axis < grid.Dimensions(); ++axis) {
+    sum = sum + 1 / grid.Spacing(axis) * Apply("fabs", {components[velocity.IsVector() ? axis : 0]});
+  }
+  return Reduce(ReduceKind::kMax, sum);
+}
+
+Scheme CheckedScheme(const System& system, const Stepping& stepping) {
+  CheckStepping(stepping, system.setup.precision == Precision::kDouble);
+  if (system.evolving == 0) throw InputError("time stepping needs an equation");
+  Scheme scheme = MakeScheme(system, stepping.stepper);
+  if (!stepping.tolerance) return scheme;
+  if (scheme.is_multistep)
+    throw InputError("a tolerance needs a one-step scheme, and " + stepping.stepper + " is multistep");
+  if (std::ranges::any_of(PostOrder(system.Rates()),
+                          [](Term term) { return term.Is(Op::kRandom) && term->tag != 0; })) {
+    throw InputError("a tolerance cannot judge a step with white noise; give a step or a cfl number");
+  }
+  return scheme;
+}
+
+/// The speed rides along with the right-hand side, which mostly has the velocity at the points anyway.
+spectral::Task WithSpeed(const System& system, spectral::Task task, std::optional<Term> speed) {
+  if (speed) task.scalars = {system.MakeLowering(spectral::Slot::kInput).ToPoints(*speed)};
+  return task;
+}
+
+std::vector<Term> SquaredEigenvalues(const Scheme& scheme) {
+  std::vector<Term> squares;
+  for (const SplitRate& rate : scheme.rates) squares.push_back(Norm(rate.linear));
+  return squares;
+}
+
+}  // namespace
+
+StepPlan::StepPlan(const System& system, Stepping settings)
+    : stepping(std::move(settings)),
+      scheme(CheckedScheme(system, stepping)),
+      speed(SpeedOf(system, stepping)),
+      stage(system.setup, WithSpeed(system, scheme.task, speed)) {}
+
+Integrator::Integrator(const OpenclBackend& backend, const System& system, const StepPlan& plan,
+                       spectral::Workspace& workspace, const DeviceMemory& state)
+    : backend_(backend),
+      system_(system),
+      plan_(plan),
+      workspace_(workspace),
+      registers_{state},
+      stage_(backend, plan.stage, workspace),
+      symmetrize_(backend, system.setup,
+                  {system.fields.stored.begin(), system.fields.stored.begin() + system.fields.evolving}),
+      eigenvalues_(SquaredEigenvalues(plan.scheme)) {
+  while (std::ssize(registers_) < plan.Registers()) {
+    registers_.push_back(
+        spectral::AllocateZeros(backend, "stage values", system.setup.StateBytes(system.fields.evolving)));
+  }
+  if (!plan.stepping.tolerance) return;
+  Graph& graph = *system.graph;
+  spectral::Task norms{.scalars = system.SquaredNorms([&](int field) { return Modes(graph, {0, field}); }, true)};
+  const auto difference = [&](int field) {
+    return Modes(graph, {0, field}) - Modes(graph, {plan.Registers() - 1, field});
+  };
+  for (const Term norm : system.SquaredNorms(difference, true)) norms.scalars.push_back(norm);
+  error_.emplace(backend, TaskPlan(system.setup, norms), workspace);
+}
+
+void Integrator::SetParameter(Term parameter, double value) const {
+  system_.graph->parameters[parameter->tag].value = value;
+}
+
+void Integrator::CopyState(const DeviceMemory& from, const DeviceMemory& to) const {
+  backend_.Copy(Buffer<char>(from), 0, Buffer<char>(to), 0, system_.setup.StateBytes(system_.fields.evolving));
+}
+
+void Integrator::RunStages(const Clock& clock, double start, double step) {
+  const Scheme& scheme = plan_.scheme;
+  SetParameter(scheme.step, step);
+  // After a far shorter step the history holds little but rounding, so the scheme starts anew.
+  SetParameter(scheme.step_ratio, step < 1000 * clock.last_step ? step / clock.last_step : 0);
+  for (int stage = 0; stage < std::ssize(scheme.stages); ++stage) {
+    SetParameter(system_.graph->Time(), start + scheme.stages[stage].time * step);
+    stage_.Run({.registers = registers_,
+                .input = scheme.stages[stage].input,
+                .variant = stage,
+                .draw = static_cast<std::uint32_t>(clock.steps)});
+  }
+}
+
+/// Takes the step whole and in two halves, keeps the latter, and returns its error in units of the tolerance.
+double Integrator::RunWithEstimate(const Clock& clock, double step) {
+  const DeviceMemory &before = registers_.end()[-2], &whole = registers_.back();
+  CopyState(registers_[0], before);
+  RunStages(clock, clock.time, step);
+  CopyState(registers_[0], whole);
+  CopyState(before, registers_[0]);
+  RunStages(clock, clock.time, step / 2);
+  RunStages(clock, clock.time + step / 2, step / 2);
+  error_->Run({.registers = registers_});
+  const std::vector<double>& squares = error_->ReadScalars();
+  const std::size_t fields = squares.size() / 2;
+  // A field that is only rounding beside the others must not set the step.
+  const double rounding = system_.setup.precision == Precision::kDouble ? 1e-15 : 1e-7;
+  const double floor =
+      std::pow(rounding / *plan_.stepping.tolerance, 2) * *std::max_element(squares.begin(), squares.begin() + fields);
+  double worst = 0;
+  for (std::size_t field = 0; field < fields; ++field) {
+    if (!std::isfinite(squares[field] + squares[fields + field])) return kInfinity;
+    if (squares[fields + field] > 0) worst = std::max(worst, squares[fields + field] / std::max(squares[field], floor));
+  }
+  return std::sqrt(worst) / ((1 << plan_.scheme.order) - 1) / *plan_.stepping.tolerance;
+}
+
+double Integrator::MeasureSpeed(double time) {
+  if (!speed_)
+    speed_.emplace(backend_, TaskPlan(system_.setup, {.scalars = {system_.MakeLowering().ToPoints(*plan_.speed)}}),
+                   workspace_);
+  SetParameter(system_.graph->Time(), time);
+  speed_->Run({.registers = registers_});
+  return speed_->ReadScalars().front();
+}
+
+/// The user's bound and, for an adaptive explicit scheme, the stability limit of the linear part.
+double Integrator::LargestStep() {
+  double step = plan_.stepping.step.value_or(kInfinity);
+  if (plan_.scheme.stability_radius == 0 || (!plan_.stepping.cfl && !plan_.stepping.tolerance)) return step;
+  // Advection takes its own share of the stability region.
+  const double radius = plan_.scheme.stability_radius * (plan_.stepping.cfl ? 0.75 : 1);
+  for (int corner = 0; corner < 27; ++corner) {
+    const std::array sides = {corner % 3 - 1, corner / 3 % 3 - 1, corner / 9 - 1};
+    for (const double square : eigenvalues_([&](Term k) {
+           return sides.at(k->tag) * system_.setup.state[k->tag].limit * system_.graph->grid.Fundamental(k->tag);
+         })) {
+      step = std::min(step, radius / std::sqrt(square));
+    }
+  }
+  return step;
+}
+
+/// With a CFL number, tries steps until one leaves the speed much as it was: a flow at rest gives no bound.
+double Integrator::FirstStep(Clock& clock, double limit) {
+  double step = LargestStep();
+  if (plan_.speed) {
+    clock.speed = MeasureSpeed(clock.time);
+    step = std::min(step, *plan_.stepping.cfl / clock.speed);
+  }
+  if (std::isinf(step)) step = limit - clock.time;
+  if (std::isinf(step)) throw InputError("nothing bounds the first step; give a step, or a finite time to reach");
+  if (!plan_.speed) return step;
+  const DeviceMemory before =
+      backend_.Allocate("state before a trial step", system_.setup.StateBytes(system_.fields.evolving));
+  CopyState(registers_[0], before);
+  for (int trial = 0; trial < 8; ++trial, step /= 4) {
+    RunStages(clock, clock.time, step);
+    const double speed = MeasureSpeed(clock.time + step);
+    CopyState(before, registers_[0]);
+    if (speed <= clock.speed * (1 + kMostSpeedGain)) break;
+  }
+  if (plan_.scheme.is_multistep) backend_.Fill(Buffer<float>(History()), 0.0F);
+  return step;
+}
+
+void Integrator::Step(Clock& clock, double limit) {
+  const Stepping& stepping = plan_.stepping;
+  const bool is_adaptive = stepping.cfl || stepping.tolerance;
+  clock.next_step = !is_adaptive ? *stepping.step : clock.next_step > 0 ? clock.next_step : FirstStep(clock, limit);
+  Landing landing = Land(clock, clock.next_step, limit, is_adaptive);
+  double next = LargestStep();
+  if (!stepping.tolerance) RunStages(clock, clock.time, landing.step);
+  for (int rejected = 0; stepping.tolerance; ++rejected) {
+    const double error = RunWithEstimate(clock, landing.step);
+    const double fitting = StepForError(landing.step, error, plan_.scheme.order);
+    // A field that starts from zero can have the same relative error at any step, so the start gives up in the end.
+    if (error <= 1 || (clock.steps == 0 && rejected >= 16 && std::isfinite(error))) {
+      next =
+          std::min(next, landing.step < clock.next_step && error < 0.1 ? std::max(fitting, clock.next_step) : fitting);
+      break;
+    }
+    CopyState(registers_.end()[-2], registers_[0]);
+    clock.next_step = fitting;
+    landing = Land(clock, fitting, limit, true);
+    if (fitting < 1e-14 * clock.time || rejected > 100) {
+      throw Error(fmt::format("at t = {} no step meets the tolerance; the solution may be blowing up", clock.time));
+    }
+  }
+  Tick(clock, landing, limit);
+  Settle(clock);
+  if (stepping.cfl) {
+    const double speed = stage_.ReadScalars().front();
+    if (!std::isfinite(speed))
+      throw Error(fmt::format("at t = {} the velocity is no longer finite; try a smaller cfl number", clock.time));
+    next = std::min(next, StepForCfl(clock, *stepping.cfl, speed));
+    clock.speed = speed;
+    if (next < 1e-14 * clock.time)
+      throw Error(fmt::format("at t = {} the step has shrunk to nothing; the solution is blowing up", clock.time));
+  }
+  clock.next_step = next;
+}
+
+void Integrator::Settle(const Clock& clock) {
+  constexpr int kStepsPerSymmetrizing = 4, kStepsQueued = 16;
+  if (clock.steps % kStepsPerSymmetrizing == 0) symmetrize_(registers_[0]);
+  // The host runs ahead of the device, but not so far that the queue grows or the clock misleads.
+  const std::size_t steps_queued = system_.setup.state.TotalLength() > (1 << 20) ? 1 : kStepsQueued;
+  if (clock.steps % steps_queued != 0) return;
+  const cl::Event marker = backend_.Marker();
+  if (earlier_work_() != nullptr) CheckOpencl(earlier_work_.wait(), "a time step");
+  earlier_work_ = marker;
+}
+
+}  // namespace nablacl::solve

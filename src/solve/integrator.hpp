@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "nablacl/solve/stepping.hpp"
+#include "solve/scheme.hpp"
+#include "solve/step_control.hpp"
+#include "spectral/compiled_task.hpp"
+#include "spectral/state_modes.hpp"
+
+namespace nablacl::solve {
+
+/// A stepper and its step control, planned for one system. Making one needs no device.
+struct StepPlan {
+  StepPlan(const System& system, Stepping settings);
+
+  /// With those that error control adds: the state before the step, and the result of the whole step.
+  int Registers() const { return scheme.registers + (stepping.tolerance ? 2 : 0); }
+
+  Stepping stepping;
+  Scheme scheme;
+  std::optional<Term> speed;  ///< before lowering
+  spectral::TaskPlan stage;
+};
+
+/// Advances a state on the device.
+class Integrator {
+ public:
+  /// All references must outlive it.
+  Integrator(const OpenclBackend& backend, const System& system, const StepPlan& plan, spectral::Workspace& workspace,
+             const DeviceMemory& state);
+
+  void Step(Clock& clock, double limit);
+  const DeviceMemory& History() const { return registers_.at(1); }
+
+ private:
+  void RunStages(const Clock& clock, double start, double step);
+  double RunWithEstimate(const Clock& clock, double step);
+  double FirstStep(Clock& clock, double limit);
+  double MeasureSpeed(double time);
+  double LargestStep();
+  void CopyState(const DeviceMemory& from, const DeviceMemory& to) const;
+  void Settle(const Clock& clock);
+  void SetParameter(Term parameter, double value) const;
+
+  OpenclBackend backend_;
+  const System& system_;
+  const StepPlan& plan_;
+  spectral::Workspace& workspace_;
+  std::vector<DeviceMemory> registers_;
+  spectral::CompiledTask stage_;
+  spectral::Symmetrizer symmetrize_;
+  std::optional<spectral::CompiledTask> speed_, error_;
+  expr::Evaluator eigenvalues_;
+  cl::Event earlier_work_;
+};
+
+}  // namespace nablacl::solve

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "solve/system.hpp"
+
+namespace nablacl::solve {
+
+/// One time step as a task with a variant for each stage. Register 0 holds the state before and after.
+struct Scheme {
+  struct Stage {
+    int input = 0;    ///< the register on which the right-hand side is evaluated
+    double time = 0;  ///< as a fraction of the step
+  };
+
+  spectral::Task task;
+  std::vector<Stage> stages;
+  int registers = 1;
+  int order = 0;
+  bool is_multistep = false;     ///< register 1 then holds the last step's nonlinear part
+  double stability_radius = 0;   ///< the largest |L|·dt that is stable; 0 if the linear part is exact
+  Term step, step_ratio;         ///< parameters: dt, and dt over the last step's
+  std::vector<SplitRate> rates;  ///< for each evolving stored field
+};
+
+/// Throws InputError for an unknown stepper, or one that does not suit the equations.
+Scheme MakeScheme(const System& system, const std::string& stepper);
+
+/// For each evolving component, its value after one step of Strang splitting.
+std::vector<Term> StrangStep(const System& system, Term step);
+
+}  // namespace nablacl::solve

@@ -1,0 +1,315 @@
+#include "nablacl/solve/simulation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <list>
+
+#include "expr/operands.hpp"
+#include "expr/parity.hpp"
+#include "nablacl/core/text.hpp"
+#include "solve/initial_state.hpp"
+#include "solve/summary.hpp"
+#include "spectral/device_arrays.hpp"
+
+namespace nablacl {
+
+using expr::Term;
+using expr::Terms;
+using spectral::CompiledTask;
+using spectral::Task;
+
+class Simulation::Implementation {
+ public:
+  enum class Purpose { kMeasure, kEvaluate, kModes, kNorms };
+
+  Implementation(const Problem& problem, const std::optional<Stepping>& stepping)
+      : backend(problem.Backend()),
+        system(problem),
+        samples(problem.AllSamples()),
+        initial(system.setup, solve::InitialTask(system)) {
+    if (stepping) steps.emplace(system, *stepping);
+    const solve::StepPlan* plan = steps ? &*steps : nullptr;
+    memory = solve::MemoryNeedOf(system, initial, plan, samples.size());
+    summary = solve::Summarize(system, plan, memory);
+    if (stepping && !stepping->cfl && !stepping->tolerance) clock.next_step = *stepping->step;
+  }
+
+  void CheckFits() const {
+    const auto bytes = [](std::size_t count) { return FormatBytes(static_cast<double>(count)); };
+    const DeviceInfo& device = backend.Info();
+    const std::size_t free = backend.MemoryLimit() - std::min(backend.MemoryInUse(), backend.MemoryLimit());
+    const char* hint =
+        system.setup.precision == Precision::kDouble ? "use fewer points or single precision" : "use fewer points";
+    if (memory.total > free) {
+      throw OutOfMemoryError(
+          fmt::format("the grid is too large for the device: it needs {} of memory, and {} has {}; {}",
+                      bytes(memory.total), device.name, bytes(free), hint));
+    }
+    if (memory.largest_buffer > device.max_allocation_bytes) {
+      throw OutOfMemoryError(
+          fmt::format("the grid is too large for the device: it needs {} of memory in one buffer, and {} allows {}; {}",
+                      bytes(memory.largest_buffer), device.name, bytes(device.max_allocation_bytes), hint));
+    }
+  }
+
+  /// Allocates the state, lets `fill` set it, and then prepares the steps.
+  void Begin(const std::function<void()>& fill) {
+    integrator.reset();
+    state.clear();
+    started = false;
+    CheckFits();
+    for (const std::string& remark : summary.remarks) backend.Log(remark);
+    const int fields = std::max(static_cast<int>(system.fields.stored.size()), 1);
+    state = {spectral::AllocateZeros(backend, "state", system.setup.StateBytes(fields))};
+    fill();
+    if (steps) integrator.emplace(backend, system, *steps, workspace, state[0]);
+    samples = {};
+    started = true;
+  }
+
+  void Start() {
+    if (started) return;
+    Begin([&] {
+      SetTime();
+      const std::vector<double> whole = solve::SetInitialState(backend, initial, samples, state[0]), kept = Norms();
+      for (std::size_t field = 0; field < kept.size(); ++field) {
+        const std::string& name = system.infos[field].name;
+        if (!std::isfinite(kept[field]))
+          throw InputError(fmt::format("the initial value of '{}' is not finite everywhere", name));
+        constexpr double kNoticeable = 1e-5;
+        const double lost = whole.empty() ? 0 : 1 - kept[field] / whole[field];
+        if (!(lost > kNoticeable)) continue;
+        backend.Log(
+            fmt::format("the initial '{}' loses {:.3g}% of its mean square to the dealiasing cut; it needs more points",
+                        name, 100 * lost));
+      }
+    });
+  }
+
+  void SetTime() { system.graph->parameters[system.graph->Time()->tag].value = clock.time; }
+
+  /// The compiled task for these terms, ready to run at the present time.
+  CompiledTask& Prepare(Purpose purpose, const Terms& terms, const std::function<Task(spectral::Lowering&)>& make) {
+    constexpr std::size_t kMostTasks = 64;
+    SetTime();
+    const auto known =
+        std::ranges::find_if(tasks_, [&](const Entry& e) { return e.purpose == purpose && e.terms == terms; });
+    if (known != tasks_.end()) {
+      tasks_.splice(tasks_.begin(), tasks_, known);
+      return known->task;
+    }
+    expr::CheckNoSamples(terms);
+    for (const Term term : PostOrder(terms)) {
+      if (term.Is(expr::Op::kField) && term->tag >= std::ssize(system.components)) {
+        throw InputError(fmt::format("the field '{}' was added after the simulation was made",
+                                     system.graph->components[term->tag].name));
+      }
+    }
+    spectral::Lowering lowering = system.MakeLowering();
+    if (tasks_.size() == kMostTasks) tasks_.pop_back();
+    tasks_.push_front(
+        {purpose, terms, CompiledTask(backend, spectral::TaskPlan(system.setup, make(lowering)), workspace)});
+    return tasks_.front().task;
+  }
+
+  /// Each field's mean square.
+  std::vector<double> Norms() {
+    CompiledTask& task = Prepare(Purpose::kNorms, {}, [&](spectral::Lowering&) {
+      return Task{.scalars = system.SquaredNorms(
+                      [&](int field) {
+                        return spectral::Modes(*system.graph, {0, field});
+                      },
+                      false)};
+    });
+    task.Run({.registers = state});
+    return task.ReadScalars();
+  }
+
+  Terms ScalarsOf(const std::vector<Expr>& values) const {
+    Terms terms;
+    for (const Expr& value : values) {
+      terms.push_back(expr::ScalarOf(MoveTo(system.graph, value), "this"));
+      CheckRealValue(terms.back());
+    }
+    return terms;
+  }
+
+  /// The register and the field of each stored name.
+  std::vector<std::pair<std::string, spectral::Slot>> StoredSlots() const {
+    std::vector<std::pair<std::string, spectral::Slot>> slots;
+    const auto& fields = system.fields.stored;
+    for (int f = 0; f < std::ssize(fields); ++f) slots.push_back({fields[f].name, {0, f}});
+    for (int f = 0; steps && steps->scheme.is_multistep && f < system.fields.evolving; ++f) {
+      slots.push_back({"history(" + fields[f].name + ")", {1, f}});
+    }
+    return slots;
+  }
+  const DeviceMemory& MemoryOf(spectral::Slot slot) const {
+    return slot.buffer == 0 ? state[0] : integrator->History();
+  }
+
+  OpenclBackend backend;
+  solve::System system;
+  std::vector<std::vector<double>> samples;
+  spectral::TaskPlan initial;
+  std::optional<solve::StepPlan> steps;
+  solve::MemoryNeed memory;
+  SimulationSummary summary;
+
+  bool started = false;
+  Clock clock;
+  std::vector<DeviceMemory> state;  // register 0 alone
+  spectral::Workspace workspace;
+  std::optional<solve::Integrator> integrator;
+
+ private:
+  struct Entry {
+    Purpose purpose;
+    Terms terms;
+    CompiledTask task;
+  };
+  std::list<Entry> tasks_;  // the most recently used first
+};
+
+Simulation::Simulation(const Problem& problem, const std::optional<Stepping>& stepping)
+    : implementation_(std::make_unique<Implementation>(problem, stepping)) {}
+Simulation::Simulation(Simulation&&) noexcept = default;
+Simulation& Simulation::operator=(Simulation&&) noexcept = default;
+Simulation::~Simulation() = default;
+
+const SimulationSummary& Simulation::Summary() const { return implementation_->summary; }
+const Clock& Simulation::GetClock() const { return implementation_->clock; }
+void Simulation::CheckFits() const {
+  if (!implementation_->started) implementation_->CheckFits();
+}
+void Simulation::Start() { implementation_->Start(); }
+
+std::vector<std::string> Simulation::KernelSources() const {
+  const Implementation& self = *implementation_;
+  std::vector<std::string> sources;
+  for (const spectral::RoundPlan& round : (self.steps ? self.steps->stage : self.initial).rounds)
+    sources.push_back(round.source);
+  return sources;
+}
+
+void Simulation::Step(double limit) {
+  Implementation& self = *implementation_;
+  if (!self.steps) throw InputError("the simulation was made without time stepping");
+  if (!(limit > self.clock.time))
+    throw InputError(fmt::format("cannot step from t = {} to t = {}", self.clock.time, limit));
+  self.Start();
+  self.integrator->Step(self.clock, limit);
+}
+
+void Simulation::AdvanceTo(double time) {
+  if (!std::isfinite(time)) throw InputError("the time to advance to is not finite");
+  while (Time() != time) Step(time);
+}
+
+void Simulation::CheckMeasurable(const Expr& quantity) {
+  const Term term = expr::ScalarOf(quantity, "a diagnostic");
+  CheckRealValue(term);
+  if (!term.IsUniform())
+    throw InputError("a diagnostic is one number, but this varies over the grid; take its mean, integral, min or max");
+  for (const Term part : expr::PostOrder({term})) {
+    if (part.Is(expr::Op::kRandom) && part->tag != 0)
+      throw InputError("white_noise has no value at an instant, so only equations can use it");
+  }
+}
+
+std::vector<double> Simulation::Measure(const std::vector<Expr>& quantities) {
+  Implementation& self = *implementation_;
+  for (const Expr& quantity : quantities) {
+    if (!quantity.IsUniform() || quantity.IsVector()) CheckMeasurable(quantity);
+  }
+  const Terms terms = self.ScalarsOf(quantities);
+  self.Start();
+  CompiledTask& task = self.Prepare(Implementation::Purpose::kMeasure, terms, [&](spectral::Lowering& lowering) {
+    Task measure;
+    for (const Term term : terms) measure.scalars.push_back(lowering.ToPoints(term));
+    return measure;
+  });
+  task.Run({.registers = self.state});
+  return task.ReadScalars();
+}
+
+void Simulation::Evaluate(const std::vector<Expr>& values, const std::vector<cl::Buffer>& outputs) {
+  Implementation& self = *implementation_;
+  const Terms terms = self.ScalarsOf(values);
+  spectral::CheckArrays(self.backend, self.system.setup, outputs, terms.size(), "output");
+  self.Start();
+  self.Prepare(Implementation::Purpose::kEvaluate, terms,
+               [&](spectral::Lowering& lowering) { return OutputTask(lowering, terms, 0); })
+      .Run({.registers = self.state, .arrays = outputs});
+}
+
+std::vector<double> Simulation::Read(const Expr& value) {
+  Implementation& self = *implementation_;
+  const spectral::Setup& setup = self.system.setup;
+  self.Start();
+  std::vector<Expr> components;
+  std::vector<DeviceMemory> buffers;
+  for (int i = 0; i < value.Size(); ++i) {
+    components.push_back(value.IsVector() ? value[i] : value);
+    buffers.push_back(self.backend.Allocate("values to read", setup.grid.TotalPoints() * setup.RealBytes()));
+  }
+  Evaluate(components, {buffers.begin(), buffers.end()});
+  std::vector<double> values;
+  for (const DeviceMemory& buffer : buffers) {
+    const std::vector<double> part =
+        spectral::ReadReals(self.backend, setup.precision, buffer, 0, setup.grid.TotalPoints());
+    values.insert(values.end(), part.begin(), part.end());
+  }
+  return values;
+}
+
+Spectrum Simulation::ReadModes(const Expr& value) {
+  Implementation& self = *implementation_;
+  const Terms terms = self.ScalarsOf({value});
+  self.Start();
+  const std::vector registers = {self.state[0],
+                                 self.backend.Allocate("modes to read", self.system.setup.StateBytes(1))};
+  self.Prepare(Implementation::Purpose::kModes, terms,
+               [&](spectral::Lowering& lowering) {
+                 const spectral::Form form = lowering.ToModes({{terms[0], ExpansionOf(terms[0], true)}}).front();
+                 return Task{.variants = {{{{1, 0}, spectral::ToTerm(*self.system.graph, form)}}}};
+               })
+      .Run({.registers = registers});
+  return spectral::ReadSpectrum(self.backend, self.system.setup, registers[1], 0);
+}
+
+std::optional<std::string> Simulation::NonFiniteField() {
+  Implementation& self = *implementation_;
+  self.Start();
+  const std::vector<double> norms = self.Norms();
+  const auto found = std::ranges::find_if(norms, [](double norm) { return !std::isfinite(norm); });
+  return found == norms.end() ? std::nullopt : std::optional(self.system.infos[found - norms.begin()].name);
+}
+
+std::vector<std::string> Simulation::StoredNames() const {
+  std::vector<std::string> names;
+  for (const auto& entry : implementation_->StoredSlots()) names.push_back(entry.first);
+  return names;
+}
+
+Spectrum Simulation::ReadStored(const std::string& name) {
+  Implementation& self = *implementation_;
+  self.Start();
+  for (const auto& [known, slot] : self.StoredSlots()) {
+    if (known == name) return spectral::ReadSpectrum(self.backend, self.system.setup, self.MemoryOf(slot), slot.field);
+  }
+  throw InputError(fmt::format("nothing is stored as '{}'; {}", name, SuggestName(name, StoredNames())));
+}
+
+void Simulation::Restore(const Clock& clock, const std::function<Spectrum(const std::string&)>& read) {
+  Implementation& self = *implementation_;
+  if (!self.started) self.Begin([] {});
+  for (const auto& [name, slot] : self.StoredSlots()) {
+    spectral::WriteSpectrum(self.backend, self.system.setup, self.MemoryOf(slot), slot.field, read(name));
+  }
+  self.clock = clock;
+}
+
+}  // namespace nablacl

@@ -1,0 +1,61 @@
+#include "solve/summary.hpp"
+
+#include <algorithm>
+
+#include "expr/describe.hpp"
+
+namespace nablacl::solve {
+
+using spectral::BufferUse;
+
+namespace {
+
+MemoryNeed NeedOf(const spectral::TaskPlan& plan, std::size_t others, std::size_t largest_other) {
+  MemoryNeed need{others, largest_other};
+  for (const auto kind : {BufferUse::Kind::kWork, BufferUse::Kind::kOwn}) {
+    for (const auto& [name, bytes] : plan.Sizes(kind))
+      need = {need.total + bytes, std::max(need.largest_buffer, bytes)};
+  }
+  return need;
+}
+
+}  // namespace
+
+MemoryNeed MemoryNeedOf(const System& system, const spectral::TaskPlan& initial, const StepPlan* steps,
+                        std::size_t samples) {
+  const spectral::Setup& setup = system.setup;
+  const std::size_t state = setup.StateBytes(static_cast<int>(system.fields.stored.size()));
+  const MemoryNeed start = NeedOf(initial, state + samples * setup.grid.TotalPoints() * setup.RealBytes(), state);
+  if (steps == nullptr) return start;
+  const int stage_registers = steps->Registers() - 1 + (steps->speed ? 1 : 0);
+  const MemoryNeed run =
+      NeedOf(steps->stage, state + stage_registers * setup.StateBytes(system.fields.evolving), state);
+  return {std::max(start.total, run.total), std::max(start.largest_buffer, run.largest_buffer)};
+}
+
+SimulationSummary Summarize(const System& system, const StepPlan* steps, const MemoryNeed& memory) {
+  SimulationSummary summary{.engine = system.setup.GetEngine(),
+                            .dealias_degree = system.dealias_degree,
+                            .device_bytes = memory.total,
+                            .remarks = system.remarks};
+  for (int axis = 0; axis < system.setup.state.dimensions; ++axis)
+    summary.highest_mode.push_back(system.setup.state[axis].limit);
+  if (steps == nullptr) return summary;
+  summary.stages = static_cast<int>(steps->scheme.stages.size());
+  for (const spectral::Round& round : steps->stage.schedule.rounds) {
+    if (!round.HasPoints() || round.is_constant) continue;
+    ++summary.rounds;
+    summary.inverse_transforms += static_cast<int>(round.inverses.size());
+    summary.forward_transforms += static_cast<int>(round.forwards.size());
+  }
+  const auto name_of = [&](Term modes) { return system.fields.stored[spectral::SlotOf(modes).field].name; };
+  for (std::size_t i = 0; i < system.evolving; ++i) {
+    const int stored = system.components[i].stored;
+    const SplitRate& rate = steps->scheme.rates[stored];
+    summary.equations.push_back({system.fields.stored[stored].name, Describe(rate.linear, name_of),
+                                 Describe(spectral::ToTerm(*system.graph, rate.remainder), name_of)});
+  }
+  return summary;
+}
+
+}  // namespace nablacl::solve

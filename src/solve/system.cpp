@@ -1,0 +1,133 @@
+#include "solve/system.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "expr/algebra.hpp"
+#include "expr/degree.hpp"
+#include "expr/nonlocal.hpp"
+#include "expr/operands.hpp"
+
+namespace nablacl::solve {
+
+using namespace expr;
+
+namespace {
+
+double DealiasDegree(const Problem& problem, std::vector<std::string>& remarks) {
+  if (problem.Options().dealias_degree) return *problem.Options().dealias_degree;
+  int highest = 1;
+  for (const Problem::FieldInfo& field : problem.Fields()) {
+    if (!field.rate) continue;
+    bool has_other_terms = false;
+    for (const Term rate : TermsOf(*field.rate)) {
+      const Degree degree = DegreeOf(rate);
+      highest = std::max({highest, degree.polynomial, degree.has_other_terms ? 2 : 0});
+      has_other_terms = has_other_terms || degree.has_other_terms;
+    }
+    if (has_other_terms) {
+      remarks.push_back(
+          fmt::format("the equation of '{}' has a non-polynomial term, which no cut frees of aliasing; "
+                      "it counts as degree 2",
+                      field.name));
+    }
+  }
+  return highest;
+}
+
+EngineOptions EngineOptionsOf(const ProblemOptions& options) {
+  return {options.precision, options.engine, options.tuning};
+}
+
+/// The terms of a sum that do not change with time.
+Term SteadyPart(Term symbol) {
+  const auto changes = [](Term term) { return term.Uses(kUsesClock | kUsesReduction); };
+  const auto distributes = [&](Term term) {
+    return changes(term) && (term.Is(Op::kAdd) || (term.Is(Op::kMul) && changes(term[0]) != changes(term[1])));
+  };
+  TermMap<Term> steady;
+  for (const Term term : PostOrder({symbol}, std::not_fn(distributes))) {
+    if (!distributes(term)) {
+      steady[term] = changes(term) ? term.Constant(0) : term;
+    } else {
+      steady[term] =
+          term.Is(Op::kAdd) ? steady.at(term[0]) + steady.at(term[1]) : steady.at(term[0]) * steady.at(term[1]);
+    }
+  }
+  return steady.at(symbol);
+}
+
+}  // namespace
+
+System::System(const Problem& problem)
+    : graph(problem.GetGraph()),
+      infos(problem.Fields()),
+      dealias_degree(DealiasDegree(problem, remarks)),
+      setup(problem.GetGrid(), dealias_degree, EngineOptionsOf(problem.Options()), problem.Backend().Info()) {
+  if (!setup.fallback_reason.empty()) {
+    remarks.push_back("the library engine runs, since the fused engine cannot serve this grid: " +
+                      setup.fallback_reason);
+  }
+  TermMap<Term> initials;
+  for (std::size_t owner = 0; owner < infos.size(); ++owner) {
+    const Terms values = TermsOf(infos[owner].value), starts = TermsOf(infos[owner].initial);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      initials[values[i]] = Substitute(
+          starts[i], [&](Term term) { return term.Is(Op::kField) ? std::optional(initials.at(term)) : std::nullopt; });
+      const Term rate = infos[owner].rate ? TermsOf(*infos[owner].rate)[i] : Term();
+      components.push_back({values[i], initials[values[i]], rate, 0, owner});
+    }
+  }
+  const auto steady =
+      std::ranges::stable_partition(components, [&](const Component& c) { return infos[c.owner].rate.has_value(); });
+  evolving = components.size() - steady.size();
+  fields.of_component.resize(components.size());
+  for (std::size_t i = 0; i < components.size(); ++i) {
+    const ComponentInfo& info = graph->components[components[i].field->tag];
+    const int stored = static_cast<int>(fields.stored.size());
+    fields.of_component[components[i].field->tag] = components[i].stored = stored;
+    fields.stored.push_back({info.name, info.odd, info.is_complex ? stored + 1 : stored});
+    if (info.is_complex) fields.stored.push_back({"conj(" + info.name + ")", info.odd, stored});
+    if (i < evolving) fields.evolving = static_cast<int>(fields.stored.size());
+  }
+}
+
+std::vector<Form> System::StoredModes(spectral::Lowering& lowering, const std::vector<Term>& values) const {
+  std::vector<std::pair<Term, AxisMask>> wanted;
+  for (std::size_t i = 0; i < values.size(); ++i)
+    wanted.emplace_back(values[i], fields.stored[components[i].stored].odd);
+  const std::vector<Form> forms = lowering.ToModes(wanted);
+  std::vector<Form> stored;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    stored.push_back(forms[i]);
+    if (components[i].field->is_complex) stored.push_back(lowering.Conjugate(forms[i]));
+  }
+  return stored;
+}
+
+std::vector<Term> System::Rates() const {
+  std::vector<Term> rates;
+  for (std::size_t i = 0; i < evolving; ++i) rates.push_back(components[i].rate);
+  return rates;
+}
+
+std::vector<Term> System::SquaredNorms(const std::function<Term(int)>& modes, bool evolving_only) const {
+  std::vector<Term> norms(infos.size(), graph->Constant(0));
+  for (std::size_t i = 0; i < (evolving_only ? evolving : components.size()); ++i) {
+    const Component& component = components[i];
+    const Term density = 0.5 * (Norm(modes(component.stored)) + Norm(modes(fields.stored[component.stored].partner)));
+    norms[component.owner] = norms[component.owner] + density;
+  }
+  for (Term& norm : norms) norm = norm.Is(0.0) ? norm : spectral::ModeSum(norm);
+  return norms;
+}
+
+SplitRate SplitLinear(const Form& rate, Term own_modes) {
+  SplitRate split{own_modes.Constant(0), rate};
+  if (const auto own = rate.find(own_modes); own != rate.end()) split.linear = SteadyPart(own->second);
+  spectral::AddScaled(split.remainder, -split.linear, spectral::ToForm(own_modes));
+  return split;
+}
+
+}  // namespace nablacl::solve

@@ -1,0 +1,57 @@
+#include "spectral/fused_passes.hpp"
+
+#include <algorithm>
+
+#include "spectral/gpu_shape.hpp"
+
+namespace nablacl::spectral {
+
+FusedPasses::FusedPasses(RoundBuilder& builder) : builder_(builder), row_sources_(builder.InverseOperands()) {
+  for (int axis = builder.band.dimensions - 1; axis > 0; --axis) {
+    staging_[axis] = StageAxis(row_sources_, RoundBuilder::OddAxes(builder.round.inverses), axis);
+    row_sources_ = staging_[axis].restored;
+  }
+}
+
+Layout::Extents FusedPasses::PlanesExtents() const {
+  const Band& band = builder_.band;
+  const int fields = band.dimensions == 3 ? std::max(Carried(2), builder_.forwards) : 0;
+  return {fields, builder_.setup.CellsOf(band), band[1].modes, band[2].points, builder_.setup.tile};
+}
+
+Layout::Extents FusedPasses::RowsExtents(int slabs) const {
+  const Band& band = builder_.band;
+  return {std::max(Carried(1), builder_.forwards), builder_.setup.CellsOf(band),
+          RoundUp(band[1].points, builder_.setup.lanes), slabs, builder_.setup.tile};
+}
+
+void FusedPasses::AppendShared(const Layout& planes, const Layout& rows) {
+  const Band& band = builder_.band;
+  KernelSource& source = builder_.source;
+  builder_.UseBuffer({BufferUse::Kind::kWork, "planes", "cplx", 0, planes.size * builder_.setup.CellBytes()});
+  builder_.UseBuffer({BufferUse::Kind::kWork, "rows", "cplx", 0, rows.size * builder_.setup.CellBytes()});
+  const bool paired = RowLength(band) < band[0].length;
+  source.Define({{"PLANES_LAYOUT", fmt::format("((Layout){})", planes.Code())},
+                 {"ROWS_LAYOUT", fmt::format("((Layout){})", rows.Code())},
+                 {"PAIRED", paired},
+                 {"ROW_LENGTH", RowLength(band)},
+                 {"ROW_ROOTS", source.Roots(RowLength(band), band[0].length)},
+                 {"FORWARD_SCALE", source.RealCode((paired ? 0.5 : 1) / static_cast<double>(band.TotalLength()))}});
+  source.Include({"fused_buffers.cl"});
+  for (int axis = band.dimensions - 1; axis > 0; --axis) {
+    builder_.AppendSource(fmt::format("source_{}", AxisName(axis)), staging_[axis].carried, "in_planes");
+    source.DefineList(fmt::format("kSourceOdd{}", axis), staging_[axis].odd);
+  }
+  builder_.AppendSource("source_x", row_sources_, "in_rows");
+  builder_.AppendExpressions();
+  source.Include({"fused_row.cl"});
+}
+
+std::vector<Macro> FusedPasses::ColumnMacros(int axis, const std::string& prefix) {
+  return {{"NAME(suffix)", prefix + "_##suffix"},
+          {"ALONG", axis},
+          {"SOURCE", fmt::format("source_{}", AxisName(axis))},
+          {"SOURCE_ODD", fmt::format("kSourceOdd{}", axis)}};
+}
+
+}  // namespace nablacl::spectral

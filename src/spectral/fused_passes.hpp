@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+
+#include "spectral/round_builder.hpp"
+#include "spectral/staging.hpp"
+
+namespace nablacl::spectral {
+
+/// What the GPU and CPU shapes of a round share: the fields that each inverse pass carries, and the code at the ends
+/// of each transform.
+class FusedPasses {
+ public:
+  explicit FusedPasses(RoundBuilder& builder);
+
+  /// How many fields the inverse pass along y or z carries.
+  int Carried(int axis) const { return static_cast<int>(staging_[axis].carried.size()); }
+  /// The extents of the array between the z and y passes, and of `slabs` planes between the y and x passes.
+  Layout::Extents PlanesExtents() const;
+  Layout::Extents RowsExtents(int slabs) const;
+
+  /// Appends the buffers, the expressions and the ends of the row transform.
+  void AppendShared(const Layout& planes, const Layout& rows);
+  /// The macros of fused_column.cl, for functions whose names start with `prefix`.
+  static std::vector<Macro> ColumnMacros(int axis, const std::string& prefix);
+
+ private:
+  RoundBuilder& builder_;
+  std::array<Staging, 3> staging_;
+  std::vector<Term> row_sources_;
+};
+
+}  // namespace nablacl::spectral

@@ -1,0 +1,125 @@
+#include <algorithm>
+
+#include "spectral/fused_passes.hpp"
+#include "spectral/gpu_shape.hpp"
+
+namespace nablacl::spectral {
+namespace {
+
+std::string LineCode(const GroupShape& shape) {
+  return fmt::format("((Line){{{}, {}, {}, {}}})", shape.length, shape.line.threads, shape.interleave, shape.parts);
+}
+
+/// Appends a transform from the mode end to the point end, or back. Its last stage matches the other's first.
+std::string AppendTransform(KernelSource& source, const std::string& name, const GroupShape& shape, bool is_inverse) {
+  std::vector<int> radices = shape.line.radices;
+  if (!is_inverse) std::ranges::reverse(radices);
+  std::string calls;
+  int span = 1;
+  for (std::size_t stage = 0; stage < radices.size(); span *= radices[stage++]) {
+    const int radix = radices[stage];
+    const Padding padding = shape.PaddingOf(span, radix);
+    source.IncludeButterfly(radix);
+    source.Include({"gpu_stage.cl"}, {{"STAGE", fmt::format("{}{}", name, stage)},
+                                      {"LINE", LineCode(shape)},
+                                      {"SLOTS", shape.line.slots},
+                                      {"RADIX", radix},
+                                      {"SPAN", span},
+                                      {"TWIDDLES", source.Roots(span * 4, span * radix)},
+                                      {"NEXT_RADIX", stage + 1 < radices.size() ? radices[stage + 1] : 0},
+                                      {"PAD_EVERY", padding.every},
+                                      {"PAD", padding.size}});
+    calls += fmt::format("  {}{}(v, tile, t, tables);\n", name, stage);
+  }
+  source.Append(fmt::format("INLINE void {}(cplx* v, local real* tile, uint t, global const pair* tables) {{\n{}}}\n",
+                            name, calls));
+  return name;
+}
+
+std::vector<Macro> ShapeMacros(const GroupShape& shape, std::vector<Macro> others) {
+  others.insert(others.end(), {{"LINE", LineCode(shape)},
+                               {"THREADS", shape.line.threads},
+                               {"LINES", shape.lines},
+                               {"SLOTS", shape.line.slots},
+                               {"TILE_PAIRS", shape.TilePairs()},
+                               {"MODE_RADIX", shape.line.radices.front()},
+                               {"POINT_RADIX", shape.line.radices.back()}});
+  return others;
+}
+
+/// Appends a pass along y or z, and returns its launch for `count` planes or y rows.
+std::optional<Launch> AppendColumns(RoundBuilder& builder, int axis, bool is_inverse, int fields, int count) {
+  if (fields == 0) return std::nullopt;
+  const FusedTuning& tuning = builder.setup.tuning;
+  const bool is_last = axis == builder.band.dimensions - 1, updates = is_last && !is_inverse;
+  const FusedTuning::Pass wish = !is_last ? tuning.middle : is_inverse ? tuning.first_inverse : tuning.last_forward;
+  const GroupShape shape = ShapeColumns(builder.setup, builder.band, axis, updates ? fields : 1, wish).value();
+  const std::string prefix = fmt::format("{}_{}", AxisName(axis), is_inverse ? "inverse" : "forward");
+  std::vector<Macro> macros = ShapeMacros(shape, FusedPasses::ColumnMacros(axis, prefix));
+  macros.insert(macros.end(), {{"IS_INVERSE", is_inverse},
+                               {"FIELDS", fields},
+                               {"TRANSFORM", AppendTransform(builder.source, prefix + "_fft", shape, is_inverse)}});
+  builder.source.Include({"fused_column.cl", "gpu_columns.cl"}, macros);
+  const std::size_t tiles = builder.setup.CellsOf(builder.band) / shape.lines;
+  return Launch{.kernel = prefix + "_columns",
+                .groups = tiles * count * (updates ? 1 : fields),
+                .width = shape.lines,
+                .height = shape.line.threads};
+}
+
+Launch AppendRows(RoundBuilder& builder, int slabs) {
+  const GroupShape shape = ShapeRows(builder.setup, builder.band, std::max(builder.inverses, builder.forwards)).value();
+  const std::string inverse = AppendTransform(builder.source, "x_inverse_fft", shape, true);
+  const std::string forward = AppendTransform(builder.source, "x_forward_fft", shape, false);
+  builder.source.Include({"gpu_rows.cl"},
+                         ShapeMacros(shape, {{"INVERSE", inverse}, {"FORWARD", forward}, {"SLABS", slabs}}));
+  return {.kernel = "x_rows",
+          .groups = CeilDivide(std::size_t{1} * slabs * builder.band[1].points, shape.lines),
+          .width = shape.line.threads,
+          .height = shape.lines};
+}
+
+/// Few planes at a time keep `rows` small. Launches of a few hundred megabytes still fill the device.
+int SlabsOf(const RoundBuilder& builder, const Layout::Extents& plane) {
+  constexpr std::size_t kChunkBytes = std::size_t{320} << 20;
+  const std::size_t plane_bytes = std::max(plane.fields, 1) * builder.setup.CellBytes() * plane.cells * plane.y;
+  const int planes = builder.band[2].points, wish = builder.setup.tuning.slabs;
+  int slabs = std::clamp(wish > 0 ? wish : static_cast<int>(kChunkBytes / plane_bytes), 1, planes);
+  while (planes % slabs != 0) --slabs;
+  return slabs;
+}
+
+}  // namespace
+
+void AddGpuPasses(RoundBuilder& builder) {
+  using enum Layout::Index;
+  const Band& band = builder.band;
+  FusedPasses passes(builder);
+  const int slabs = SlabsOf(builder, passes.RowsExtents(1)), last = band.dimensions - 1;
+  Layout::Extents planes = passes.PlanesExtents();
+  planes.z_block = std::max(builder.setup.tuning.z_block, 1);
+  passes.AppendShared(Layout(planes, {kField, kZBlock, kY, kZ, kTile}),
+                      Layout(passes.RowsExtents(slabs), {kZ, kField, kY, kTile}));
+  builder.source.Include({"gpu_line.cl"});
+
+  const auto add = [&](std::optional<Launch> launch, int part) {
+    if (!launch) return;
+    launch->part = part;
+    builder.AddLaunch(*launch);
+  };
+  const int outer_rows = last == 2 ? band[1].modes : 1;
+  if (last > 0) add(AppendColumns(builder, last, true, passes.Carried(last), outer_rows), 0);
+  const auto y_inverse = last == 2 ? AppendColumns(builder, 1, true, passes.Carried(1), slabs) : std::nullopt;
+  const Launch rows = AppendRows(builder, slabs);
+  const auto y_forward = last == 2 ? AppendColumns(builder, 1, false, builder.forwards, slabs) : std::nullopt;
+  for (int plane = 0; plane < band[2].points; plane += slabs) {
+    add(y_inverse, plane);
+    add(rows, plane);
+    add(y_forward, plane);
+  }
+  builder.FinishReductions(rows.groups * (band[2].points / slabs));
+  if (last > 0) add(AppendColumns(builder, last, false, builder.forwards, outer_rows), 0);
+  if (last == 0 && builder.forwards > 0) builder.SweepModes();
+}
+
+}  // namespace nablacl::spectral

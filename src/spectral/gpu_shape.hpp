@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "spectral/line_plan.hpp"
+#include "spectral/setup.hpp"
+
+// Fits the GPU passes to the device's limits.
+namespace nablacl::spectral {
+
+/// Gaps in local memory for one exchange: `size` elements after each `every`.
+struct Padding {
+  int every = 1;
+  int size = 0;
+};
+
+struct GroupShape {
+  int length = 1;
+  SharedLine line;
+  int lines = 1;       ///< in a work-group
+  int interleave = 1;  ///< lines that alternate in local memory: all of a group of columns, but no rows
+  int parts = 1;       ///< 2 if real and imaginary parts are exchanged in turn, which halves the local memory
+  std::size_t real_bytes = 0;
+
+  /// For the exchange after a stage that has joined `radix` transforms of length `span`.
+  Padding PaddingOf(int span, int radix) const;
+  /// The local memory of `interleave` lines, in pairs of reals.
+  int TilePairs() const;
+};
+
+/// `fields` is how many lines each work-item holds at once.
+std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int axis, int fields,
+                                       FusedTuning::Pass wish);
+std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields);
+
+/// The length of the complex transform that serves a real row.
+inline int RowLength(const Band& band) { return band[0].length % 2 == 0 ? band[0].length / 2 : band[0].length; }
+
+/// Empty if every line of the band fits a work-group.
+std::string WhyNotOnGpu(const Setup& setup, const Band& band);
+
+}  // namespace nablacl::spectral

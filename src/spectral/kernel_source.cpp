@@ -1,0 +1,76 @@
+#include "spectral/kernel_source.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "expr/emit.hpp"
+#include "spectral/line_plan.hpp"
+#include "spectral/roots.hpp"
+
+namespace nablacl::spectral {
+namespace {
+
+constexpr std::pair<std::string_view, std::string_view> kFiles[] = {
+#include "spectral_kernels.inc"
+};
+
+std::string Definitions(const std::vector<Macro>& macros) {
+  std::string text;
+  for (const Macro& macro : macros) text += fmt::format("#define {} {}\n", macro.name, macro.value);
+  return text;
+}
+
+}  // namespace
+
+KernelSource::KernelSource(const Setup& setup) : setup_(setup) {
+  std::vector<int> iota(setup.lanes);
+  std::iota(iota.begin(), iota.end(), 0);
+  Define({{"REAL", OpenclTypeOf(setup.precision)},
+          {"LANES", setup.lanes},
+          {"IOTA", fmt::format("((lanes)({}))", fmt::join(iota, ", "))}});
+  Include({"numbers.cl", "modes.cl"});
+}
+
+void KernelSource::Define(const std::vector<Macro>& macros) { header_ += Definitions(macros); }
+
+void KernelSource::DefineList(std::string_view name, const std::vector<int>& values) {
+  header_ += fmt::format("constant int {}[] = {{{}}};\n", name,
+                         values.empty() ? "0" : fmt::format("{}", fmt::join(values, ", ")));
+}
+
+void KernelSource::Include(std::initializer_list<std::string_view> files, const std::vector<Macro>& macros) {
+  body_ += fmt::format("\n{}", Definitions(macros));
+  for (const std::string_view file : files) {
+    for (const auto& [name, text] : kFiles) body_ += name == file ? text : "";
+  }
+  for (const Macro& macro : macros) body_ += fmt::format("#undef {}\n", macro.name.substr(0, macro.name.find('(')));
+}
+
+void KernelSource::IncludeButterfly(int radix) {
+  if (std::ranges::count(butterflies_, radix) > 0) return;
+  butterflies_.push_back(radix);
+  Append(ButterflyCode(radix, setup_.precision));
+}
+
+int KernelSource::Roots(int count, int order) {
+  const auto [entry, is_new] = roots_.try_emplace({count, order}, static_cast<int>(tables_.size()));
+  for (int power = 0; is_new && power < count; ++power) tables_.push_back(RootOfUnity(power, order));
+  return entry->second;
+}
+
+std::string KernelSource::BandCode(const Band& band) {
+  std::string text;
+  for (const BandAxis& axis : band.axes) {
+    text += fmt::format("{{{}, {}, {}, {}, {:d}, {}}}, ", axis.length, axis.points, axis.limit, axis.modes, axis.walls,
+                        axis.walls ? Roots(axis.points + 1, 2 * axis.length) : 0);
+  }
+  return fmt::format("((Band){{{}{}}})", text, setup_.ModeLayout(band).Code());
+}
+
+std::string KernelSource::RealCode(double value) const { return expr::Literal(value, setup_.precision); }
+
+std::string KernelSource::Text() const {
+  return Definitions({{"INDEX", largest_extent_ < (1U << 31) ? "uint" : "ulong"}}) + header_ + body_;
+}
+
+}  // namespace nablacl::spectral

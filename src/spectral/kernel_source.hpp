@@ -1,0 +1,61 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <complex>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "spectral/setup.hpp"
+
+namespace nablacl::spectral {
+
+struct Macro {
+  template <class Value>
+  Macro(std::string macro_name, const Value& macro_value)
+      : name(std::move(macro_name)), value(fmt::to_string(macro_value)) {}
+  Macro(std::string macro_name, bool macro_value) : Macro(std::move(macro_name), macro_value ? 1 : 0) {}
+
+  std::string name;
+  std::string value;
+};
+
+/// Puts one OpenCL program together from the files in kernels/spectral, macros and generated functions.
+class KernelSource {
+ public:
+  /// Starts with the number types.
+  explicit KernelSource(const Setup& setup);
+
+  /// For the whole program, wherever it is called.
+  void Define(const std::vector<Macro>& macros);
+  /// A `constant` array, for the whole program.
+  void DefineList(std::string_view name, const std::vector<int>& values);
+  void Append(std::string_view code) { body_ += code; }
+  /// Appends files of kernels/spectral, with macros that hold only for them.
+  void Include(std::initializer_list<std::string_view> files, const std::vector<Macro>& macros = {});
+  /// Appends dftRADIX, once.
+  void IncludeButterfly(int radix);
+
+  /// Where the first `count` powers of exp(−2πi/order) start in the program's tables.
+  int Roots(int count, int order);
+  /// Notes an array's size, which decides whether indices have 32 bits.
+  void NoteExtent(std::size_t elements) { largest_extent_ = std::max(largest_extent_, elements); }
+  /// As a `Band` of kernels/spectral/modes.cl.
+  std::string BandCode(const Band& band);
+  std::string RealCode(double value) const;
+
+  std::string Text() const;
+  const std::vector<std::complex<double>>& Tables() const { return tables_; }
+
+ private:
+  const Setup& setup_;
+  std::string header_, body_;
+  std::vector<int> butterflies_;
+  std::vector<std::complex<double>> tables_;
+  std::map<std::pair<int, int>, int> roots_;
+  std::size_t largest_extent_ = 0;
+};
+
+}  // namespace nablacl::spectral

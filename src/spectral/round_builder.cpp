@@ -1,0 +1,137 @@
+#include "spectral/round_builder.hpp"
+
+#include <algorithm>
+
+#include "nablacl/core/error.hpp"
+#include "spectral/gpu_shape.hpp"
+
+namespace nablacl::spectral {
+
+RoundPlan PlanRound(const Setup& setup, const Schedule& schedule, const Round& round) {
+  RoundBuilder builder(setup, schedule, round);
+  if (!round.HasPoints()) {
+    builder.AppendExpressions();
+    builder.source.Append("#define transformed(...) zero()\n");
+    builder.SweepModes();
+  } else if (setup.shape == Shape::kCpu) {
+    AddCpuPasses(builder);
+  } else if (setup.shape == Shape::kGpu && WhyNotOnGpu(setup, builder.band).empty()) {
+    AddGpuPasses(builder);
+  } else {
+    AddLibraryPasses(builder);
+  }
+  return builder.Finish();
+}
+
+RoundBuilder::RoundBuilder(const Setup& engine_setup, const Schedule& task_schedule, const Round& this_round)
+    : setup(engine_setup),
+      round(this_round),
+      band(round.all_modes ? MakeBand(setup.grid, round.space) : setup.state),
+      inverses(static_cast<int>(round.inverses.size())),
+      forwards(static_cast<int>(round.forwards.size())),
+      source(setup),
+      schedule_(task_schedule) {
+  std::vector<int> kinds, indices;
+  for (const Term reduction : round.reductions) {
+    kinds.push_back(reduction->tag);
+    indices.push_back(schedule_.scalars.at(reduction));
+  }
+  source.Define({{"DIMENSIONS", band.dimensions},
+                 {"BAND", source.BandCode(band)},
+                 {"STATE", source.BandCode(setup.state)},
+                 {"FULL", source.BandCode(MakeBand(setup.grid, round.space))},
+                 {"X_AXIS", "BAND.x"},
+                 {"Y_AXIS", "BAND.y"},
+                 {"Z_AXIS", "BAND.z"},
+                 {"INVERSES", inverses},
+                 {"FORWARDS", forwards},
+                 {"REDUCTIONS", kinds.size()},
+                 {"SWEEP_GROUP", SweepGroup()},
+                 {"SWEEP_SPAN", SweepSpan()}});
+  source.DefineList("kInverseOdd", OddAxes(round.inverses));
+  source.DefineList("kForwardOdd", OddAxes(round.forwards));
+  source.DefineList("kReductionKinds", kinds);
+  source.DefineList("kScalarIndices", indices);
+  source.NoteExtent(2 * MakeBand(setup.grid, round.space).TotalLength());
+  source.Include({"noise.cl", "arrays.cl", "reductions.cl"});
+  UseBuffer({BufferUse::Kind::kOwn, "scalars", "real", 0, (schedule_.scalars.size() + 1) * setup.RealBytes()});
+}
+
+std::vector<Term> RoundBuilder::InverseOperands() const {
+  std::vector<Term> operands;
+  for (const Term inverse : round.inverses) operands.push_back(inverse[0]);
+  return operands;
+}
+
+std::vector<int> RoundBuilder::OddAxes(const std::vector<Term>& transforms) {
+  std::vector<int> odd;
+  for (const Term transform : transforms) odd.push_back(static_cast<int>(DomainOf(transform).odd));
+  return odd;
+}
+
+std::string RoundBuilder::UseBuffer(const BufferUse& use) {
+  if (std::ranges::count(plan_.buffers, use.name, &BufferUse::name) == 0) plan_.buffers.push_back(use);
+  source.NoteExtent(use.bytes / setup.CellBytes());
+  return use.name;
+}
+
+// A CPU core is fastest on a long run of its own.
+int RoundBuilder::SweepGroup() const {
+  const bool is_cpu = setup.device.type == DeviceType::kCpu && setup.shape != Shape::kGpu;
+  return is_cpu ? 1 : static_cast<int>(std::min<std::size_t>(256, setup.device.max_work_group_size));
+}
+
+int RoundBuilder::SweepSpan() const {
+  return SweepGroup() == 1 ? 512 : SweepGroup() * (round.reductions.empty() ? 1 : 8);
+}
+
+Launch RoundBuilder::Sweep(std::string kernel, std::size_t count) const {
+  return {.kernel = std::move(kernel), .groups = CeilDivide(count, SweepSpan()), .width = SweepGroup()};
+}
+
+void RoundBuilder::FinishReductions(std::size_t jobs) {
+  partials_ = jobs;
+  if (round.reductions.empty()) return;
+  AddLaunch({.kernel = "finish_reductions", .groups = round.reductions.size(), .width = SweepGroup()});
+}
+
+void RoundBuilder::SweepModes() {
+  const std::size_t cells = setup.ModeLayout(band).size;
+  source.Include({"sweep_modes.cl"}, {{"CELLS", cells}, {"SUMS_MODES", round.SumsModes()}});
+  const Launch sweep = Sweep("sweep_modes", cells);
+  AddLaunch(sweep);
+  if (round.SumsModes()) FinishReductions(sweep.groups);
+}
+
+RoundPlan RoundBuilder::Finish() {
+  constexpr std::size_t kMostParameters = 400;
+  UseBuffer(
+      {BufferUse::Kind::kWork, "partials", "real", 0, (partials_ * round.reductions.size() + 1) * setup.RealBytes()});
+  if (plan_.buffers.size() + plan_.uniforms.size() > kMostParameters) {
+    throw InputError(
+        fmt::format("the expressions need over {} distinct parameters and arrays at once", kMostParameters));
+  }
+  std::string parameters = "int variant, int part, uint draw, global const pair* restrict tables";
+  std::string arguments = "variant, part, draw, tables";
+  for (const BufferUse& use : plan_.buffers) {
+    const bool may_alias = use.kind == BufferUse::Kind::kRegister || use.kind == BufferUse::Kind::kArray;
+    parameters += fmt::format(", global {}* {}{}", use.type, may_alias ? "" : "restrict ", use.name);
+    arguments += ", " + use.name;
+  }
+  for (std::size_t i = 0; i < plan_.uniforms.size(); ++i) {
+    parameters += fmt::format(", real uniform{}", i);
+    arguments += fmt::format(", uniform{}", i);
+  }
+  const double weight = round.SumsModes() ? 1 : 1 / static_cast<double>(setup.grid.TotalPoints());
+  source.Define({{"PARAMETERS", parameters},
+                 {"ARGUMENTS", arguments},
+                 {"PARTIALS", partials_},
+                 {"SUM_WEIGHT", source.RealCode(weight)}});
+  plan_.source = source.Text();
+  plan_.tables = source.Tables();
+  plan_.band = band;
+  plan_.is_constant = round.is_constant;
+  return std::move(plan_);
+}
+
+}  // namespace nablacl::spectral

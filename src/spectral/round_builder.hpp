@@ -1,0 +1,108 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "expr/emit.hpp"
+#include "nablacl/backend/range.hpp"
+#include "spectral/kernel_source.hpp"
+#include "spectral/schedule.hpp"
+
+namespace nablacl::spectral {
+
+/// A buffer among a round's kernel parameters.
+struct BufferUse {
+  enum class Kind {
+    kRegister,  ///< `index`, which may be Slot::kInput
+    kArray,     ///< the caller's, number `index`
+    kWork,      ///< shared by name with other rounds and tasks
+    kOwn,       ///< keeps its contents from one run of the task to the next; starts as zeros
+  };
+  Kind kind;
+  std::string name;
+  std::string type;
+  int index = 0;
+  std::size_t bytes = 0;
+};
+
+struct Launch {
+  enum class Kind { kKernel, kInverseFft, kForwardFft };
+  Kind kind = Kind::kKernel;
+  std::string kernel;
+  std::size_t groups = 1;
+  int width = 1, height = 1;     ///< of a work-group
+  int part = 0;                  ///< an argument of every kernel; its meaning is the kernel's
+  std::string spectrum, points;  ///< the buffers of a library transform
+};
+
+/// One round as an OpenCL program and the launches that run it. All its kernels take the same parameters:
+/// variant, part, draw, tables, the buffers, and the uniforms.
+struct RoundPlan {
+  std::string source;
+  std::vector<std::complex<double>> tables;
+  std::vector<BufferUse> buffers;
+  std::vector<Term> uniforms;
+  std::vector<Launch> launches;
+  Band band;
+  bool is_constant = false;
+};
+
+RoundPlan PlanRound(const Setup& setup, const Schedule& schedule, const Round& round);
+
+/// A RoundPlan in the making. The engines add their kernels and launches; the expressions are the same for all.
+class RoundBuilder {
+ public:
+  RoundBuilder(const Setup& engine_setup, const Schedule& task_schedule, const Round& this_round);
+
+  /// Appends `cplx NAME(PARAMETERS, int field, Mode m)`. `carried` is the function that finds carried fields.
+  void AppendSource(std::string_view name, const std::vector<Term>& fields, std::string_view carried = "");
+  /// Appends pointwise() and update(), and what visits them.
+  void AppendExpressions();
+
+  /// Returns the name.
+  std::string UseBuffer(const BufferUse& use);
+  void AddLaunch(Launch launch) { plan_.launches.push_back(std::move(launch)); }
+  /// Joins the round's reductions, if any, of which earlier launches have left `jobs` partial results.
+  void FinishReductions(std::size_t jobs);
+  /// Updates or sums modes in a kernel of its own. The engine has appended transformed().
+  void SweepModes();
+  /// For `count` elements, in a kernel that follows SWEEP_GROUP and SWEEP_SPAN.
+  Launch Sweep(std::string kernel, std::size_t count) const;
+
+  std::vector<Term> InverseOperands() const;
+  static std::vector<int> OddAxes(const std::vector<Term>& transforms);
+
+  RoundPlan Finish();
+
+  const Setup& setup;
+  const Round& round;
+  const Band band;
+  const int inverses, forwards;
+  KernelSource source;
+
+ private:
+  using Loaded = std::optional<std::string>;
+  Loaded LoadUniform(Term term);
+  Loaded LoadAtMode(Term term, std::string_view carried, bool after_forward);
+  Loaded LoadAtPoint(Term term, expr::Emitter& emitter);
+  std::string Register(int index);
+  std::string Temporary(Term job);
+  std::string CoordinateCode(int axis) const;
+  std::string UpdateBlock(const std::vector<Assignment>& assignments);
+  void AppendPointwise();
+  void AppendUpdate();
+  void AppendUserFunctions();
+  int SweepGroup() const;
+  int SweepSpan() const;
+
+  const Schedule& schedule_;
+  RoundPlan plan_;
+  std::size_t partials_ = 0;
+};
+
+// The engines. Each adds the kernels and launches of a round that has pointwise work.
+void AddLibraryPasses(RoundBuilder& builder);
+void AddGpuPasses(RoundBuilder& builder);
+void AddCpuPasses(RoundBuilder& builder);
+
+}  // namespace nablacl::spectral

@@ -1,0 +1,192 @@
+#include <algorithm>
+#include <set>
+
+#include "spectral/round_builder.hpp"
+
+// The part of RoundBuilder that turns a round's terms into OpenCL C functions.
+namespace nablacl::spectral {
+
+using expr::Emitter;
+
+namespace {
+
+std::optional<std::size_t> IndexIn(const std::vector<Term>& terms, Term term) {
+  const auto found = std::ranges::find(terms, term);
+  return found == terms.end() ? std::nullopt : std::optional<std::size_t>(found - terms.begin());
+}
+
+}  // namespace
+
+std::string RoundBuilder::Register(int index) {
+  return UseBuffer(
+      {BufferUse::Kind::kRegister, index == Slot::kInput ? "input" : fmt::format("register{}", index), "cplx", index});
+}
+
+std::string RoundBuilder::Temporary(Term job) {
+  const int index = schedule_.temporaries.at(job);
+  if (job.Is(Op::kStored)) {
+    const std::size_t bytes = setup.grid.TotalPoints() * setup.RealBytes();
+    return UseBuffer({BufferUse::Kind::kWork, fmt::format("stored{}", index), "real", 0, bytes});
+  }
+  const Space space = DomainOf(job).space;
+  return UseBuffer({space == Space::kDoubled ? BufferUse::Kind::kOwn : BufferUse::Kind::kWork,
+                    fmt::format("intermediate{}", index), "cplx", 0,
+                    setup.ModeLayout(MakeBand(setup.grid, space)).size * setup.CellBytes()});
+}
+
+RoundBuilder::Loaded RoundBuilder::LoadUniform(Term term) {
+  if (term.Is(Op::kReduce) || term.Is(Op::kModeSum))
+    return fmt::format("(lanes)scalars[{}]", schedule_.scalars.at(term));
+  if (!term.IsKnownToHost()) return std::nullopt;
+  if (!IndexIn(plan_.uniforms, term)) plan_.uniforms.push_back(term);
+  return fmt::format("(lanes)uniform{}", *IndexIn(plan_.uniforms, term));
+}
+
+RoundBuilder::Loaded RoundBuilder::LoadAtMode(Term term, std::string_view carried, bool after_forward) {
+  switch (term->op) {
+    case Op::kWavenumber: {
+      const double unit = setup.grid.Fundamental(term->tag) / (round.space == Space::kGrid ? 1 : 2);
+      const std::string mode = term->tag == 0 ? "x_modes(m)" : fmt::format("(lanes)m.{}", AxisName(term->tag));
+      return fmt::format("{} * {}", mode, source.RealCode(unit));
+    }
+    case Op::kModes: {
+      const auto [buffer, field] = SlotOf(term);
+      if (buffer == Slot::kCarried) return fmt::format("*{}(ARGUMENTS, {}, m)", carried, field);
+      source.NoteExtent(setup.ModeLayout(setup.state, field + 1).size);
+      const std::string load = fmt::format("{}[address(STATE, {}, m)]", Register(buffer), field);
+      return band == setup.state ? load : fmt::format("is_in_band(STATE, m) ? {} : zero()", load);
+    }
+    case Op::kForward:
+      if (const auto index = IndexIn(round.forwards, term); index && after_forward)
+        return fmt::format("values[{}]", *index);
+      return Temporary(term) + "[address(FULL, 0, m)]";
+    case Op::kNoise:
+      return fmt::format("noise(STATE, (uint2)({:.0f}u, {:d}), {}, {}, m)", term[0]->value.real(), IsRedrawn(term),
+                         IsRedrawn(term) ? "draw" : "0", DomainOf(term).odd);
+    default: return LoadUniform(term);
+  }
+}
+
+std::string RoundBuilder::CoordinateCode(int axis) const {
+  const std::string index = axis == 1 ? "y_points(p)" : fmt::format("(lanes)p.{}", AxisName(axis));
+  const std::string spacing = source.RealCode(setup.grid.Spacing(axis));
+  if (round.space != Space::kDoubled) {
+    return fmt::format("{} * {} + {}", index, spacing, source.RealCode(setup.grid.Coordinate(axis, 0)));
+  }
+  return fmt::format("({0} - is_less((lanes){1}, {0}) * (lanes){2}) * {3}", index, band[axis].length / 2,
+                     band[axis].length, spacing);
+}
+
+RoundBuilder::Loaded RoundBuilder::LoadAtPoint(Term term, Emitter& emitter) {
+  switch (term->op) {
+    case Op::kCoordinate: return CoordinateCode(term->tag);
+    case Op::kStored: return fmt::format("read_array({}, p)", Temporary(term));
+    case Op::kArray:
+      return fmt::format("read_array({}, p)",
+                         UseBuffer({BufferUse::Kind::kArray, fmt::format("array{}", term->tag), "real", term->tag}));
+    case Op::kInverse:
+      if (const auto index = IndexIn(round.inverses, term)) return fmt::format("values[{}]", *index);
+      return emitter.Real(round.derived.at(term));
+    default: return LoadUniform(term);
+  }
+}
+
+void RoundBuilder::AppendSource(std::string_view name, const std::vector<Term>& fields, std::string_view carried) {
+  source.Append(fmt::format("\nINLINE cplx {}(PARAMETERS, int field, Mode m) {{\n", name));
+  for (std::size_t field = 0; field < fields.size(); ++field) {
+    Emitter emitter(setup.precision, [&](Term term) { return LoadAtMode(term, carried, false); });
+    const std::string value = emitter.Complex(fields[field]);
+    const std::string condition = field + 1 < fields.size() ? fmt::format("if (field == {}) ", field) : "";
+    source.Append(fmt::format("{}{{\n{}  return {};\n}}\n", condition, emitter.Statements(), value));
+  }
+  source.Append(fields.empty() ? "  return zero();\n}\n" : "}\n");
+}
+
+void RoundBuilder::AppendUserFunctions() {
+  std::vector<Term> roots = round.forwards;
+  for (const auto* jobs : {&round.reductions, &round.stores}) roots.insert(roots.end(), jobs->begin(), jobs->end());
+  for (const auto& output : round.outputs) roots.push_back(output.second);
+  std::set<int> used;
+  for (const Term term : PostOrder(roots)) {
+    if (term.Is(Op::kUserCall)) used.insert(term->tag);
+  }
+  for (const int index : used) {
+    const expr::UserFunction& function = roots.front()->graph->functions[index];
+    std::vector<std::string> parameters, unions, arguments;
+    for (int i = 0; i < function.arity; ++i) {
+      parameters.push_back(fmt::format("lanes a{}", i));
+      unions.push_back(fmt::format("b{0} = {{a{0}}}", i));
+      arguments.push_back(fmt::format("b{}.each[lane]", i));
+    }
+    // The macro keeps the user's name apart from the engine's own.
+    source.Append(fmt::format(
+        "\n#define {0} user_{0}\n#line 1 \"{0}\"\n{1}\n#line 1 \"generated\"\n#undef {0}\n"
+        "INLINE lanes {2}({3}) {{\n  Lanes result, {4};\n"
+        "  for (int lane = 0; lane < LANES; ++lane) result.each[lane] = user_{0}({5});\n  return result.all;\n}}\n",
+        function.name, function.source, LanewiseName(function), fmt::join(parameters, ", "), fmt::join(unions, ", "),
+        fmt::join(arguments, ", ")));
+  }
+}
+
+void RoundBuilder::AppendPointwise() {
+  Emitter emitter(setup.precision, [&](Term term) { return LoadAtPoint(term, emitter); });
+  std::string results;
+  for (int f = 0; f < forwards; ++f)
+    results += fmt::format("  values[{}] = {};\n", f, emitter.Real(round.forwards[f][0]));
+  for (std::size_t r = 0; r < round.reductions.size(); ++r) {
+    results += fmt::format("  terms[{}] = {};\n", r, emitter.Real(round.reductions[r][0]));
+  }
+  for (const Term store : round.stores) {
+    const std::string value = emitter.Real(store[0]);
+    results += fmt::format("  write_array({}, p, {});\n", Temporary(store), value);
+  }
+  for (const auto& [array, term] : round.outputs) {
+    const std::string value = emitter.Real(term);
+    results += fmt::format("  write_array({}, p, {});\n",
+                           UseBuffer({BufferUse::Kind::kArray, fmt::format("array{}", array), "real", array}), value);
+  }
+  source.Append(fmt::format("\nINLINE void pointwise(PARAMETERS, Point p, lanes* values, lanes* terms) {{\n{}{}}}\n",
+                            emitter.Statements(), results));
+  source.Include({"point.cl"});
+}
+
+/// All loads come before the first store, so a register can be both read and written.
+std::string RoundBuilder::UpdateBlock(const std::vector<Assignment>& assignments) {
+  Emitter emitter(setup.precision, [&](Term term) { return LoadAtMode(term, "", true); });
+  std::string results;
+  for (const auto& [target, term] : assignments) {
+    const std::string value = emitter.Complex(term);
+    source.NoteExtent(setup.ModeLayout(setup.state, target.field + 1).size);
+    results += fmt::format("  {}[address(STATE, {}, m)] = without_padding(STATE, m, {});\n", Register(target.buffer),
+                           target.field, value);
+  }
+  for (std::size_t r = 0; round.SumsModes() && r < round.reductions.size(); ++r) {
+    results += fmt::format("  terms[{}] = {};\n", r, emitter.Real(round.reductions[r][0]));
+  }
+  return "{\n" + emitter.Statements() + results + "}\n";
+}
+
+void RoundBuilder::AppendUpdate() {
+  std::string body = round.SumsModes() ? UpdateBlock({}) : "";
+  for (int f = 0; f < forwards; ++f) {
+    if (!schedule_.temporaries.contains(round.forwards[f])) continue;
+    body += fmt::format("  {}[address(FULL, 0, m)] = values[{}];\n", Temporary(round.forwards[f]), f);
+  }
+  if (band != setup.state && !round.variants.empty()) body += "  if (!is_in_band(STATE, m)) return;\n";
+  for (std::size_t variant = 0; variant < round.variants.size(); ++variant) {
+    if (variant + 1 < round.variants.size()) body += fmt::format("if (variant == {}) ", variant);
+    body += UpdateBlock(round.variants[variant]) + (variant + 1 < round.variants.size() ? "else " : "");
+  }
+  source.Append(
+      fmt::format("\nINLINE void update(PARAMETERS, Mode m, const cplx* values, lanes* terms) {{\n{}}}\n", body));
+}
+
+void RoundBuilder::AppendExpressions() {
+  if (round.HasPoints()) {
+    AppendUserFunctions();
+    AppendPointwise();
+  }
+  AppendUpdate();
+}
+
+}  // namespace nablacl::spectral

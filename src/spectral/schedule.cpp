@@ -1,0 +1,142 @@
+#include "spectral/schedule.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "expr/algebra.hpp"
+#include "spectral/form.hpp"
+
+namespace nablacl::spectral {
+
+using namespace expr;
+
+namespace {
+
+/// A node whose result reaches its users through memory.
+bool IsJob(Term term) {
+  return term.Is(Op::kForward) || term.Is(Op::kReduce) || term.Is(Op::kModeSum) || term.Is(Op::kStored);
+}
+
+/// The nodes of one kind that `roots` read directly, not through a job or a transform.
+std::vector<Term> DirectlyUsed(const std::vector<Term>& roots, Op op) {
+  std::vector<Term> found = PostOrder(roots, [](Term term) { return IsJob(term) || term.Is(Op::kInverse); });
+  std::erase_if(found, [op](Term term) { return !term.Is(op); });
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+std::vector<Term> OperandsOf(const std::vector<Term>& terms) {
+  std::vector<Term> operands;
+  for (const Term term : terms) operands.push_back(term[0]);
+  return operands;
+}
+
+/// ifft(a + 2b) is free where ifft(a) and ifft(b) run anyway.
+std::optional<Term> Derive(Term inverse, const std::vector<Term>& available) {
+  if (DomainOf(inverse).space != Space::kGrid) return std::nullopt;
+  const Form form = ToForm(inverse[0]);
+  if (form.size() < 2) return std::nullopt;
+  Term sum = inverse.Constant(0);
+  for (const auto& [source, symbol] : form) {
+    const auto [factor, rest] = SplitRealFactor(symbol * source);
+    const Term part = Inverse(rest, DomainOf(inverse));
+    if (std::ranges::count(available, part) == 0) return std::nullopt;
+    sum = sum + factor * part;
+  }
+  return sum;
+}
+
+void Complete(Round& round, const Schedule& schedule) {
+  std::vector<Term> operands;
+  for (const auto* jobs : {&round.forwards, &round.reductions, &round.stores}) {
+    for (const Term job : *jobs) operands.push_back(job[0]);
+  }
+  for (const auto& output : round.outputs) operands.push_back(output.second);
+  const std::vector<Term> inverses = DirectlyUsed(operands, Op::kInverse);
+  for (const Term inverse : inverses) {
+    if (const std::optional<Term> derived = Derive(inverse, inverses)) {
+      round.derived[inverse] = *derived;
+    } else {
+      round.inverses.push_back(inverse);
+    }
+  }
+  const bool reads_temporary = !DirectlyUsed(round.SumsModes() ? operands : OperandsOf(inverses), Op::kForward).empty();
+  const bool writes_temporary =
+      std::ranges::any_of(round.forwards, [&](Term f) { return schedule.temporaries.contains(f); });
+  round.all_modes = reads_temporary || writes_temporary || round.space != Space::kGrid;
+}
+
+std::vector<Term> RootsOf(const Task& task) {
+  std::vector<Term> roots = task.scalars;
+  for (const auto& variant : task.variants) {
+    for (const Assignment& assignment : variant) roots.push_back(assignment.value);
+  }
+  for (const auto& output : task.outputs)
+    roots.push_back(output.second.Is(Op::kStored) ? output.second[0] : output.second);
+  return roots;
+}
+
+/// Within one depth, in this order. The round that changes the state comes last.
+enum class Kind { kConstant, kModeSums, kOtherSpace, kGrid };
+using RoundKey = std::tuple<int, Kind, Space>;
+
+RoundKey KeyOf(Term job, int depth) {
+  if (job.Is(Op::kModeSum)) return {depth, Kind::kModeSums, Space::kGrid};
+  const Space space = job.Is(Op::kReduce) ? Space::kGrid : DomainOf(job).space;
+  if (space == Space::kDoubled && !job.Uses(kUsesClock | kUsesReduction)) return {0, Kind::kConstant, space};
+  return {depth, space == Space::kGrid ? Kind::kGrid : Kind::kOtherSpace, space};
+}
+
+}  // namespace
+
+bool Round::HasPoints() const {
+  return !forwards.empty() || !stores.empty() || !outputs.empty() || (!reductions.empty() && !SumsModes());
+}
+
+Schedule MakeSchedule(const Task& task) {
+  Schedule schedule;
+  TermMap<int> depth;
+  std::vector<Term> jobs, read_as_modes;
+  int last = 0;
+  for (const Term term : PostOrder(RootsOf(task))) {
+    int deepest = 0;
+    for (const Term argument : term->arguments) deepest = std::max(deepest, depth.at(argument));
+    last = std::max(last, depth[term] = deepest + (IsJob(term) ? 1 : 0));
+    if (IsJob(term)) jobs.push_back(term);
+    if (term.Is(Op::kInverse) || term.Is(Op::kModeSum)) read_as_modes.push_back(term[0]);
+  }
+  for (const auto& [array, value] : task.outputs)
+    last = std::max(last, depth.at(value.Is(Op::kStored) ? value[0] : value) + 1);
+  std::sort(jobs.begin(), jobs.end());
+  const std::vector<Term> nested = DirectlyUsed(read_as_modes, Op::kForward);
+
+  std::map<RoundKey, Round> rounds;
+  for (const Term job : jobs) {
+    const bool is_temporary = job.Is(Op::kStored) || std::binary_search(nested.begin(), nested.end(), job);
+    const bool is_reduction = !job.Is(Op::kForward) && !job.Is(Op::kStored);
+    if (is_temporary) schedule.temporaries.emplace(job, schedule.temporaries.size());
+    if (is_reduction) schedule.scalars.emplace(job, schedule.scalars.size());
+    // A transform that only the update needs waits for the last round, and so never goes through memory.
+    Round& round = rounds[KeyOf(job, is_temporary || is_reduction ? depth.at(job) : last)];
+    (is_reduction ? round.reductions : job.Is(Op::kForward) ? round.forwards : round.stores).push_back(job);
+  }
+  for (const auto& [array, value] : task.outputs) {
+    const Term stored = value.Is(Op::kStored) ? value : Stored(value, Space::kGrid);
+    rounds[KeyOf(stored, last)].outputs.emplace_back(array, stored[0]);
+  }
+  if (!task.variants.empty()) {
+    const auto final = rounds.find({last, Kind::kGrid, Space::kGrid});
+    const bool rides_along = final != rounds.end() && !final->second.forwards.empty();
+    rounds[{rides_along ? last : last + 1, Kind::kGrid, Space::kGrid}].variants = task.variants;
+  }
+  for (auto& [key, round] : rounds) {
+    round.space = std::get<Space>(key);
+    round.is_constant = std::get<Kind>(key) == Kind::kConstant;
+    Complete(round, schedule);
+    schedule.rounds.push_back(std::move(round));
+  }
+  return schedule;
+}
+
+}  // namespace nablacl::spectral

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "spectral/task.hpp"
+
+namespace nablacl::spectral {
+
+/// One trip to the grid points and back: inverse transforms, pointwise work, forward transforms, an update of modes.
+/// Any part may be missing.
+struct Round {
+  Space space = Space::kGrid;
+  bool all_modes = false;    ///< whether it works on every mode, not only the state's: intermediates are not cut
+  bool is_constant = false;  ///< whether it need only run again when a parameter has changed
+
+  std::vector<Term> inverses;
+  TermMap<Term> derived;  ///< inverse transforms that are combinations of `inverses`, and so need not run
+  std::vector<Term> forwards;
+  std::vector<Term> reductions;  ///< over the points or, if the round has none, over the modes
+  std::vector<Term> stores;
+  std::vector<std::pair<int, Term>> outputs;
+  std::vector<std::vector<Assignment>> variants;
+
+  bool HasPoints() const;
+  bool SumsModes() const { return !reductions.empty() && reductions.front().Is(Op::kModeSum); }
+};
+
+struct Schedule {
+  std::vector<Round> rounds;
+  TermMap<int> scalars;      ///< where each reduction's result lies
+  TermMap<int> temporaries;  ///< a number for each Forward or Stored node that a later round reads
+};
+
+/// Orders a task into the fewest rounds that its nesting allows.
+Schedule MakeSchedule(const Task& task);
+
+}  // namespace nablacl::spectral

@@ -1,0 +1,84 @@
+#include "spectral/setup.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "nablacl/core/error.hpp"
+#include "nablacl/fft/fft_spec.hpp"
+#include "spectral/gpu_shape.hpp"
+#include "spectral/line_plan.hpp"
+
+namespace nablacl::spectral {
+namespace {
+
+constexpr std::size_t kFewestPoints = 4, kMostPoints = 16384;
+
+std::string WhyNotFused(const Setup& setup) {
+  for (int axis = 0; axis < setup.grid.Dimensions(); ++axis) {
+    const std::size_t points = setup.grid.Points(axis);
+    if (points < kFewestPoints || points > kMostPoints) {
+      return fmt::format("it takes {} to {} points on an axis, and {} has {}", kFewestPoints, kMostPoints,
+                         AxisName(axis), points);
+    }
+    if (IsSmooth(static_cast<int>(points))) continue;
+    std::size_t below = points;
+    while (!IsSmooth(static_cast<int>(below))) --below;
+    return fmt::format("the {} points along {} have a prime factor above 7; the nearest fast sizes are {} and {}",
+                       points, AxisName(axis), below, NextFastSize(points));
+  }
+  return setup.shape == Shape::kGpu ? WhyNotOnGpu(setup, setup.state) : "";
+}
+
+int LanesOf(const Setup& setup) {
+  const DeviceInfo& device = setup.device;
+  if (setup.grid.Dimensions() == 1) return 1;
+  const std::size_t native =
+      setup.precision == Precision::kDouble ? device.double_vector_width : device.float_vector_width;
+  const std::size_t wanted = setup.tuning.lanes > 0 ? setup.tuning.lanes : native;
+  return static_cast<int>(std::bit_floor(std::clamp<std::size_t>(wanted, 1, 16)));
+}
+
+}  // namespace
+
+Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, DeviceInfo device_info)
+    : grid(std::move(domain)),
+      state(MakeBand(grid, Space::kGrid, dealias_degree)),
+      precision(options.precision),
+      tuning(options.tuning),
+      device(std::move(device_info)) {
+  if (grid.Dimensions() == 0) throw InputError("the grid has no axes");
+  if (precision == Precision::kHalf) throw InputError("equations run in single or double precision, not half");
+  device.Require(precision);
+  if (tuning.max_work_group_size > 0) device.max_work_group_size = tuning.max_work_group_size;
+  if (tuning.local_memory_bytes > 0) device.local_memory_bytes = tuning.local_memory_bytes;
+  if (options.engine == Engine::kLibrary) return;
+
+  const bool is_cpu = tuning.shape == FusedTuning::Shape::kAuto ? device.type == DeviceType::kCpu
+                                                                : tuning.shape == FusedTuning::Shape::kCpu;
+  shape = is_cpu ? Shape::kCpu : Shape::kGpu;
+  const std::string reason = WhyNotFused(*this);
+  if (!reason.empty()) {
+    if (options.engine == Engine::kFused) throw InputError("the fused engine cannot serve this grid: " + reason);
+    shape = Shape::kLibrary;
+    fallback_reason = reason;
+  } else if (is_cpu) {
+    lanes = LanesOf(*this);
+  } else if (grid.Dimensions() > 1) {
+    constexpr int kRowBytes = 64;
+    tile = std::max(1, (tuning.row_bytes > 0 ? tuning.row_bytes : kRowBytes) / static_cast<int>(CellBytes()));
+  }
+}
+
+int Setup::CellsOf(const Band& band) const { return RoundUp(RoundUp(band[0].modes, lanes) / lanes, tile); }
+
+Layout Setup::ModeLayout(const Band& band, int fields) const {
+  using enum Layout::Index;
+  Layout::Extents extents{fields, CellsOf(band), band[1].modes, band[2].modes, tile};
+  if (shape == Shape::kLibrary) return {extents, {kField, kZ, kY, kTile}};
+  if (band.dimensions == 3) return {extents, {kField, kY, kTile, kZ}};
+  return {extents, {kField, kTile, kY, kZ}};
+}
+
+}  // namespace nablacl::spectral

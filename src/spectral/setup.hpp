@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+
+#include "nablacl/backend/device_info.hpp"
+#include "nablacl/spectral/engine_options.hpp"
+#include "spectral/band.hpp"
+#include "spectral/layout.hpp"
+
+namespace nablacl::spectral {
+
+/// Which passes run the transforms.
+enum class Shape { kLibrary, kGpu, kCpu };
+
+/// All that the generated kernels depend on, besides the task. Plain data: planning needs no device.
+struct Setup {
+  /// Chooses the engine. Throws InputError if the options cannot be met.
+  Setup(Grid domain, double dealias_degree, const EngineOptions& options, DeviceInfo device_info);
+
+  Engine GetEngine() const { return shape == Shape::kLibrary ? Engine::kLibrary : Engine::kFused; }
+  std::size_t RealBytes() const { return BytesOf(precision); }
+  std::size_t CellBytes() const { return 2 * RealBytes() * lanes; }
+  /// The cells in a row of the band, with padding.
+  int CellsOf(const Band& band) const;
+  /// For the state and for intermediate spectra. A column along the last axis is contiguous.
+  Layout ModeLayout(const Band& band, int fields = 1) const;
+  std::size_t StateBytes(int fields) const { return ModeLayout(state, fields).size * CellBytes(); }
+
+  Grid grid;
+  Band state;
+  Precision precision;
+  FusedTuning tuning;
+  DeviceInfo device;  ///< with the tuning's limits
+  Shape shape = Shape::kLibrary;
+  int lanes = 1;
+  int tile = 1;
+  std::string fallback_reason;  ///< why `auto` did not choose the fused engine
+};
+
+}  // namespace nablacl::spectral

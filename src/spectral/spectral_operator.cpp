@@ -1,0 +1,71 @@
+#include "nablacl/spectral/spectral_operator.hpp"
+
+#include <algorithm>
+
+#include "expr/nonlocal.hpp"
+#include "expr/operands.hpp"
+#include "expr/parity.hpp"
+#include "spectral/compiled_task.hpp"
+#include "spectral/device_arrays.hpp"
+#include "spectral/lowering.hpp"
+
+namespace nablacl {
+
+using expr::Term;
+
+struct SpectralOperator::State {
+  Term NewInput(expr::Graph& graph, expr::AxisMask odd) {
+    return Filter(graph.Constant(1), graph.Array(inputs++), odd);
+  }
+
+  OpenclBackend backend;
+  spectral::Setup setup;
+  spectral::Workspace workspace;
+  std::optional<spectral::CompiledTask> task;
+  int inputs = 0;
+  int compiled_inputs = 0;
+  std::size_t outputs = 0;
+  std::vector<cl::Buffer> arrays;
+};
+
+SpectralOperator::SpectralOperator(const OpenclBackend& backend, const Grid& grid, const EngineOptions& options)
+    : Scope(grid), state_(new State{backend, spectral::Setup(grid, 1, options, backend.Info())}) {}
+
+SpectralOperator::~SpectralOperator() = default;
+
+Expr SpectralOperator::Input(const std::string& name) {
+  CheckNewName(name);
+  return Define(name, ToExpr(GetGraph(), {state_->NewInput(*GetGraph(), expr::SineAxes(GetGrid()))}, false));
+}
+
+Expr SpectralOperator::VectorInput(const std::string& name) {
+  CheckNewName(name);
+  expr::Terms components;
+  for (int axis = 0; axis < GetGrid().Dimensions(); ++axis) {
+    components.push_back(state_->NewInput(*GetGraph(), GetGraph()->walls & 1U << axis));
+  }
+  return Define(name, ToExpr(GetGraph(), components, true));
+}
+
+void SpectralOperator::SetOutput(const Expr& value) {
+  spectral::Lowering lowering(*GetGraph(), state_->setup.state, {});
+  const spectral::Task task = spectral::OutputTask(lowering, expr::TermsOf(Adopt(value)), state_->inputs);
+  state_->task.emplace(state_->backend, spectral::TaskPlan(state_->setup, task), state_->workspace);
+  state_->compiled_inputs = state_->inputs;
+  state_->outputs = task.outputs.size();
+}
+
+void SpectralOperator::Apply(const std::vector<cl::Buffer>& inputs, const std::vector<cl::Buffer>& outputs) {
+  State& state = *state_;
+  if (!state.task) throw InputError("the operator has no output yet; call SetOutput first");
+  spectral::CheckArrays(state.backend, state.setup, inputs, state.compiled_inputs, "input");
+  spectral::CheckArrays(state.backend, state.setup, outputs, state.outputs, "output");
+  state.arrays = inputs;
+  state.arrays.insert(state.arrays.end(), outputs.begin(), outputs.end());
+  state.task->Run({.arrays = state.arrays});
+  state.arrays.clear();
+}
+
+Engine SpectralOperator::GetEngine() const { return state_->setup.GetEngine(); }
+
+}  // namespace nablacl
