@@ -31,12 +31,9 @@ namespace detail {
 void Profiler::Record(std::string_view name, const std::string& queue, const cl::Event& event,
                       const cl::Event& before) {
   const std::scoped_lock lock(mutex_);
-  std::deque<Pending>& pending = pending_[queue];
-  pending.push_back({std::string(name), event, before});
-  constexpr std::size_t kPollAbove = 256;
-  for (; pending.size() > kPollAbove && StatusOf(pending.front().event) <= CL_COMPLETE; pending.pop_front()) {
-    Count(queue, pending.front());
-  }
+  pending_[queue].push_back({std::string(name), event, before});
+  // The newest commands have rarely finished, and asking costs time.
+  CountFinished(queue, 256);
 }
 
 void Profiler::Count(const std::string& queue, const Pending& command) {
@@ -57,14 +54,23 @@ void Profiler::Count(const std::string& queue, const Pending& command) {
   if (spans_.size() < Profile::kMostSpans) spans_.push_back({command.name, queue, start, end});
 }
 
-Profile Profiler::Collect() {
-  const std::scoped_lock lock(mutex_);
-  for (auto& [queue, pending] : pending_) {
-    for (; !pending.empty(); pending.pop_front()) {
-      clWaitForEvents(1, &pending.front().event());  // Count() skips a command that failed
-      Count(queue, pending.front());
-    }
+void Profiler::CountFinished(const std::string& queue, std::size_t leave) {
+  std::deque<Pending>& pending = pending_[queue];
+  for (; pending.size() > leave && StatusOf(pending.front().event) <= CL_COMPLETE; pending.pop_front()) {
+    Count(queue, pending.front());
   }
+}
+
+Profile Profiler::Collect() {
+  std::unique_lock lock(mutex_);
+  std::vector<cl::Event> events;
+  for (const auto& [queue, pending] : pending_) {
+    for (const Pending& command : pending) events.push_back(command.event);
+  }
+  lock.unlock();
+  for (const cl::Event& event : events) clWaitForEvents(1, &event());  // Count() skips a command that failed
+  lock.lock();
+  for (const auto& [queue, pending] : pending_) CountFinished(queue, 0);
   Profile profile{.spans = spans_};
   for (const auto& [name, total] : totals_) profile.totals.push_back(total);
   std::ranges::sort(profile.totals, std::greater(), &Profile::Total::seconds);

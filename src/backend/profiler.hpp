@@ -25,6 +25,8 @@ class Profiler {
     cl::Event before;
   };
 
+  /// Counts the oldest commands of a queue as far as they have finished, but for the last `leave`.
+  void CountFinished(const std::string& queue, std::size_t leave);
   void Count(const std::string& queue, const Pending& command);
 
   std::mutex mutex_;
