@@ -1,0 +1,26 @@
+find_package(FFTW REQUIRED)
+find_package(OpenMP REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt 9 REQUIRED)
+
+nablacl_add_executable(spectral_benchmark baseline.cpp cases.cpp fftw_baseline.cpp spectral_benchmark.cpp)
+target_link_libraries(spectral_benchmark PRIVATE
+  nablacl::spectral FFTW::DoubleOpenMP FFTW::FloatOpenMP OpenMP::OpenMP_CXX CLI11::CLI11 fmt::fmt)
+# The OpenCL kernels are compiled for the processor at hand, so the baseline's loops are too.
+set(NABLACL_BASELINE_ARCH native CACHE STRING "The -march of the FFTW baseline")
+set_source_files_properties(fftw_baseline.cpp PROPERTIES
+  COMPILE_OPTIONS "-O3;-march=${NABLACL_BASELINE_ARCH};-fno-math-errno;-fno-trapping-math;-ffp-contract=fast")
+
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "For the cuFFT baselines")
+  enable_language(CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  add_library(cufft_baseline STATIC cufft_baseline.cu)
+  set_target_properties(cufft_baseline PROPERTIES CUDA_STANDARD 17 POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(cufft_baseline PRIVATE --expt-relaxed-constexpr)
+  target_link_libraries(cufft_baseline PUBLIC CUDA::cufft CUDA::cudart_static)
+  target_link_libraries(spectral_benchmark PRIVATE cufft_baseline)
+  target_compile_definitions(spectral_benchmark PRIVATE NABLACL_HAS_CUFFT)
+endif()
