@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "nablacl/io/files.hpp"
+#include "nablacl/io/provenance.hpp"
+#include "nablacl/solve/stepping.hpp"
+#include "nablacl/spectral/spectrum.hpp"
+
+namespace nablacl::io {
+
+/// All of a checkpoint but its arrays. Keys hold no '=', and neither keys nor values a line break.
+struct CheckpointHeader {
+  Provenance provenance;
+  Grid grid;
+  Clock clock;
+  /// False if the run has written nothing yet. Then there are no arrays, and it starts from its initial values.
+  bool started = true;
+  /// The settings that a restart must share, by their run-file keys.
+  std::map<std::string, std::string> identity;
+  /// How many files each series of output had written.
+  std::map<std::string, std::int64_t> written;
+};
+
+/// Writes a checkpoint, array by array. Commit() puts it on the disk, and then in the place of any earlier one.
+class CheckpointWriter {
+ public:
+  CheckpointWriter(const Path& path, const CheckpointHeader& header);
+  ~CheckpointWriter();
+
+  void Write(const std::string& name, const Spectrum& modes);
+  void Commit();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+class CheckpointReader {
+ public:
+  /// Checks every byte against the checksum. Throws InputError if the file is damaged or of a later format.
+  explicit CheckpointReader(const Path& path);
+  ~CheckpointReader();
+
+  /// Whether the file starts as a checkpoint does.
+  static bool Recognizes(const Path& path);
+
+  const CheckpointHeader& Header() const;
+  std::vector<std::string> Names() const;
+  Spectrum Read(const std::string& name) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace nablacl::io

@@ -1,0 +1,145 @@
+#include "nablacl/io/checkpoint.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include "io/header.hpp"
+#include "nablacl/core/error.hpp"
+
+// The checksum stands in HDF5's user block and covers all bytes after it, so HDF5 never parses a damaged file.
+
+namespace nablacl::io {
+namespace {
+
+constexpr std::size_t kUserBlockBytes = 512;
+constexpr std::string_view kMagic = "nablacl checkpoint\nformat ";
+
+std::string ReadUserBlock(const File& file) {
+  std::string block(kUserBlockBytes, '\0');
+  block.resize(file.Read(block.data(), block.size()));
+  return block;
+}
+
+/// The user block that belongs to the rest of `file`.
+std::string UserBlockFor(const File& file) {
+  XXH3_state_t state;
+  XXH3_128bits_reset(&state);
+  std::vector<char> piece(std::size_t{1} << 18);
+  while (const std::size_t bytes = file.Read(piece.data(), piece.size())) {
+    XXH3_128bits_update(&state, piece.data(), bytes);
+  }
+  const XXH128_hash_t hash = XXH3_128bits_digest(&state);
+  std::string block = fmt::format("{}{}\nxxh3-128 {:016x}{:016x}\n", kMagic, kFormatVersion, hash.high64, hash.low64);
+  block.resize(kUserBlockBytes);
+  return block;
+}
+
+Hdf5File OpenVerified(const Path& path) {
+  const File file(path, O_RDONLY);
+  const std::string block = ReadUserBlock(file);
+  if (block.starts_with(kMagic)) CheckFormatVersion(path, std::atoi(&block[kMagic.size()]));
+  if (block != UserBlockFor(file)) {
+    throw InputError(
+        fmt::format("the checkpoint {} is truncated or damaged: its checksum does not match", path.native()));
+  }
+  return Hdf5File::Open(path);
+}
+
+template <class Value>
+std::string ToLines(const std::map<std::string, Value>& entries) {
+  std::string lines;
+  for (const auto& [key, value] : entries) lines += fmt::format("{}={}\n", key, value);
+  return lines;
+}
+
+std::map<std::string, std::string> FromLines(const std::string& lines) {
+  std::map<std::string, std::string> entries;
+  std::istringstream in(lines);
+  for (std::string key; std::getline(in, key, '=');) std::getline(in, entries[key]);
+  return entries;
+}
+
+}  // namespace
+
+struct CheckpointWriter::State {
+  explicit State(const Path& path) : pending(path), file(Hdf5File::Create(pending.Temporary(), kUserBlockBytes)) {}
+
+  PendingFile pending;
+  Hdf5File file;
+};
+
+CheckpointWriter::CheckpointWriter(const Path& path, const CheckpointHeader& header)
+    : state_(std::make_unique<State>(path)) {
+  const Hdf5File& file = state_->file;
+  WriteHeader(file, "checkpoint", header.provenance, header.grid, header.clock.time, header.clock.steps);
+  file.SetNumber("time_residual", header.clock.time_residual);
+  file.SetNumber("last_step", header.clock.last_step);
+  file.SetNumber("next_step", header.clock.next_step);
+  file.SetNumber("speed", header.clock.speed);
+  file.SetInteger("started", header.started ? 1 : 0);
+  file.SetText(file.Root(), "identity", ToLines(header.identity));
+  file.SetText(file.Root(), "written", ToLines(header.written));
+}
+
+CheckpointWriter::~CheckpointWriter() = default;
+
+void CheckpointWriter::Write(const std::string& name, const Spectrum& modes) {
+  state_->file.WriteDataset(name, ComplexType(), Shape(modes.modes.rbegin(), modes.modes.rend()), modes.values.data());
+}
+
+void CheckpointWriter::Commit() {
+  state_->file.Close();
+  const Path path = std::filesystem::absolute(state_->pending.Temporary());
+  const File file(path, O_RDWR);
+  ReadUserBlock(file);
+  file.WriteAt(0, UserBlockFor(file));
+  file.Sync();
+  state_->pending.Commit();
+  Sync(path.parent_path());
+}
+
+struct CheckpointReader::State {
+  Hdf5File file;
+  CheckpointHeader header;
+};
+
+CheckpointReader::CheckpointReader(const Path& path) : state_(new State{OpenVerified(path)}) {
+  const Hdf5File& file = state_->file;
+  CheckpointHeader& header = state_->header;
+  header.provenance = {file.Text("settings"), file.Text("device"), file.Text("engine")};
+  header.grid = ReadGrid(file);
+  header.clock = {.time = file.Number("time"),
+                  .time_residual = file.Number("time_residual"),
+                  .steps = static_cast<std::int64_t>(file.Number("step")),
+                  .last_step = file.Number("last_step"),
+                  .next_step = file.Number("next_step"),
+                  .speed = file.Number("speed")};
+  header.started = file.Number("started") != 0;
+  header.identity = FromLines(file.Text("identity"));
+  for (const auto& [series, count] : FromLines(file.Text("written"))) header.written[series] = std::stoll(count);
+}
+
+CheckpointReader::~CheckpointReader() = default;
+
+bool CheckpointReader::Recognizes(const Path& path) { return ReadUserBlock(File(path, O_RDONLY)).starts_with(kMagic); }
+
+const CheckpointHeader& CheckpointReader::Header() const { return state_->header; }
+
+std::vector<std::string> CheckpointReader::Names() const { return state_->file.Datasets(); }
+
+Spectrum CheckpointReader::Read(const std::string& name) const {
+  const Hdf5File& file = state_->file;
+  const Id dataset = file.OpenDataset(name);
+  const Shape shape = file.ShapeOf(dataset);
+  if (shape.size() != 3) throw InputError(fmt::format("'{}' in {} holds no modes", name, file.GetPath().native()));
+  Spectrum spectrum{.modes = {static_cast<int>(shape[2]), static_cast<int>(shape[1]), static_cast<int>(shape[0])}};
+  spectrum.values.resize(shape[0] * shape[1] * shape[2]);
+  file.Check(H5Dread(dataset, ComplexType(), H5S_ALL, H5S_ALL, H5P_DEFAULT, spectrum.values.data()));
+  return spectrum;
+}
+
+}  // namespace nablacl::io

@@ -1,0 +1,144 @@
+#include "io/hdf5.hpp"
+
+#include <fmt/core.h>
+
+#include "nablacl/core/error.hpp"
+
+namespace nablacl::io {
+namespace {
+
+/// The innermost entry of HDF5's error stack, cut down to the system's reason if it quotes one.
+std::string LastCause() {
+  std::string cause;
+  H5Ewalk2(
+      H5E_DEFAULT, H5E_WALK_UPWARD,
+      [](unsigned /*depth*/, const H5E_error2_t* error, void* out) -> herr_t {
+        // A missing filter is reported as a failed search for plugins first, and by its name after that.
+        if (error->maj_num == H5E_PLUGIN || error->desc == nullptr) return 0;
+        *static_cast<std::string*>(out) = error->desc;
+        return 1;
+      },
+      &cause);
+  constexpr std::string_view kQuote = "error message = '";
+  const std::size_t quote = cause.find(kQuote);
+  if (quote == std::string::npos) return cause;
+  const std::size_t start = quote + kQuote.size();
+  return cause.substr(start, cause.find('\'', start) - start);
+}
+
+Id TextType() {
+  Id type(H5Tcopy(H5T_C_S1));
+  H5Tset_size(type, H5T_VARIABLE);
+  H5Tset_cset(type, H5T_CSET_UTF8);
+  return type;
+}
+
+}  // namespace
+
+Hdf5File::Hdf5File(Path path, bool writing) : path_(std::move(path)), writing_(writing) {
+  // HDF5 prints its errors unless told not to, thread by thread.
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+void Hdf5File::Fail() const {
+  if (writing_) throw Error(fmt::format("cannot write {}: {}", path_.native(), LastCause()));
+  throw InputError(fmt::format("cannot read {} as HDF5: {}", path_.native(), LastCause()));
+}
+
+Id Hdf5File::AccessList() const {
+  // Files get their names only once they are complete, and many cluster file systems have no locks.
+  Id list = Own(H5Pcreate(H5P_FILE_ACCESS));
+  Check(H5Pset_file_locking(list, false, true));
+  // Without the sieve buffer, a write that fails does so at once, and not when the dataset is closed.
+  if (writing_) Check(H5Pset_sieve_buf_size(list, 0));
+  return list;
+}
+
+Hdf5File Hdf5File::Open(const Path& path) {
+  Hdf5File file(path, false);
+  file.file_ = file.Own(H5Fopen(path.c_str(), H5F_ACC_RDONLY, file.AccessList()));
+  return file;
+}
+
+Hdf5File Hdf5File::Create(const Path& path, std::size_t user_block) {
+  Hdf5File file(path, true);
+  const Id creation = file.Own(H5Pcreate(H5P_FILE_CREATE));
+  file.Check(H5Pset_userblock(creation, user_block));
+  file.Check(H5Pset_obj_track_times(creation, false));
+  file.file_ = file.Own(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, file.AccessList()));
+  return file;
+}
+
+Id Hdf5File::Space(const Shape& shape) const {
+  return Own(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr));
+}
+
+Id Hdf5File::CreateDataset(const std::string& name, hid_t type, const Shape& shape) const {
+  const Id creation = Own(H5Pcreate(H5P_DATASET_CREATE));
+  Check(H5Pset_obj_track_times(creation, false));
+  return Own(H5Dcreate2(file_, name.c_str(), type, Space(shape), H5P_DEFAULT, creation, H5P_DEFAULT));
+}
+
+Id Hdf5File::WriteDataset(const std::string& name, hid_t type, const Shape& shape, const void* values) const {
+  Id dataset = CreateDataset(name, type, shape);
+  Check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+  return dataset;
+}
+
+Shape Hdf5File::ShapeOf(hid_t dataset) const {
+  const Id space = Own(H5Dget_space(dataset));
+  Shape shape(Check(H5Sget_simple_extent_ndims(space)));
+  Check(H5Sget_simple_extent_dims(space, shape.data(), nullptr));
+  return shape;
+}
+
+std::vector<std::string> Hdf5File::Datasets() const {
+  std::vector<std::string> names;
+  Check(H5Lvisit(
+      file_, H5_INDEX_NAME, H5_ITER_INC,
+      [](hid_t group, const char* name, const H5L_info_t* link, void* out) -> herr_t {
+        if (link->type == H5L_TYPE_EXTERNAL) return 0;
+        const Id object(H5Oopen(group, name, H5P_DEFAULT));
+        if (H5Iget_type(object) == H5I_DATASET) static_cast<std::vector<std::string>*>(out)->emplace_back(name);
+        return 0;
+      },
+      &names));
+  return names;
+}
+
+void Hdf5File::Set(hid_t object, const std::string& name, hid_t type, const Shape& shape, const void* values) const {
+  const Id attribute = Own(H5Acreate2(object, name.c_str(), type, Space(shape), H5P_DEFAULT, H5P_DEFAULT));
+  Check(H5Awrite(attribute, type, values));
+}
+
+void Hdf5File::SetText(hid_t object, const std::string& name, const std::string& text) const {
+  const char* const pointer = text.c_str();
+  Set(object, name, TextType(), {}, &pointer);
+}
+
+std::string Hdf5File::Text(const std::string& name) const {
+  const Id attribute = Own(H5Aopen(file_, name.c_str(), H5P_DEFAULT));
+  if (H5Sget_simple_extent_npoints(Own(H5Aget_space(attribute))) != 1) return {};
+  char* pointer = nullptr;
+  Check(H5Aread(attribute, TextType(), &pointer));
+  std::string text = pointer ? pointer : "";
+  H5free_memory(pointer);
+  return text;
+}
+
+std::vector<double> Hdf5File::Numbers(const std::string& name) const {
+  const Id attribute = Own(H5Aopen(file_, name.c_str(), H5P_DEFAULT));
+  std::vector<double> values(Check(H5Sget_simple_extent_npoints(Own(H5Aget_space(attribute)))));
+  Check(H5Aread(attribute, H5T_NATIVE_DOUBLE, values.data()));
+  if (values.empty()) throw InputError(fmt::format("the attribute '{}' of {} is empty", name, path_.native()));
+  return values;
+}
+
+Id ComplexType() {
+  Id type(H5Tcreate(H5T_COMPOUND, 2 * sizeof(double)));
+  H5Tinsert(type, "r", 0, H5T_NATIVE_DOUBLE);
+  H5Tinsert(type, "i", sizeof(double), H5T_NATIVE_DOUBLE);
+  return type;
+}
+
+}  // namespace nablacl::io

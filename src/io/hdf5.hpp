@@ -1,0 +1,89 @@
+#pragma once
+
+#include <hdf5.h>
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "nablacl/io/files.hpp"
+
+namespace nablacl::io {
+
+/// Owns an HDF5 identifier of any kind.
+class Id {
+ public:
+  explicit Id(hid_t id = H5I_INVALID_HID) : id_(id) {}
+  Id(Id&& other) noexcept : id_(other.Release()) {}
+  Id& operator=(Id other) noexcept {
+    std::swap(id_, other.id_);
+    return *this;
+  }
+  ~Id() {
+    if (id_ >= 0) H5Idec_ref(id_);
+  }
+
+  operator hid_t() const { return id_; }  // NOLINT(google-explicit-constructor)
+  hid_t Release() { return std::exchange(id_, H5I_INVALID_HID); }
+
+ private:
+  hid_t id_;
+};
+
+using Shape = std::vector<hsize_t>;
+
+/// An open HDF5 file. A failure throws InputError when reading and Error when writing, with the path and the cause.
+/// Objects are named by their path in the file.
+class Hdf5File {
+ public:
+  static Hdf5File Open(const Path& path);
+  /// The first `user_block` bytes of the file are left to the caller.
+  static Hdf5File Create(const Path& path, std::size_t user_block = 0);
+  /// Unlike the destructor, it reports what could not be written. Each Id from this file must be gone.
+  void Close() { Check(H5Fclose(file_.Release())); }
+
+  hid_t Root() const { return file_; }
+  const Path& GetPath() const { return path_; }
+
+  template <class Status>
+  Status Check(Status status) const {
+    if (status < 0) Fail();
+    return status;
+  }
+  Id Own(hid_t id) const { return Id(Check(id)); }
+
+  /// Contiguous, and without time stamps, so that equal runs write equal files. An empty shape is a scalar.
+  Id CreateDataset(const std::string& name, hid_t type, const Shape& shape) const;
+  Id WriteDataset(const std::string& name, hid_t type, const Shape& shape, const void* values) const;
+  Id OpenDataset(const std::string& name) const { return Own(H5Dopen2(file_, name.c_str(), H5P_DEFAULT)); }
+  Shape ShapeOf(hid_t dataset) const;
+  /// All datasets, in groups too, as paths without the first slash.
+  std::vector<std::string> Datasets() const;
+
+  void SetText(hid_t object, const std::string& name, const std::string& text) const;
+  void SetNumber(const std::string& name, double value) const { Set(file_, name, H5T_NATIVE_DOUBLE, {}, &value); }
+  void SetInteger(const std::string& name, std::int64_t value) const { Set(file_, name, H5T_NATIVE_INT64, {}, &value); }
+  void Set(hid_t object, const std::string& name, hid_t type, const Shape& shape, const void* values) const;
+
+  // These read attributes of the root group.
+  bool Has(const std::string& name) const { return Check(H5Aexists(file_, name.c_str())) > 0; }
+  std::string Text(const std::string& name) const;
+  std::vector<double> Numbers(const std::string& name) const;
+  double Number(const std::string& name) const { return Numbers(name).front(); }
+
+ private:
+  Hdf5File(Path path, bool writing);
+  [[noreturn]] void Fail() const;
+  Id Space(const Shape& shape) const;
+  Id AccessList() const;
+
+  Path path_;
+  bool writing_;
+  Id file_;
+};
+
+/// std::complex<double>, as h5py stores it.
+Id ComplexType();
+
+}  // namespace nablacl::io

@@ -1,0 +1,93 @@
+#include "nablacl/io/snapshot.hpp"
+
+#include <fmt/core.h>
+#include <hdf5_hl.h>
+
+#include "io/header.hpp"
+
+namespace nablacl::io {
+namespace {
+
+hid_t TypeOf(Precision precision) { return precision == Precision::kDouble ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT; }
+
+/// Follows the netCDF-4 conventions, which xarray reads: free axes are dimension scales, and the time and the held
+/// axes are scalar coordinates.
+void CreateDatasets(const Hdf5File& file, const SnapshotLayout& layout, double time) {
+  const Region& region = layout.region;
+  file.WriteDataset("t", H5T_NATIVE_DOUBLE, {}, &time);
+  std::string scalar_coordinates = "t";
+  std::vector<Id> scales;
+  Shape shape;
+  for (int axis = region.grid.Dimensions() - 1; axis >= 0; --axis) {
+    const std::string name{AxisName(axis)};
+    const std::vector<double> coordinates = region.Coordinates(axis);
+    if (region.held.at(axis)) {
+      file.WriteDataset(name, H5T_NATIVE_DOUBLE, {}, coordinates.data());
+      scalar_coordinates += ' ' + name;
+    } else {
+      shape.push_back(coordinates.size());
+      scales.push_back(file.WriteDataset(name, H5T_NATIVE_DOUBLE, {coordinates.size()}, coordinates.data()));
+      file.Check(H5DSset_scale(scales.back(), name.c_str()));
+    }
+  }
+  const std::vector<int> axes = region.FreeAxes();
+  for (const Variable& variable : layout.variables) {
+    for (const std::string& name : variable.Datasets()) {
+      const Id dataset = file.CreateDataset(name, TypeOf(layout.precision), shape);
+      file.SetText(dataset, "coordinates", scalar_coordinates);
+      for (unsigned dimension = 0; dimension < scales.size(); ++dimension) {
+        file.Check(H5DSattach_scale(dataset, scales[dimension], dimension));
+        file.Check(H5DSset_label(dataset, dimension, std::string{AxisName(axes[dimension])}.c_str()));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> Variable::Datasets() const {
+  std::vector<std::string> names;
+  for (int component = 0; component < std::max(components, 1); ++component) {
+    const std::string stem = components == 0 ? name : fmt::format("{}.{}", name, AxisName(component));
+    names.push_back(complex ? stem + ".re" : stem);
+    if (complex) names.push_back(stem + ".im");
+  }
+  return names;
+}
+
+struct SnapshotWriter::State {
+  explicit State(const Path& path) : pending(path), file(Hdf5File::Create(pending.Temporary())) {}
+
+  PendingFile pending;
+  Hdf5File file;
+};
+
+SnapshotWriter::SnapshotWriter(const Path& path, const SnapshotLayout& layout, const Provenance& provenance,
+                               double time, std::int64_t step)
+    : state_(std::make_unique<State>(path)) {
+  WriteHeader(state_->file, "snapshot", provenance, layout.region.grid, time, step);
+  CreateDatasets(state_->file, layout, time);
+}
+
+SnapshotWriter::~SnapshotWriter() = default;
+
+void SnapshotWriter::Write(const std::string& dataset, std::size_t first, std::span<const unsigned char> bytes,
+                           Precision precision) {
+  const Hdf5File& file = state_->file;
+  const Id target = file.OpenDataset(dataset);
+  const Id space = file.Own(H5Dget_space(target));
+  Shape count = file.ShapeOf(target), start(count.size());
+  const hsize_t slab = H5Sget_simple_extent_npoints(space) / count.front();
+  start.front() = first / slab;
+  count.front() = bytes.size() / BytesOf(precision) / slab;
+  file.Check(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
+  const Id memory = file.Own(H5Screate_simple(static_cast<int>(count.size()), count.data(), nullptr));
+  file.Check(H5Dwrite(target, TypeOf(precision), memory, space, H5P_DEFAULT, bytes.data()));
+}
+
+void SnapshotWriter::Commit() {
+  state_->file.Close();
+  state_->pending.Commit();
+}
+
+}  // namespace nablacl::io
