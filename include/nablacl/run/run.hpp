@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "nablacl/backend/profile.hpp"
+#include "nablacl/core/log.hpp"
+#include "nablacl/io/table.hpp"
+#include "nablacl/run/settings.hpp"
+
+namespace nablacl {
+
+/// Where a run stands. A restart counts `steps_taken` and `seconds` anew.
+struct Progress {
+  double start_time = 0;  ///< 0, or the checkpoint's
+  double time = 0;
+  double end = 0;
+  double step_size = 0;
+  std::int64_t step = 0;
+  std::int64_t steps_taken = 0;
+  double seconds = 0;  ///< of wall time, since the first step began
+};
+
+enum class Request {
+  kNone,
+  kCheckpoint,  ///< and go on
+  kStop,        ///< after a checkpoint
+};
+
+/// The functions are optional, and are called on the caller's thread.
+struct RunOptions {
+  io::Path output;  ///< by default, a new folder under runs/
+  bool restart = false;
+  bool profile = false;
+  LogSink log;
+  std::function<void(const Progress&)> progress;  ///< after the first step, then about ten times a second
+  std::function<Request()> poll;                  ///< before each step
+};
+
+struct RunResult {
+  enum class Ending { kFinished, kWallLimit, kStopped };
+
+  Ending ending = Ending::kFinished;
+  io::Path folder;
+  Progress progress;
+  double device_seconds = 0;  ///< to find the device and make its context
+  double total_seconds = 0;
+  std::size_t peak_device_bytes = 0;
+  std::vector<double> last_diagnostics;  ///< empty if this call wrote no row
+  std::optional<Profile> profile;
+
+  /// All rows of diagnostics.csv.
+  io::Table Diagnostics() const;
+};
+
+/// Runs to `time.end`, the wall-time limit or a request to stop. Throws InputError for bad input, and Error for any
+/// other failure, such as a state that is no longer finite; the last checkpoint is then intact.
+RunResult Run(const Settings& settings, const RunOptions& options = {});
+
+/// Runs a file for its diagnostics alone, and leaves no files: `Diagnose("flow.yaml",
+/// {"time.end=1"}).Column("energy")`.
+io::Table Diagnose(const io::Path& file, const std::vector<std::string>& overrides = {});
+
+}  // namespace nablacl

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <complex>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "nablacl/core/grid.hpp"
+#include "nablacl/expr/source_text.hpp"
+#include "nablacl/io/picture.hpp"
+#include "nablacl/spectral/engine_options.hpp"
+
+// A run file as plain data; docs/run_files.md describes each key. Numbers are evaluated and checked. Expressions are
+// still text, with their places in the file.
+namespace nablacl {
+
+/// A named expression, or a list of them for a vector.
+struct Formula {
+  SourceText name;
+  std::vector<SourceText> parts;
+  bool is_list = false;
+};
+
+struct ParameterSettings {
+  SourceText name;
+  std::complex<double> value;
+};
+
+struct FieldFile {
+  SourceText place;
+  std::vector<io::Path> paths;  ///< one, or one for each component
+  std::optional<std::string> dataset;
+  bool resample = false;
+};
+
+struct FieldSettings {
+  Formula initial;  ///< without parts if there is a file
+  std::optional<FieldFile> file;
+  bool complex = false;
+  std::vector<std::vector<Basis>> basis;  ///< as in FieldOptions
+};
+
+struct TimeSettings {
+  std::string stepper;
+  std::optional<double> step;
+  std::optional<double> cfl;
+  std::optional<double> tolerance;
+  std::optional<Formula> velocity;
+  double end = 0;
+};
+
+/// One stream of output.
+struct SeriesSettings {
+  enum class Kind { kSnapshots, kPictures, kSpectra };
+
+  Kind kind = Kind::kSnapshots;
+  std::string name;             ///< of its folder or file
+  std::optional<double> every;  ///< without it, only at the start and the end
+  std::vector<Formula> values;
+  io::Region region;
+  Precision precision = Precision::kDouble;
+  std::optional<io::ValueRange> range;
+};
+
+struct CheckpointSettings {
+  bool enabled = true;
+  std::optional<double> every;  ///< in simulated time
+  double wall_every = 1800;     ///< in seconds
+  std::optional<double> wall_limit;
+};
+
+struct Settings {
+  io::Path file;
+  std::string device = "auto";
+  Precision precision = Precision::kDouble;
+  Engine engine = Engine::kAuto;
+  Grid grid;
+  std::optional<double> dealias_degree;
+  std::vector<ParameterSettings> parameters;
+  std::vector<FieldSettings> fields;
+  std::vector<Formula> definitions;
+  std::vector<Formula> equations;
+  std::optional<TimeSettings> time;
+  std::optional<double> diagnostics_every;
+  std::vector<Formula> diagnostics;
+  std::vector<SeriesSettings> output;
+  CheckpointSettings checkpoint;
+
+  /// A run file for the same run from any folder: overrides applied, aliases expanded, the main defaults filled in.
+  std::string resolved;
+  /// Where top-level keys stand, for errors that only the device or the planner can find.
+  std::map<std::string, SourceText> places;
+
+  double End() const { return time ? time->end : 0; }
+  /// The file as a whole, if it lacks the key.
+  SourceText PlaceOf(const std::string& key) const {
+    const auto found = places.find(key);
+    return found == places.end() ? SourceText{"", file} : found->second;
+  }
+};
+
+/// Each override is "key.path=VALUE", with VALUE in YAML. Throws InputError, with the position if there is one.
+Settings LoadSettings(const io::Path& file, const std::vector<std::string>& overrides = {});
+
+/// The same from text, as if `file` held it.
+Settings ParseSettings(std::string_view text, const io::Path& file, const std::vector<std::string>& overrides = {});
+
+}  // namespace nablacl

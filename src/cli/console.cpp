@@ -1,0 +1,78 @@
+#include "cli/console.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+namespace nablacl::cli {
+namespace {
+
+constexpr std::string_view kEraseRestOfLine = "\x1b[K";
+
+std::string Status(const Progress& progress) {
+  const double rate = (progress.time - progress.start_time) / progress.seconds;
+  return fmt::format("{:3}%  t = {:.6g}  dt = {:.3g}  {}  {} left",
+                     static_cast<int>(100 * progress.time / progress.end), progress.time, progress.step_size,
+                     FormatSpeed(progress), FormatDuration((progress.end - progress.time) / rate));
+}
+
+std::size_t TerminalColumns() {
+  winsize size{};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+std::string FormatDuration(double seconds) {
+  if (seconds < 60) return fmt::format("{:.{}f} s", seconds, seconds < 10 ? 2 : 0);
+  const auto whole = static_cast<std::int64_t>(std::min(seconds, 1e15));
+  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+  if (whole < 86400) return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+  return fmt::format("{} d {} h", whole / 86400, whole / 3600 % 24);
+}
+
+std::string FormatSpeed(const Progress& progress) {
+  const double rate = static_cast<double>(progress.steps_taken) / progress.seconds;
+  return rate >= 1 ? fmt::format("{:.{}f} steps/s", rate, rate < 100 ? 1 : 0) : fmt::format("{:.1f} s/step", 1 / rate);
+}
+
+void Print(std::string_view text) {
+  // Unchecked: a log that cannot be written is no reason to end a run.
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
+Console::Console() {
+  const char* const terminal = std::getenv("TERM");
+  is_terminal_ = isatty(STDOUT_FILENO) != 0 && (!terminal || std::string_view(terminal) != "dumb");
+}
+
+void Console::ClearBar() {
+  if (bar_shown_) Print(fmt::format("\r{}", kEraseRestOfLine));
+  bar_shown_ = false;
+}
+
+void Console::Line(std::string_view text) {
+  ClearBar();
+  Print(fmt::format("{}\n", text));
+}
+
+void Console::Show(const Progress& progress) {
+  if (is_terminal_) {
+    const std::size_t columns = TerminalColumns() - 1, width = std::clamp<std::size_t>(columns, 74, 104) - 64;
+    const auto done = static_cast<std::size_t>(static_cast<double>(width) * progress.time / progress.end);
+    const std::string line = fmt::format("[{:<{}}] {}", std::string(done, '#'), width, Status(progress));
+    Print(fmt::format("\r{}{}", line.substr(0, columns), kEraseRestOfLine));
+    bar_shown_ = true;
+  } else if (progress.seconds >= next_line_seconds_) {
+    // Often at first, then once a minute.
+    next_line_seconds_ = progress.seconds + std::min(progress.seconds, 60.0);
+    Line(fmt::format("{}  step {}", Status(progress), progress.step));
+  }
+}
+
+}  // namespace nablacl::cli

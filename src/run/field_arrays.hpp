@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "nablacl/io/snapshot.hpp"
+#include "nablacl/run/settings.hpp"
+
+namespace nablacl::run {
+
+/// A field's values at the points of a grid.
+struct FieldArrays {
+  Grid grid;
+  io::Variable kind;
+  std::vector<std::vector<double>> parts;  ///< in the order of kind.Datasets()
+};
+
+/// Reads `field.file` from .npy, .npz or HDF5 files. The result is on `grid`, unless it may be resampled.
+FieldArrays ReadFieldArrays(const FieldSettings& field, const Grid& grid);
+
+/// Throws InputError unless the grids differ in their numbers of points at most.
+void CheckSameBox(const Grid& stored, const Grid& grid);
+
+/// The scalar or vector that the names "u" or "u.x", "u.y" and so on make up; never complex.
+std::optional<io::Variable> KindAmong(const std::vector<std::string>& names, const std::string& name);
+
+}  // namespace nablacl::run

@@ -1,0 +1,89 @@
+#include "run/folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <cerrno>
+
+namespace nablacl::run {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kLockFile = ".lock";
+
+/// The first thing in `folder` that the run would write over.
+std::optional<std::string> FirstClash(const Settings& settings, const io::Path& folder) {
+  std::vector<std::string> names;
+  for (const auto name : {kDiagnosticsFile, kCheckpointFile, kPreviousCheckpointFile, kPlotFile, kSettingsFile}) {
+    names.emplace_back(name);
+  }
+  for (const SeriesSettings& series : settings.output) names.insert(names.end(), {series.name, JournalName(series)});
+  for (const std::string& name : names) {
+    if (fs::exists(fs::symlink_status(folder / name))) return name;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string JournalName(const SeriesSettings& series) {
+  return series.name + (series.kind == SeriesSettings::Kind::kSpectra ? ".csv" : ".xdmf");
+}
+
+Folder::Folder(const Settings& settings, io::Path path, bool restart) : path_(std::move(path)) {
+  if (!restart) {
+    Create(settings);
+  } else if (path_.empty()) {
+    throw InputError("--restart needs --output DIR, the folder of the run to continue");
+  } else if (!fs::exists(path_ / kLockFile) && !fs::exists(path_ / kCheckpointFile)) {
+    throw InputError(fmt::format("cannot restart: there is no {}", (path_ / kCheckpointFile).native()));
+  }
+  Lock();
+  // A run that was killed before its first checkpoint has written nothing, and simply starts again.
+  if (restart && fs::exists(path_ / kCheckpointFile)) return;
+  const std::optional<std::string> clash = FirstClash(settings, path_);
+  if (!clash) return;
+  if (restart)
+    throw InputError(fmt::format("cannot restart: {} has output, but no {}", path_.native(), kCheckpointFile));
+  throw InputError(fmt::format("{} already holds {}; give another --output, or continue that run with --restart",
+                               path_.native(), *clash));
+}
+
+void Folder::Create(const Settings& settings) {
+  std::error_code error;
+  if (path_.empty()) {
+    const io::Path first = "runs" / settings.file.stem();
+    path_ = first.parent_path();
+    fs::create_directory(path_, error);
+    for (int number = 1; !created_ && !error; ++number) {
+      path_ = number == 1 ? first.native() : fmt::format("{}-{}", first.native(), number);
+      created_ = fs::create_directory(path_, error);
+      if (error == std::errc::file_exists) error.clear();
+    }
+  } else {
+    created_ = fs::create_directories(path_, error);
+  }
+  if (!error) return;
+  const std::string message = fmt::format("cannot make the folder {}: {}", path_.native(), error.message());
+  if (error == std::errc::no_space_on_device) throw Error(message);
+  throw InputError(message);
+}
+
+void Folder::Lock() {
+  // The system drops the lock however the process ends. A file system without locks answers with another error.
+  lock_.emplace(path_ / kLockFile, O_RDWR | O_CREAT);
+  if (flock(lock_->Descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw InputError(fmt::format("{} is in use by another run", path_.native()));
+  }
+}
+
+Folder::~Folder() {
+  std::error_code ignored;
+  if (!created_ || std::distance(fs::directory_iterator(path_, ignored), {}) != 1) return;
+  fs::remove(path_ / kLockFile, ignored);
+  fs::remove(path_, ignored);
+}
+
+}  // namespace nablacl::run

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "nablacl/io/files.hpp"
+#include "nablacl/run/settings.hpp"
+
+namespace nablacl::run {
+
+constexpr std::string_view kDiagnosticsFile = "diagnostics.csv";
+constexpr std::string_view kPlotFile = "diagnostics.png";
+constexpr std::string_view kSettingsFile = "settings.yaml";
+constexpr std::string_view kCheckpointFile = "checkpoint.h5";
+constexpr std::string_view kPreviousCheckpointFile = "checkpoint.previous.h5";
+
+/// A series' own file beside its folder: the XDMF index of snapshots, or the table of spectra.
+std::string JournalName(const SeriesSettings& series);
+
+/// A run's output folder, locked against other runs for as long as this object lives.
+class Folder {
+ public:
+  /// With an empty `path`, makes the first free one of runs/NAME, runs/NAME-2 and so on. Throws InputError if the
+  /// folder is in use, if a new run would overwrite anything in it, or if a restart finds no run there.
+  Folder(const Settings& settings, io::Path path, bool restart);
+  /// Removes a folder that it made, if nothing was written.
+  ~Folder();
+
+  const io::Path& GetPath() const { return path_; }
+  io::Path operator/(std::string_view name) const { return path_ / name; }
+
+ private:
+  void Create(const Settings& settings);
+  void Lock();
+
+  io::Path path_;
+  bool created_ = false;
+  std::optional<io::File> lock_;
+};
+
+}  // namespace nablacl::run

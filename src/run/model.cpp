@@ -1,0 +1,130 @@
+#include "run/model.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "nablacl/core/text.hpp"
+#include "run/field_file.hpp"
+
+namespace nablacl::run {
+namespace {
+
+Expr Parse(Problem& problem, const Formula& formula) {
+  std::vector<Expr> parts;
+  for (const SourceText& text : formula.parts) {
+    parts.push_back(problem.Parse(text));
+    if (formula.is_list && parts.back().IsVector())
+      throw SourceError(text, 0, "a component must be a scalar, not a vector");
+  }
+  return formula.is_list ? At(formula.name, 0, [&] { return Vector(parts); }) : parts.front();
+}
+
+/// Where a fault of the formula as a whole is shown.
+const SourceText& PlaceOf(const Formula& formula) { return formula.is_list ? formula.name : formula.parts.front(); }
+
+void DefineNames(const Settings& settings, const std::optional<std::vector<std::string>>& stored_names,
+                 Problem& problem) {
+  for (const ParameterSettings& parameter : settings.parameters) {
+    At(parameter.name, 0, [&] { problem.Parameter(parameter.name.text, parameter.value); });
+  }
+  for (const FieldSettings& field : settings.fields) {
+    problem.Declare(field.initial.name, [&] {
+      At(field.file ? field.file->place : PlaceOf(field.initial), 0, [&] {
+        const Expr initial = !field.file    ? Parse(problem, field.initial)
+                             : stored_names ? UnusedInitialValue(field, problem, *stored_names)
+                                            : LoadInitialValue(field, problem);
+        problem.Field(field.initial.name.text, initial, {field.complex, field.basis});
+      });
+    });
+  }
+  for (const Formula& definition : settings.definitions) {
+    problem.Declare(definition.name, [&] { problem.Define(definition.name.text, Parse(problem, definition)); });
+  }
+  problem.DefineDeclared();
+}
+
+void AddEquations(const Settings& settings, Problem& problem) {
+  std::vector<std::string> fields;
+  for (const FieldSettings& field : settings.fields) fields.push_back(field.initial.name.text);
+  for (const Formula& equation : settings.equations) {
+    const std::string& name = equation.name.text;
+    if (std::ranges::count(fields, name) == 0) {
+      throw SourceError(equation.name, 0, fmt::format("'{}' is not a field; {}", name, SuggestName(name, fields)));
+    }
+    At(PlaceOf(equation), 0, [&] { problem.Evolve(problem.Parse(name), Parse(problem, equation)); });
+  }
+}
+
+SeriesValues ParseSeries(const SeriesSettings& series, Problem& problem) {
+  SeriesValues values;
+  std::set<std::string> datasets;
+  for (const Formula& formula : series.values) {
+    At(PlaceOf(formula), 0, [&] {
+      Expr value = Parse(problem, formula);
+      if (series.kind == SeriesSettings::Kind::kPictures && (value.IsVector() || value.IsComplex())) value = Abs(value);
+      values.variables.push_back({formula.name.text, value.IsVector() ? value.Size() : 0, value.IsComplex()});
+      for (const Expr& part : RealParts(value)) {
+        // What has no mean has no values at the grid points either.
+        Simulation::CheckMeasurable(Mean(part));
+        values.parts.push_back(part);
+      }
+      for (const std::string& name : values.variables.back().Datasets()) {
+        if (!datasets.insert(name).second) throw InputError(fmt::format("the output already has a '{}'", name));
+      }
+    });
+  }
+  return values;
+}
+
+Simulation Plan(const Settings& settings, Problem& problem) {
+  std::optional<Stepping> stepping;
+  if (const std::optional<TimeSettings>& time = settings.time) {
+    stepping = {.stepper = time->stepper, .step = time->step, .cfl = time->cfl, .tolerance = time->tolerance};
+    if (time->velocity) stepping->velocity = Parse(problem, *time->velocity);
+  }
+  try {
+    return Simulation(problem, stepping);
+  } catch (const InputError& error) {
+    const bool is_engine = std::string_view(error.what()).find("engine") != std::string_view::npos;
+    throw SourceError(settings.PlaceOf(is_engine ? "engine" : "time"), 0, error.what());
+  }
+}
+
+}  // namespace
+
+std::vector<Expr> RealParts(const Expr& value) {
+  std::vector<Expr> parts;
+  for (int index = 0; index < value.Size(); ++index) {
+    const Expr component = value.IsVector() ? value[index] : value;
+    parts.push_back(Re(component));
+    if (value.IsComplex()) parts.push_back(Im(component));
+  }
+  return parts;
+}
+
+OpenclBackend OpenDevice(const Settings& settings, const BackendOptions& options) {
+  const OpenclBackend backend =
+      At(settings.PlaceOf("device"), 0, [&] { return OpenclBackend(settings.device, options); });
+  At(settings.PlaceOf("precision"), 0, [&] { backend.Info().Require(settings.precision); });
+  return backend;
+}
+
+Model BuildModel(const Settings& settings, const OpenclBackend& backend,
+                 const std::optional<std::vector<std::string>>& stored_names) {
+  // The problem holds the samples from files, so it must not outlive the start.
+  Problem problem(backend, settings.grid, {settings.precision, settings.engine, settings.dealias_degree});
+  DefineNames(settings, stored_names, problem);
+  AddEquations(settings, problem);
+  std::vector<Expr> diagnostics;
+  for (const Formula& formula : settings.diagnostics) {
+    diagnostics.push_back(Parse(problem, formula));
+    At(PlaceOf(formula), 0, [&] { Simulation::CheckMeasurable(diagnostics.back()); });
+  }
+  std::vector<SeriesValues> series;
+  for (const SeriesSettings& each : settings.output) series.push_back(ParseSeries(each, problem));
+  return {Plan(settings, problem), std::move(diagnostics), std::move(series)};
+}
+
+}  // namespace nablacl::run

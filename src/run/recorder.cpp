@@ -1,0 +1,219 @@
+#include "run/recorder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "nablacl/io/table.hpp"
+#include "run/identity.hpp"
+#include "run/modes.hpp"
+
+namespace nablacl::run {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = SeriesSettings::Kind;
+
+std::vector<std::string> NamesOf(const std::vector<Formula>& values, std::vector<std::string> first = {}) {
+  for (const Formula& value : values) first.push_back(value.name.text);
+  return first;
+}
+
+/// Relative to the run's folder.
+std::string FileName(const SeriesSettings& series, std::size_t value, std::int64_t number) {
+  if (series.kind == Kind::kSnapshots) return fmt::format("{}/{:06}.h5", series.name, number);
+  return fmt::format("{}/{}_{:06}.png", series.name, series.values[value].name.text, number);
+}
+
+/// What a run wrote after its last checkpoint, and will write again.
+void RemoveFrom(const Folder& folder, const SeriesSettings& series, std::int64_t first) {
+  for (std::size_t value = 0; value < series.values.size(); ++value) {
+    std::int64_t end = first;
+    while (fs::exists(folder / FileName(series, value, end))) ++end;
+    fs::remove(folder / (FileName(series, value, end) += io::PendingFile::kSuffix));
+    // Last first, so that a kill in between leaves no gap to hide the rest.
+    while (end-- > first) fs::remove(folder / FileName(series, value, end));
+  }
+}
+
+std::vector<double> ToDoubles(std::span<const unsigned char> bytes, Precision precision) {
+  const auto convert = [&]<class Real>(std::vector<Real> values) {
+    values.resize(bytes.size() / sizeof(Real));
+    std::memcpy(values.data(), bytes.data(), bytes.size());
+    return std::vector<double>(values.begin(), values.end());
+  };
+  return precision == Precision::kDouble ? convert(std::vector<double>()) : convert(std::vector<float>());
+}
+
+std::size_t BytesOf(const Spectrum& spectrum) { return std::span(spectrum.values).size_bytes(); }
+
+}  // namespace
+
+Recorder::Recorder(const Settings& settings, const Folder& folder, const OpenclBackend& backend, Model& model,
+                   const std::optional<io::CheckpointHeader>& resumed)
+    : settings_(settings),
+      folder_(folder),
+      simulation_(model.simulation),
+      header_{.provenance = {settings.resolved, backend.Info().name, std::string(NameOf(simulation_.Summary().engine))},
+              .grid = settings.grid,
+              .started = false,
+              .identity = IdentityOf(settings)},
+      downloader_(backend, simulation_, settings.precision, writer_) {
+  if (resumed) {
+    header_.written = resumed->written;
+  } else if (settings.checkpoint.enabled) {
+    io::CheckpointWriter(folder / kCheckpointFile, header_).Commit();
+  }
+  const std::int64_t last_step = resumed && resumed->started ? resumed->clock.steps : -1;
+  diagnostics_.emplace(folder / kDiagnosticsFile, io::TableLayout(NamesOf(settings.diagnostics, {"dt"})), last_step);
+  for (std::size_t index = 0; index < settings.output.size(); ++index) {
+    OpenSeries(series_.emplace_back(Series{settings.output[index], model.series[index]}), last_step);
+  }
+  io::WriteFile(folder / kSettingsFile, settings.resolved);
+  NoteWritten(folder / kSettingsFile);
+}
+
+void Recorder::OpenSeries(Series& series, std::int64_t last_step) {
+  const SeriesSettings& settings = series.settings;
+  const io::Path journal = folder_ / JournalName(settings);
+  if (settings.kind == Kind::kSpectra) {
+    series.journal =
+        std::make_unique<io::Journal>(journal, io::TableLayout(NamesOf(settings.values, {"k"})), last_step);
+    return;
+  }
+  if (settings.kind == Kind::kSnapshots)
+    series.journal = std::make_unique<io::Journal>(journal, io::XdmfLayout(), last_step);
+  fs::create_directory(folder_ / settings.name);
+  RemoveFrom(folder_, settings, header_.written[settings.name]);
+}
+
+void Recorder::AddDiagnostics(std::vector<double> values) {
+  const Clock& clock = simulation_.GetClock();
+  values.insert(values.begin(), clock.steps == 0 ? clock.next_step : clock.last_step);
+  diagnostics_->Append(io::TableRow(clock.time, clock.steps, values));
+}
+
+void Recorder::AddToSeries(std::size_t index) {
+  Series& series = series_[index];
+  const std::int64_t number = header_.written[series.settings.name]++;
+  switch (series.settings.kind) {
+    case Kind::kSnapshots: return AddSnapshot(series, number);
+    case Kind::kPictures: return AddPictures(series, number);
+    case Kind::kSpectra: return AddSpectra(series);
+  }
+}
+
+void Recorder::AddSnapshot(Series& series, std::int64_t number) {
+  const io::SnapshotLayout layout = {series.settings.region, series.values.variables, series.settings.precision};
+  const std::string name = FileName(series.settings, 0, number);
+  const Clock clock = simulation_.GetClock();
+  std::vector<std::string> datasets;
+  for (const io::Variable& variable : layout.variables)
+    std::ranges::copy(variable.Datasets(), std::back_inserter(datasets));
+
+  const auto file = std::make_shared<std::optional<io::SnapshotWriter>>();
+  writer_.Post(0, [=, this, provenance = &header_.provenance] {
+    file->emplace(folder_ / name, layout, *provenance, clock.time, clock.steps);
+  });
+  downloader_.Stream(series.values.parts, layout.region, [=, this](std::size_t part, std::size_t first, auto bytes) {
+    (*file)->Write(datasets[part], first, bytes, settings_.precision);
+  });
+  writer_.Post(0, [=, this, &series] {
+    (*file)->Commit();
+    NoteWritten(folder_ / name);
+    series.journal->Append(io::XdmfEntry(name, layout, clock.time, clock.steps));
+  });
+}
+
+void Recorder::AddPictures(const Series& series, std::int64_t number) {
+  const SeriesSettings& settings = series.settings;
+  std::string where = fmt::format("t = {:.6g}", simulation_.Time());
+  for (int axis = 0; axis < 3; ++axis) {
+    if (settings.region.held.at(axis))
+      where += fmt::format(", {} = {:.4g}", AxisName(axis), settings.region.Coordinates(axis)[0]);
+  }
+  downloader_.Fetch(series.values.parts, settings.region,
+                    [=, this, &settings](std::size_t part, std::size_t, auto bytes) {
+                      const io::Path path = folder_ / FileName(settings, part, number);
+                      io::SavePicture(path, fmt::format("{} at {}", settings.values[part].name.text, where),
+                                      settings.region, ToDoubles(bytes, settings_.precision), settings.range);
+                      NoteWritten(path);
+                    });
+}
+
+void Recorder::AddSpectra(Series& series) {
+  const std::vector<io::Variable>& variables = series.values.variables;
+  const auto columns = std::make_shared<std::vector<std::vector<double>>>(variables.size());
+  auto part = series.values.parts.begin();
+  for (std::size_t column = 0; column < variables.size(); ++column) {
+    for (std::size_t left = variables[column].Datasets().size(); left > 0; --left) {
+      Spectrum modes = simulation_.ReadModes(*part++);
+      const std::size_t bytes = BytesOf(modes);
+      writer_.Post(bytes,
+                   [=, this, kept = std::move(modes)] { AddShellEnergy(kept, settings_.grid, (*columns)[column]); });
+    }
+  }
+  writer_.Post(0, [=, this, &series, clock = simulation_.GetClock()] {
+    std::string rows;
+    for (std::size_t shell = 0; shell < columns->front().size(); ++shell) {
+      std::vector<double> row = {static_cast<double>(shell) * ShellWidth(settings_.grid)};
+      for (const std::vector<double>& column : *columns) row.push_back(column.at(shell));
+      rows += io::TableRow(clock.time, clock.steps, row);
+    }
+    series.journal->Append(rows);
+  });
+}
+
+void Recorder::NoteWritten(const io::Path& path) {
+  if (settings_.checkpoint.enabled) unsynced_.push_back(path);
+}
+
+void Recorder::SyncOutput() {
+  for (const io::Path& path : std::exchange(unsynced_, {})) io::Sync(path);
+  io::Sync(folder_ / kDiagnosticsFile);
+  for (const SeriesSettings& series : settings_.output) {
+    io::Sync(folder_ / series.name);
+    io::Sync(folder_ / JournalName(series));
+  }
+}
+
+void Recorder::KeepPreviousCheckpoint() const {
+  // A second name, so that checkpoint.h5 never goes missing. Without hard links there is just no spare.
+  std::error_code ignored;
+  fs::remove(folder_ / kPreviousCheckpointFile);
+  fs::create_hard_link(folder_ / kCheckpointFile, folder_ / kPreviousCheckpointFile, ignored);
+}
+
+void Recorder::SaveCheckpoint() {
+  header_.started = true;
+  header_.clock = simulation_.GetClock();
+  const auto file = std::make_shared<std::optional<io::CheckpointWriter>>();
+  writer_.Post(0, [=, this, header = header_] {
+    KeepPreviousCheckpoint();
+    file->emplace(folder_ / kCheckpointFile, header);
+  });
+  for (const std::string& name : simulation_.StoredNames()) {
+    Spectrum modes = simulation_.ReadStored(name);
+    const std::size_t bytes = BytesOf(modes);
+    writer_.Post(bytes, [=, kept = std::move(modes)] { (*file)->Write(name, kept); });
+  }
+  writer_.Post(0, [=, this] {
+    // A restart does not write this output again, so it must be on the disk first.
+    SyncOutput();
+    (*file)->Commit();
+  });
+}
+
+void Recorder::SavePlot() {
+  constexpr std::size_t kMostPlottedRows = 8192;
+  if (settings_.diagnostics.empty() || !settings_.time) return;
+  writer_.Post(0, [this] {
+    const io::Path table = folder_ / kDiagnosticsFile;
+    if (!fs::exists(table)) return;
+    io::SavePlot(folder_ / kPlotFile, io::ReadTable(table, kMostPlottedRows), "t", NamesOf(settings_.diagnostics));
+  });
+}
+
+}  // namespace nablacl::run

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+
+#include "nablacl/io/checkpoint.hpp"
+#include "nablacl/io/journal.hpp"
+#include "run/downloader.hpp"
+#include "run/folder.hpp"
+#include "run/model.hpp"
+
+namespace nablacl::run {
+
+/// Writes everything in a run's folder.
+class Recorder {
+ public:
+  /// Takes the folder back to the state that `resumed` describes. For a new run, first marks it as this run's.
+  Recorder(const Settings& settings, const Folder& folder, const OpenclBackend& backend, Model& model,
+           const std::optional<io::CheckpointHeader>& resumed);
+
+  void AddDiagnostics(std::vector<double> values);
+  void AddToSeries(std::size_t index);
+  void SaveCheckpoint();
+  void SavePlot();
+
+  Writer& GetWriter() { return writer_; }
+
+ private:
+  struct Series {
+    const SeriesSettings& settings;
+    const SeriesValues& values;
+    std::unique_ptr<io::Journal> journal;  ///< the writer thread's
+  };
+
+  void OpenSeries(Series& series, std::int64_t last_step);
+  void AddSnapshot(Series& series, std::int64_t number);
+  void AddPictures(const Series& series, std::int64_t number);
+  void AddSpectra(Series& series);
+
+  // These run on the writer thread.
+  void NoteWritten(const io::Path& path);
+  void SyncOutput();
+  void KeepPreviousCheckpoint() const;
+
+  const Settings& settings_;
+  const Folder& folder_;
+  Simulation& simulation_;
+  io::CheckpointHeader header_;
+  std::optional<io::Journal> diagnostics_;
+  std::deque<Series> series_;
+  std::vector<io::Path> unsynced_;
+  Downloader downloader_;
+  Writer writer_;  // last, so that its jobs finish before anything they use is gone
+};
+
+}  // namespace nablacl::run

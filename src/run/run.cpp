@@ -1,0 +1,260 @@
+#include "nablacl/run/run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdlib>
+
+#include "run/describe.hpp"
+#include "run/identity.hpp"
+#include "run/recorder.hpp"
+#include "run/schedule.hpp"
+
+namespace nablacl {
+namespace run {
+namespace {
+
+using Ending = RunResult::Ending;
+
+class Stopwatch {
+ public:
+  double Seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Steps a started simulation, and calls for output and checkpoints when they are due.
+class Loop {
+ public:
+  Loop(const Settings& settings, const RunOptions& options, const Stopwatch& watch, Model& model, Recorder& recorder,
+       RunResult& result)
+      : settings_(settings), options_(options), watch_(watch), model_(model), recorder_(recorder), result_(result) {
+    if (settings.diagnostics_every) intervals_.push_back(*settings.diagnostics_every);
+    for (const SeriesSettings& series : settings.output) {
+      if (series.every) intervals_.push_back(*series.every);
+    }
+  }
+
+  /// `resumed`: the output and the checkpoint of the present state exist already.
+  void Run(bool resumed) {
+    if (resumed) saved_step_ = first_.steps;
+    if (!resumed) WriteDueOutput();
+    began_ = saved_at_ = watch_.Seconds();
+    while (!Finished() && result_.ending == Ending::kFinished) {
+      const Request request = options_.poll ? options_.poll() : Request::kNone;
+      if (request == Request::kStop) {
+        result_.ending = Ending::kStopped;
+      } else {
+        if (request == Request::kCheckpoint) SaveCheckpoint();
+        Step();
+      }
+    }
+    CheckFinite();
+    result_.progress = Now();
+    SaveCheckpoint();
+  }
+
+ private:
+  static constexpr double kSecondsBetweenReports = 0.1;
+  static constexpr std::int64_t kStepsBetweenChecks = 100;
+  static constexpr double kSecondsBetweenChecks = 5;
+
+  bool Finished() const { return clock_.time >= settings_.End() || SameTime(clock_.time, settings_.End()); }
+
+  Progress Now() const {
+    return {first_.time,
+            clock_.time,
+            settings_.End(),
+            clock_.last_step,
+            clock_.steps,
+            clock_.steps - first_.steps,
+            watch_.Seconds() - began_};
+  }
+
+  void Step() {
+    const double before = clock_.time;
+    if (!limit_) limit_ = NextStop(intervals_, before, settings_.End());
+    try {
+      model_.simulation.Step(*limit_);
+    } catch (const Error&) {
+      // A step that adapts fails as soon as the state does, but cannot tell which field it was.
+      CheckFinite();
+      throw;
+    }
+    if (SameTime(clock_.time, *limit_)) {
+      limit_.reset();
+      WriteDueOutput();
+    }
+    recorder_.GetWriter().ThrowIfFailed();
+    if (Finished()) return;
+
+    const double now = watch_.Seconds();
+    if (clock_.steps - finite_.steps >= kStepsBetweenChecks || now - checked_at_ >= kSecondsBetweenChecks)
+      CheckFinite();
+    // No step is shortened for a checkpoint, so that checkpoints never change the result.
+    const CheckpointSettings& checkpoint = settings_.checkpoint;
+    if (checkpoint.every && !next_checkpoint_) next_checkpoint_ = NextMultiple(*checkpoint.every, before);
+    if (now - saved_at_ >= checkpoint.wall_every ||
+        (next_checkpoint_ && (clock_.time > *next_checkpoint_ || SameTime(clock_.time, *next_checkpoint_)))) {
+      SaveCheckpoint();
+    }
+    if (checkpoint.wall_limit && now >= *checkpoint.wall_limit) result_.ending = Ending::kWallLimit;
+    if (options_.progress && now - reported_at_ >= kSecondsBetweenReports) {
+      reported_at_ = now;
+      options_.progress(Now());
+    }
+  }
+
+  void WriteDueOutput() {
+    const auto is_due = [&](const std::optional<double>& every) { return IsDue(every, clock_.time, settings_.End()); };
+    if (is_due(settings_.diagnostics_every)) {
+      std::vector<double>& values = result_.last_diagnostics;
+      if (!model_.diagnostics.empty()) values = model_.simulation.Measure(model_.diagnostics);
+      if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) CheckFinite();
+      recorder_.AddDiagnostics(values);
+    }
+    for (std::size_t index = 0; index < settings_.output.size(); ++index) {
+      if (!is_due(settings_.output[index].every)) continue;
+      CheckFinite();
+      recorder_.AddToSeries(index);
+    }
+  }
+
+  void CheckFinite() {
+    if (finite_.steps == clock_.steps) return;
+    if (const std::optional<std::string> field = model_.simulation.NonFiniteField()) {
+      recorder_.SavePlot();
+      const TimeSettings& time = *settings_.time;
+      throw Error(fmt::format(
+          "the field '{}' is no longer finite at t = {:g}, step {}; it was finite at t = {:g}. Try a smaller time.{}, "
+          "more points or more dissipation, and check the equations' signs.{}",
+          *field, clock_.time, clock_.steps, finite_.time,
+          time.cfl    ? "cfl"
+          : time.step ? "step"
+                      : "tolerance",
+          settings_.checkpoint.enabled ? fmt::format(" The last good checkpoint, at t = {:g}, is kept.", saved_time_)
+                                       : ""));
+    }
+    finite_ = clock_;
+    checked_at_ = watch_.Seconds();
+  }
+
+  void SaveCheckpoint() {
+    next_checkpoint_.reset();
+    if (settings_.checkpoint.enabled && saved_step_ != clock_.steps) {
+      CheckFinite();
+      recorder_.SaveCheckpoint();
+      saved_step_ = clock_.steps;
+      saved_time_ = clock_.time;
+    }
+    saved_at_ = watch_.Seconds();
+    // A plot reads the whole table, so frequent checkpoints do not each get one.
+    constexpr double kSecondsBetweenPlots = 60;
+    if (saved_at_ - plotted_at_ < kSecondsBetweenPlots) return;
+    plotted_at_ = saved_at_;
+    recorder_.SavePlot();
+  }
+
+  const Settings& settings_;
+  const RunOptions& options_;
+  const Stopwatch& watch_;
+  Model& model_;
+  Recorder& recorder_;
+  RunResult& result_;
+  const Clock& clock_ = model_.simulation.GetClock();
+  const Clock first_ = clock_;
+  std::vector<double> intervals_;
+
+  std::optional<double> limit_;
+  std::optional<double> next_checkpoint_;
+  Clock finite_ = clock_;  // when the state was last seen to be finite
+  std::int64_t saved_step_ = -1;
+  double saved_time_ = clock_.time;
+  // In seconds on `watch_`.
+  double began_ = 0;
+  double saved_at_ = 0;
+  double checked_at_ = 0;
+  double plotted_at_ = 0;
+  double reported_at_ = -kSecondsBetweenReports;
+};
+
+std::unique_ptr<io::CheckpointReader> OpenCheckpoint(const Settings& settings, const Folder& folder) {
+  std::unique_ptr<io::CheckpointReader> checkpoint;
+  try {
+    checkpoint = std::make_unique<io::CheckpointReader>(folder / kCheckpointFile);
+  } catch (const InputError& error) {
+    if (!std::filesystem::exists(folder / kPreviousCheckpointFile)) throw;
+    throw InputError(fmt::format("{}\nTo go back to the checkpoint before it, rename {} to {}.", error.what(),
+                                 kPreviousCheckpointFile, kCheckpointFile));
+  }
+  CheckSameRun(settings, checkpoint->Header().identity);
+  const double time = checkpoint->Header().clock.time;
+  if (settings.End() < time && !SameTime(settings.End(), time)) {
+    throw SourceError(settings.PlaceOf("time"), 0,
+                      fmt::format("time.end is {}, but the checkpoint is already at t = {}", settings.End(), time));
+  }
+  return checkpoint;
+}
+
+}  // namespace
+}  // namespace run
+
+io::Table RunResult::Diagnostics() const { return io::ReadTable(folder / run::kDiagnosticsFile); }
+
+RunResult Run(const Settings& settings, const RunOptions& options) {
+  const run::Stopwatch watch;
+  const run::Folder folder(settings, options.output, options.restart);
+  std::unique_ptr<io::CheckpointReader> checkpoint;
+  if (options.restart && exists(folder / run::kCheckpointFile)) checkpoint = run::OpenCheckpoint(settings, folder);
+  const auto header = checkpoint ? std::optional(checkpoint->Header()) : std::nullopt;
+  const bool resumes = header && header->started;
+
+  const run::Stopwatch device_watch;
+  const OpenclBackend backend = run::OpenDevice(settings, {.log = options.log, .profile = options.profile});
+  RunResult result{.folder = folder.GetPath(), .device_seconds = device_watch.Seconds()};
+  run::Model model = run::BuildModel(settings, backend, resumes ? std::optional(checkpoint->Names()) : std::nullopt);
+  Simulation& simulation = model.simulation;
+  At(settings.PlaceOf("grid"), 0, [&] { simulation.CheckFits(); });
+  for (const std::string& line : run::DescribeSetup(settings, backend.Info(), simulation.Summary())) backend.Log(line);
+  backend.Log("output: " + folder.GetPath().string());
+
+  if (resumes) {
+    backend.Log(fmt::format("restart: from t = {:g}, step {}", header->clock.time, header->clock.steps));
+    Clock clock = header->clock;
+    // The step may have been changed, as after a blow-up.
+    if (settings.time && settings.time->step) {
+      const bool adapts = settings.time->cfl || settings.time->tolerance;
+      clock.next_step = adapts ? std::min(clock.next_step, *settings.time->step) : *settings.time->step;
+    }
+    simulation.Restore(clock, [&](const std::string& name) { return checkpoint->Read(name); });
+  } else {
+    At(settings.PlaceOf("fields"), 0, [&] { simulation.Start(); });
+  }
+  checkpoint.reset();
+
+  run::Recorder recorder(settings, folder, backend, model, header);
+  run::Loop(settings, options, watch, model, recorder, result).Run(resumes);
+  recorder.SavePlot();
+  recorder.GetWriter().Drain();
+  if (options.profile) result.profile = backend.GetProfile();
+  result.peak_device_bytes = backend.PeakMemory();
+  result.total_seconds = watch.Seconds();
+  return result;
+}
+
+io::Table Diagnose(const io::Path& file, const std::vector<std::string>& overrides) {
+  Settings settings = LoadSettings(file, overrides);
+  settings.checkpoint = {.enabled = false};
+  std::string folder = std::filesystem::temp_directory_path() / "nablacl-XXXXXX";
+  if (!mkdtemp(folder.data())) throw Error("cannot make a temporary folder like " + folder);
+  const std::shared_ptr<void> remover(nullptr, [&](void*) {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder, ignored);
+  });
+  return Run(settings, {.output = folder}).Diagnostics();
+}
+
+}  // namespace nablacl
