@@ -1,4 +1,5 @@
 #include <cstdio>
+#include <cstdlib>
 #include <new>
 
 #include "cli/commands.hpp"
@@ -19,6 +20,7 @@ int main(int count, char** words) {
   } catch (const std::bad_alloc&) {
     return fail(kFailure, "the host is out of memory");
   } catch (const std::exception& error) {
-    return fail(kFailure, error.what());
+    // HDF5's exit handler crashes on a file that it could not close, as on a full disk. All else is closed by now.
+    std::_Exit(fail(kFailure, error.what()));
   }
 }
