@@ -33,9 +33,8 @@ std::optional<GroupShape> Fit(const Setup& setup, int length, int fields, FusedT
       if (static_cast<std::size_t>(shape.lines) * shape.line.threads > most_items) continue;
       shape.interleave = is_column ? shape.lines : 1;
       for (shape.parts = 1; shape.parts <= 2; ++shape.parts) {
-        const std::size_t bytes = 2 * setup.RealBytes() * shape.TilePairs() * (shape.lines / shape.interleave);
         // The compiler takes a little local memory for itself.
-        if (bytes + 64 <= setup.device.local_memory_bytes) return shape;
+        if (shape.LocalBytes() + 64 <= setup.device.local_memory_bytes) return shape;
       }
     }
   }

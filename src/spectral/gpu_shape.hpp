@@ -27,6 +27,7 @@ struct GroupShape {
   Padding PaddingOf(int span, int radix) const;
   /// The local memory of `interleave` lines, in pairs of reals.
   int TilePairs() const;
+  std::size_t LocalBytes() const { return 2 * real_bytes * TilePairs() * (lines / interleave); }
 };
 
 /// `fields` is how many lines each work-item holds at once.

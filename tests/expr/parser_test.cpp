@@ -1,0 +1,154 @@
+#include <cmath>
+#include <numbers>
+
+#include "nablacl/expr/scope.hpp"
+#include "support/check_throws.hpp"
+
+namespace nablacl {
+
+using test::CheckThrows;
+
+BOOST_AUTO_TEST_SUITE(parser)
+
+BOOST_AUTO_TEST_CASE(FollowsTheUsualPrecedence) {
+  const std::pair<const char*, double> cases[] = {{"1 + 2*3", 7},
+                                                  {"-2^2", -4},
+                                                  {"2^3^2", 512},
+                                                  {"2**3", 8},
+                                                  {"2^-1", 0.5},
+                                                  {"1/1600", 6.25e-4},
+                                                  {"8/4/2", 1},
+                                                  {"1 - 2 - 3", -4},
+                                                  {"2*-3", -6},
+                                                  {"+ - -1", 1},
+                                                  {" (1+2)\n*3 ", 9},
+                                                  {"1e-3 + 1. + .5", 1.501},
+                                                  {"1 + 1 < 3", 1},
+                                                  {"2 >= 3", 0},
+                                                  {"[1, 2, 3].y", 2},
+                                                  {"where(0, 1, 2)", 2},
+                                                  {"max(1, 2)", 2},
+                                                  {"abs([3, 4])", 5},
+                                                  {"re(i^2)", -1},
+                                                  {"cos(pi)", -1},
+                                                  {"abs(3 + 4*i)", 5},
+                                                  {"(-2)^3", -8},
+                                                  {"sech(0)", 1},
+                                                  {"arg(i)", std::numbers::pi / 2},
+                                                  {"dot([1, 2], [3, 4])", 11}};
+  Scope scope;
+  for (const auto& [text, value] : cases) {
+    BOOST_TEST_INFO(text);
+    BOOST_CHECK_SMALL(std::abs(scope.Parse(text).Value() - value), 1e-15);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(PutsACaretUnderEachMistake) {
+  struct Mistake {
+    std::string text;
+    std::size_t offset;
+    const char* cause;
+  };
+  const Mistake mistakes[] = {{"nu*lap(uu)", 7, "unknown name 'uu'; did you mean 'nu' or 'u'"},
+                              {"1 + lpa(u)", 4, "did you mean 'lap'"},
+                              {"u + nu", 2, "cannot add a vector of 3 components and a scalar"},
+                              {"u*u", 1, "use dot(a, b) or cross(a, b)"},
+                              {"2*curl(nu)", 2, "curl needs a vector of 3 components, but this is a scalar"},
+                              {"project(x)", 0, "project needs a vector"},
+                              {"grad(u)", 0, "grad needs a scalar"},
+                              {"sin(u)", 0, "sin needs a scalar"},
+                              {"u^2", 1, "dot(a, a)"},
+                              {"u.w", 2, "unknown component 'w'"},
+                              {"nu.x", 3, "a scalar has no components"},
+                              {"dot(u)", 0, "dot takes 2 arguments, not 1"},
+                              {"sin()", 0, "sin takes 1 argument, not 0"},
+                              {"nu(1)", 0, "'nu' is not a function"},
+                              {"lap", 0, "'lap' is a function"},
+                              {"2 x", 2, "is a * missing?"},
+                              {"2pi", 1, "is a * missing?"},
+                              {"0,5", 1, "decimal comma"},
+                              {"(1 + 2", 6, "ends where an operator or ')' should follow"},
+                              {"1 + ", 4, "ends where a number"},
+                              {"1 +* 2", 3, "not '*'"},
+                              {"2*\xcf\x80", 2, "plain ASCII"},
+                              {"0 < x < 1", 6, "do not chain"},
+                              {"1/0", 1, "division by zero"},
+                              {"sqrt(-1)", 0, "not a finite real number"},
+                              {"1e999", 0, "beyond the range"},
+                              {"erf(i*x)", 0, "erf takes real values"},
+                              {"max(i*x)", 0, "complex values have no order"},
+                              {"kx*x", 2, "first argument of multiplier"},
+                              {"multiplier(x, u)", 0, "no fields or coordinates"},
+                              {"multiplier(kx/k, u)", 0, "undefined at k = 0"},
+                              {"random(0.5, 1)", 0, "a seed is a whole number"},
+                              {"[1, 2, 3, 4]", 0, "1 to 3 components"}};
+  Scope scope(Grid({8, 8, 8}, {1}));
+  scope.Parameter("nu", 0.1);
+  scope.Define("u", scope.Parse("[x, y, z]"));
+  for (const auto& mistake : mistakes) {
+    const std::string place = "run.yaml:3:" + std::to_string(10 + mistake.offset) + ": ";
+    const std::string caret = "\n  " + mistake.text + "\n  " + std::string(mistake.offset, ' ') + "^";
+    CheckThrows<SourceError>([&] { scope.Parse({mistake.text, "run.yaml", 3, 10}); }, {mistake.cause, place, caret});
+  }
+}
+
+BOOST_AUTO_TEST_CASE(ChecksAxesAndParities) {
+  Scope plane(Grid({8, 8}, {1}, {0}, {Basis::kFourier, Basis::kSine}));
+  CheckThrows([&] { plane.Parse("dz(x)"); }, {"a 2-D grid has no z axis"});
+  CheckThrows([&] { plane.Parse("z"); }, {"a 2-D grid has no z axis"});
+  CheckThrows([&] { plane.Parse("multiplier(exp(ky), x)"); }, {"even or odd in ky"});
+  CheckThrows([&] { plane.Parse("dx(inv_lap(x) + dy(inv_lap(x)))"); }, {"mixes sine and cosine series along y"});
+  CheckThrows([&] { plane.Parse("inv_lap_free(x)"); }, {"no walls"});
+}
+
+BOOST_AUTO_TEST_CASE(RefusesBadNames) {
+  Scope scope;
+  scope.Define("a", 1);
+  CheckThrows([&] { scope.Define("a", 2); }, {"'a' is defined twice"});
+  for (const char* name : {"k", "pi", "sin", "lap"}) CheckThrows([&] { scope.Define(name, 1); }, {"hide the built-in"});
+  CheckThrows([&] { scope.Define("a); evil(", 1); }, {"is not a name"});
+}
+
+BOOST_AUTO_TEST_CASE(ResolvesNamesInAnyOrderButNoCircle) {
+  const auto declare = [](Scope& scope, const std::string& name, const std::string& text) {
+    scope.Declare({name}, [&scope, name, text] { scope.Define(name, scope.Parse(text)); });
+  };
+  Scope scope;
+  declare(scope, "nu", "1/Re");
+  declare(scope, "Re", "4");
+  scope.DefineDeclared();
+  BOOST_TEST(scope.Parse("nu").Value() == 0.25);
+  declare(scope, "a", "b + 1");
+  declare(scope, "b", "2*a");
+  CheckThrows([&] { scope.DefineDeclared(); }, {"circular definition: a -> b -> a", "2*a\n    ^"});
+}
+
+BOOST_AUTO_TEST_CASE(KeepsItsStatedLimits) {
+  Scope scope(Grid({8}, {1}));
+  BOOST_TEST(scope.Parse(std::string(99, '(') + "1" + std::string(99, ')')).Value() == 1.0);
+  CheckThrows([&] { scope.Parse(std::string(5000, '(')); }, {"nests over 100 deep"});
+  CheckThrows([&] { scope.Parse(std::string(5000, '-')); }, {"nests over 100 deep"});
+  CheckThrows([&] { scope.Parse(std::string(20001, '1')); }, {"over 20000 characters"});
+  std::string chain = "x";
+  for (int i = 0; i < 2500; ++i) chain += i % 2 == 0 ? "+x^2" : "-1";
+  CheckThrows([&] { scope.Parse(chain); }, {"over 2000 operations deep"});
+}
+
+BOOST_AUTO_TEST_CASE(FreezesOnlyWholeExponents) {
+  Scope scope(Grid({8}, {1}));
+  scope.Parameter("n", 3);
+  scope.Parameter("s", 0.5);
+  scope.Parse("x^n + x^s");
+  scope.SetParameter("s", 0.25);
+  CheckThrows([&] { scope.SetParameter("n", 4); }, {"'n'", "cannot change"});
+  CheckThrows([&] { scope.SetParameter("s", {0, 1}); }, {"is real"});
+}
+
+BOOST_AUTO_TEST_CASE(KeepsScopesApart) {
+  const Scope first(Grid({8}, {1})), second(Grid({8}, {1}));
+  CheckThrows([&] { first.X() + second.X(); }, {"another problem"});
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace nablacl

@@ -1,0 +1,145 @@
+#include "expr/algebra.hpp"
+#include "expr/evaluate.hpp"
+#include "solve/phi.hpp"
+#include "solve/step_control.hpp"
+#include "support/check_throws.hpp"
+#include "support/engines.hpp"
+
+namespace nablacl::test {
+
+BOOST_AUTO_TEST_SUITE(steppers)
+
+/// A travelling soliton of the nonlinear Schrödinger equation, in a potential that is uniform but changes with time.
+struct Soliton {
+  Soliton() {
+    problem.Parameter("g", 1);
+    psi = problem.Field("psi", problem.Parse("sech(x)*exp(i*x/2)"), {.complex = true});
+    problem.Evolve(psi, problem.Parse("i*(lap(psi)/2 + (g*abs(psi)^2 + cos(t))*psi)"));
+    error = problem.Parse("max(abs(psi - sech(x - t/2)*exp(i*(x/2 + 3*t/8 + sin(t)))))");
+  }
+
+  Problem problem{Backend(), Grid({768}, {64}, {-32})};
+  Expr psi, error;
+};
+
+BOOST_FIXTURE_TEST_CASE(EachHasItsOrderOnANonlinearProblem, Soliton) {
+  const std::map<std::string, int> orders = {{"rk4", 4},    {"lsrk4", 4},  {"ifrk4", 4}, {"etdrk2", 2},
+                                             {"etdrk4", 4}, {"etdab2", 2}, {"strang", 2}};
+  for (const std::string& stepper : StepperNames()) {
+    std::vector<double> errors;
+    for (const double step : {0.012, 0.006}) {
+      Simulation simulation(problem, Stepping{.stepper = stepper, .step = step});
+      simulation.AdvanceTo(1);  // no whole number of steps
+      errors.push_back(simulation.Measure(error));
+    }
+    BOOST_TEST_INFO(stepper << ": " << errors[0] << ", " << errors[1]);
+    BOOST_CHECK_SMALL(std::log2(errors[0] / errors[1]) - orders.at(stepper), 0.15);
+  }
+}
+
+BOOST_FIXTURE_TEST_CASE(AToleranceSetsTheError, Soliton) {
+  std::vector<double> steps;
+  for (const double tolerance : {1e-5, 1e-10}) {
+    Simulation simulation(problem, Stepping{.tolerance = tolerance});
+    simulation.AdvanceTo(0.7);
+    simulation.AdvanceTo(3);
+    steps.push_back(static_cast<double>(simulation.GetClock().steps));
+    BOOST_TEST(simulation.Time() == 3);
+    BOOST_TEST(simulation.Measure(error) < 5 * tolerance * steps.back());
+  }
+  BOOST_CHECK_CLOSE_FRACTION(steps[1] / steps[0], 10, 0.3);  // the fifth root of the tolerances' ratio
+}
+
+BOOST_FIXTURE_TEST_CASE(ARestartIsBitForBit, Soliton) {
+  const Stepping stepping{.stepper = "etdab2", .step = 0.01};
+  Simulation first(problem, stepping), second(problem, stepping);
+  first.AdvanceTo(0.055);
+  second.Restore(first.GetClock(), [&](const std::string& name) { return first.ReadStored(name); });
+  first.AdvanceTo(0.2);
+  second.AdvanceTo(0.2);
+  BOOST_TEST(first.StoredNames().size() == 4);
+  for (const std::string& name : first.StoredNames())
+    BOOST_TEST((first.ReadStored(name).values == second.ReadStored(name).values));
+  BOOST_TEST(!first.NonFiniteField());
+  problem.SetParameter("g", 1e200);
+  first.AdvanceTo(0.3);
+  BOOST_TEST(first.NonFiniteField().value_or("") == "psi");
+}
+
+BOOST_AUTO_TEST_CASE(StrangIsOfSecondOrderWithDampingToo) {
+  Problem problem(Backend(), Grid({4}, {1}));
+  const Expr u = problem.Field("u", 1);
+  problem.Evolve(u, Lap(u) + u - u * u * u * 2);
+  std::vector<double> errors;
+  for (const double step : {0.02, 0.01}) {
+    Simulation simulation(problem, Stepping{.stepper = "strang", .step = step});
+    simulation.AdvanceTo(1);
+    errors.push_back(simulation.Measure(Mean(u)) - 1 / std::sqrt(2 - std::exp(-2.0)));
+  }
+  BOOST_CHECK_CLOSE_FRACTION(errors[0] / errors[1], 4, 0.05);
+}
+
+BOOST_AUTO_TEST_CASE(PhiIsAccurateForZeroTinyAndComplexArguments) {
+  expr::Graph graph{Grid()};
+  const expr::Term re = graph.AddParameter("re"), im = graph.AddParameter("im"), z = re + expr::kI * im;
+  const auto phi = solve::Phi(z, expr::Apply("exp", {z}), true);
+  for (const Complex value :
+       {Complex(), {1e-300, 0}, {-1e-9, 0}, {0, 1e-5}, {-0.6, 0.79}, {-0.6, 0.81}, {0, 4}, {-5, 0}, {2, 0}}) {
+    graph.parameters[re->tag].value = value.real();
+    graph.parameters[im->tag].value = value.imag();
+    for (int n = 1; n <= 3; ++n) {
+      std::complex<long double> series = 0;
+      for (int power = 60; power >= 0; --power)
+        series = series * std::complex<long double>(value) + 1 / std::tgamma(power + n + 1.0L);
+      BOOST_TEST_INFO("phi " << n << " of " << value);
+      BOOST_CHECK_SMALL(std::abs(Complex(Evaluate(Re(phi[n])), Evaluate(Im(phi[n]))) / Complex(series) - 1.0), 4e-15);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(FixedStepsLandWithoutASliver) {
+  Clock clock;
+  for (int row = 1; row <= 1000; ++row) {
+    while (clock.time != row * 0.1) solve::Tick(clock, solve::Land(clock, 0.001, row * 0.1, false), row * 0.1);
+    BOOST_REQUIRE(clock.last_step == 0.001);
+  }
+  BOOST_TEST(clock.steps == 100000);
+}
+
+BOOST_AUTO_TEST_CASE(ACflNumberFollowsAFlowThatStartsFromRest) {
+  // The velocity is sin(t), and carries c along.
+  Problem problem(Backend(), Grid({32}, {2 * std::numbers::pi}));
+  const Expr u = problem.Field("u", 0), c = problem.Field("c", Sin(problem.X()));
+  problem.Evolve(u, Cos(problem.Time()));
+  problem.Evolve(c, -Advect(u, c));
+  Simulation simulation(problem, Stepping{.cfl = 0.25});
+  simulation.AdvanceTo(std::numbers::pi / 2);
+  BOOST_CHECK_CLOSE_FRACTION(simulation.GetClock().next_step, 0.25 * 2 * std::numbers::pi / 32, 1e-6);
+  simulation.AdvanceTo(5);
+  BOOST_CHECK_SMALL(simulation.Measure(problem.Parse("max(abs(c - sin(x - 1 + cos(t))))")), 1e-4);
+  BOOST_TEST(simulation.GetClock().steps < 200);
+}
+
+BOOST_AUTO_TEST_CASE(RoundingCannotGrowWhereThePointsDoNotSeeIt) {
+  // Swift-Hohenberg stripes along y: the unstable modes lie where conjugates are stored twice.
+  Problem problem(Backend(), Grid({8, 24}, {1, 4 * std::numbers::pi}));
+  const Expr u = problem.Field("u", problem.Parse("cos(y + 1) + sin(y/2)/3"));
+  problem.Evolve(u, problem.Parse("-2*lap(u) - lap(lap(u)) - u^3"));
+  Simulation simulation(problem, Stepping{.step = 0.1});
+  simulation.AdvanceTo(150);
+  BOOST_CHECK_CLOSE_FRACTION(simulation.Measure(Mean(u * u)), 2.0 / 3, 1e-6);  // the one-mode balance
+}
+
+BOOST_AUTO_TEST_CASE(LinearProblemsAreExactAtAnyStepAndKeepNyquist) {
+  Problem problem(Backend(), Grid({8}, {2 * std::numbers::pi}));
+  const Expr u = problem.Field("u", problem.Parse("sin(x) + cos(4*x)"));
+  problem.Evolve(u, problem.Parse("dx(dx(u))/10 - dx(u)"));
+  Simulation simulation(problem, Stepping{.step = 10});
+  simulation.AdvanceTo(2);
+  BOOST_CHECK_SMALL(simulation.Measure(problem.Parse("max(abs(u - exp(-t/10)*sin(x - t) - exp(-1.6*t)*cos(4*x)))")),
+                    1e-14);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace nablacl::test

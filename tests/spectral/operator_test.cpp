@@ -1,0 +1,119 @@
+#include "nablacl/spectral/spectral_operator.hpp"
+#include "support/check_throws.hpp"
+#include "support/engines.hpp"
+
+namespace nablacl::test {
+
+BOOST_AUTO_TEST_SUITE(spectral_operator)
+
+using std::numbers::pi;
+
+/// Applies it in place.
+std::vector<std::vector<double>> Apply(SpectralOperator& op, const std::vector<std::vector<double>>& inputs) {
+  std::vector<Buffer<double>> buffers;
+  for (const std::vector<double>& input : inputs) {
+    Backend().Write(buffers.emplace_back(Backend().Allocate("values", input.size() * sizeof(double))), input);
+  }
+  op.Apply({buffers.begin(), buffers.end()}, {buffers.begin(), buffers.end()});
+  std::vector<std::vector<double>> outputs;
+  for (const Buffer<double>& buffer : buffers) outputs.push_back(Backend().Read(buffer));
+  return outputs;
+}
+
+void CheckPoisson(const Grid& grid, const Passes& passes) {
+  BOOST_TEST_INFO_SCOPE(passes.name << ", " << grid.Points(0) << " x " << grid.Points(1) << " x " << grid.Points(2));
+  const HostGrid host(grid);
+  unsigned odd = 0;
+  for (int axis = 0; axis < 3; ++axis) odd |= grid.BasisOf(axis) == Basis::kSine ? 1U << axis : 0;
+  const HostField f = host.Noise(1, odd);
+  SpectralOperator op(Backend(), grid, {Precision::kDouble, passes.engine, passes.tuning});
+  // The source itself keeps the high modes in the comparison.
+  const Expr source = op.Input("f");
+  op.SetOutput(InvLap(source) + Multiplier(Cos(op.K()), source));
+  const HostField shaken = host.Multiply([](const Triple& k) { return std::cos(std::sqrt(HostGrid::Square(k))); }, f);
+  BOOST_CHECK_SMALL(RelativeError(Apply(op, {host.Values(f)})[0], host.Values(host.InvLap(f) + shaken)), 1e-11);
+}
+
+BOOST_AUTO_TEST_CASE(SolvesPoissonInEveryBasis) {
+  const Grid walls({6, 10, 7}, {1, 2, 3}, {0}, {Basis::kSine, Basis::kFourier, Basis::kCosine});
+  for (const Passes& passes : {kLibrary, kFused, kGpuShape}) CheckPoisson(walls, passes);
+}
+
+BOOST_AUTO_TEST_CASE(ServesLongAndOddLines) {
+  for (const Passes& passes : {kFused, kGpuShape}) {
+    CheckPoisson(Grid({32, 8192}, {30, 8000}), passes);
+    CheckPoisson(Grid({105, 360}, {100}), passes);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(ServesEveryLength) {
+  std::mt19937 random(3);
+  std::vector<std::size_t> lengths = {4,    8,    16,   32,   64,   128,  256,  512, 1024,
+                                      2048, 4096, 8192, 6561, 7000, 2401, 3125, 7776};
+  if (!IsWide()) lengths = {512};
+  for (const std::size_t length : lengths) {
+    CheckPoisson(Grid({length}, {1.0 * length}), kFused);
+    if (!IsWide()) continue;
+    const std::size_t other = std::vector<std::size_t>{12, 20, 21, 50}[random() % 4];
+    CheckPoisson(Grid({other, length}, {1.0 * length}), kFused);
+    if (length <= 1024) CheckPoisson(Grid({length, 8, length}, {1.0 * length}), kFused);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(ProjectsBetweenFreeSlipWalls) {
+  const Grid grid({12, 10}, {2, 1}, {0}, {Basis::kFourier, Basis::kCosine});
+  const HostGrid host(grid);
+  const HostField stream = host.Cut(2, host.Noise(1, 2)), potential = host.Cut(2, host.Noise(2));
+  const HostField u = host.D(1, stream), v = -host.D(0, stream);
+  SpectralOperator op(Backend(), grid);
+  op.SetOutput(Project(op.VectorInput("u")));
+  const auto result = Apply(op, {host.Values(u + host.D(0, potential)), host.Values(v + host.D(1, potential))});
+  BOOST_CHECK_SMALL(RelativeError(result[0], host.Values(u)), 1e-14);
+  BOOST_CHECK_SMALL(RelativeError(result[1], host.Values(v)), 1e-14);
+}
+
+BOOST_AUTO_TEST_CASE(SolvesPoissonInFreeSpace) {
+  // The potential of exp(−r²), from each dimension's Green's function.
+  const std::function<double(double)> potentials[] = {
+      [](double r) { return (std::sqrt(pi) * r * std::erf(r) + std::exp(-r * r)) / 2; },
+      [](double r) { return (std::log(r * r) - std::expint(-std::min(r * r, 50.0))) / 4; },
+      [](double r) { return -std::sqrt(pi) * std::erf(r) / (4 * r); }};
+  const std::pair<std::size_t, Passes> cases[] = {{1, kLibrary}, {2, kGpuShape}, {3, kFused}};
+  for (const auto& [dimensions, passes] : cases) {
+    BOOST_TEST_INFO_SCOPE(dimensions << "-D");
+    const Grid grid(std::vector<std::size_t>(dimensions, 40), {11}, {-5.3});
+    const HostGrid host(grid);
+    SpectralOperator op(Backend(), grid, {Precision::kDouble, passes.engine, passes.tuning});
+    op.SetOutput(InvLapFree(op.Input("f")));
+    const HostField f = host.Sample([](const Triple& x) { return std::exp(-HostGrid::Square(x)); });
+    const auto& potential = potentials[dimensions - 1];
+    const HostField exact = host.Sample([&](const Triple& x) { return potential(std::sqrt(HostGrid::Square(x))); });
+    BOOST_CHECK_SMALL(RelativeError(Apply(op, {host.Values(f)})[0], host.Values(exact)), 1e-11);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(ConvolvesLikeADirectSumAndCallsTheUsersFunction) {
+  const Grid grid({10}, {2}, {5});
+  const std::vector<double> f = HostGrid(grid).Values(HostGrid(grid).Noise(1));
+  SpectralOperator op(Backend(), grid);
+  op.Input("f");
+  op.Parameter("a", 1);
+  op.DefineFunction("times", 2,
+                    "real times(real p, real q) { return p > 0 ? p * q : q; }  // shares a name with the engine");
+  op.SetOutput(op.Parse("convolve(exp(a*x), times(f, 3))"));
+  for (const double a : {1.0, -0.5}) {
+    op.SetParameter("a", a);
+    std::vector<double> expected(f.size());
+    for (int i = 0; i < 10; ++i) {
+      for (int j = 0; j < 10; ++j) expected[i] += std::exp(a * 0.2 * (i - j)) * (f[j] > 0 ? 3 * f[j] : 3) * 0.2;
+    }
+    BOOST_CHECK_SMALL(RelativeError(Apply(op, {f})[0], expected), 1e-14);
+  }
+  const cl::Buffer small = Backend().Allocate("small", 40);
+  CheckThrows([&] { op.Apply({small}, {small}); }, {"input 0 has 40 bytes", "10 points in double precision take 80"});
+  CheckThrows([&] { op.Apply({}, {}); }, {"1 input buffers are needed, not 0"});
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace nablacl::test

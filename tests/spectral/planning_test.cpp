@@ -1,0 +1,73 @@
+#include <numeric>
+
+#include "spectral/gpu_shape.hpp"
+#include "spectral/roots.hpp"
+#include "support/check_throws.hpp"
+
+// Planning is a function of a description of the device, so none of this needs one.
+namespace nablacl::spectral {
+
+BOOST_AUTO_TEST_SUITE(planning)
+
+DeviceInfo Gpu(std::size_t items, std::size_t local_bytes) {
+  return {.type = DeviceType::kGpu,
+          .local_memory_bytes = local_bytes,
+          .max_work_group_size = items,
+          .max_work_item_sizes = {items, items, items},
+          .fp64 = true};
+}
+
+BOOST_AUTO_TEST_CASE(KeepsTheModesThatCannotAlias) {
+  const Grid grid({48, 64, 9}, {1}, {0}, {Basis::kFourier, Basis::kFourier, Basis::kSine});
+  const auto limits = [&](double degree) {
+    const Band band = MakeBand(grid, Space::kGrid, degree);
+    return std::vector{band[0].limit, band[1].limit, band[2].limit};
+  };
+  BOOST_TEST(limits(1) == std::vector({24, 32, 9}));
+  BOOST_TEST(limits(2) == std::vector({15, 21, 5}));
+  BOOST_TEST(limits(3) == std::vector({11, 15, 4}));
+}
+
+BOOST_AUTO_TEST_CASE(RootsAreRoundedOnce) {
+  for (const int order : {1, 3, 8, 60, 1000}) {
+    for (int power = 0; power < 2 * order; ++power) {
+      const auto exact = std::polar(1.0L, -2 * std::numbers::pi_v<long double> * power / order);
+      BOOST_REQUIRE_SMALL(std::abs(std::complex<long double>(RootOfUnity(power, order)) - exact), 1e-16L);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(EverySmoothLengthFitsEveryVendor) {
+  for (const DeviceInfo& device : {Gpu(1024, 48 << 10), Gpu(256, 32 << 10)}) {
+    for (std::size_t points = 4; points <= 8192; ++points) {
+      if (!IsSmooth(static_cast<int>(points))) continue;
+      for (const Precision precision : {Precision::kSingle, Precision::kDouble}) {
+        BOOST_TEST_INFO_SCOPE(points << " points, " << NameOf(precision) << ", " << device.max_work_group_size
+                                     << " items");
+        const Setup setup(Grid({points, points}, {1}), 2, {precision, Engine::kFused}, device);
+        for (const GroupShape& shape :
+             {ShapeRows(setup, setup.state, 6).value(), ShapeColumns(setup, setup.state, 1, 3, {}).value()}) {
+          const std::vector<int>& radices = shape.line.radices;
+          BOOST_REQUIRE(std::reduce(radices.begin(), radices.end(), 1, std::multiplies()) == shape.length);
+          BOOST_REQUIRE(shape.line.threads * shape.line.slots >= shape.length);
+          BOOST_REQUIRE(shape.lines * shape.line.threads <= static_cast<int>(device.max_work_group_size));
+          BOOST_REQUIRE(shape.LocalBytes() <= device.local_memory_bytes);
+        }
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(FallsBackOnlyWhenAllowed) {
+  const Grid grid({64, 34}, {1});
+  const Setup setup(grid, 2, {}, Gpu(256, 32 << 10));
+  BOOST_TEST((setup.GetEngine() == Engine::kLibrary));
+  BOOST_TEST(setup.fallback_reason ==
+             "the 34 points along y have a prime factor above 7; the nearest fast sizes are 32 and 35");
+  test::CheckThrows([&] { Setup(grid, 2, {.engine = Engine::kFused}, setup.device); },
+                    {"cannot serve", "34 points along y"});
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace nablacl::spectral
