@@ -19,3 +19,6 @@ function(nablacl_add_test name)
 endfunction()
 
 nablacl_add_layers(.)
+if(TARGET nablacl_run AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gallery/CMakeLists.txt)
+  add_subdirectory(gallery)
+endif()
