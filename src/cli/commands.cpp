@@ -22,7 +22,7 @@ void PrintSummary(const Settings& settings, const RunResult& result, Console& co
                                                                         : "stopped by a signal";
   console.Line(fmt::format("{} at t = {:g}: {} steps in {}{}, {} of device memory", ending, progress.time,
                            progress.steps_taken, FormatDuration(result.total_seconds),
-                           progress.steps_taken > 0 ? ", " + FormatSpeed(progress) : "",
+                           progress.steps_taken > 0 ? ", " + FormatSpeed(progress.steps_taken, progress.seconds) : "",
                            FormatBytes(static_cast<double>(result.peak_device_bytes))));
   if (result.ending == Ending::kFinished) {
     for (std::size_t index = 0; index < result.last_diagnostics.size(); ++index) {
@@ -46,10 +46,7 @@ ExitStatus RunCommand(const Arguments& arguments) {
                                           .log = [&](std::string_view line) { console.Line(line); },
                                           .progress = [&](const Progress& progress) { console.Show(progress); },
                                           .poll = TakeRequest});
-  if (result.profile) {
-    console.Line(result.profile->Table());
-    io::WriteFile(result.folder / "profile.json", result.profile->ChromeTrace());
-  }
+  if (result.profile) console.Line(result.profile->Table());
   PrintSummary(settings, result, console);
   return result.ending == Ending::kStopped ? kFailure : kDone;
 }

@@ -7,17 +7,20 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 namespace nablacl::cli {
 namespace {
 
 constexpr std::string_view kEraseRestOfLine = "\x1b[K";
 
-std::string Status(const Progress& progress) {
-  const double rate = (progress.time - progress.start_time) / progress.seconds;
+std::string Status(const Progress& progress, const Progress& earlier) {
+  const double seconds = progress.seconds - earlier.seconds;
+  const double rate = (progress.time - std::max(earlier.time, progress.start_time)) / seconds;
   return fmt::format("{:3}%  t = {:.6g}  dt = {:.3g}  {}  {} left",
                      static_cast<int>(100 * progress.time / progress.end), progress.time, progress.step_size,
-                     FormatSpeed(progress), FormatDuration((progress.end - progress.time) / rate));
+                     FormatSpeed(progress.steps_taken - earlier.steps_taken, seconds),
+                     FormatDuration((progress.end - progress.time) / rate));
 }
 
 std::size_t TerminalColumns() {
@@ -35,8 +38,8 @@ std::string FormatDuration(double seconds) {
   return fmt::format("{} d {} h", whole / 86400, whole / 3600 % 24);
 }
 
-std::string FormatSpeed(const Progress& progress) {
-  const double rate = static_cast<double>(progress.steps_taken) / progress.seconds;
+std::string FormatSpeed(std::int64_t steps, double seconds) {
+  const double rate = static_cast<double>(steps) / seconds;
   return rate >= 1 ? fmt::format("{:.{}f} steps/s", rate, rate < 100 ? 1 : 0) : fmt::format("{:.1f} s/step", 1 / rate);
 }
 
@@ -62,16 +65,19 @@ void Console::Line(std::string_view text) {
 }
 
 void Console::Show(const Progress& progress) {
+  constexpr double kLongestMemory = 600;  // seconds
+  if (progress.seconds >= newer_.seconds + std::min(newer_.seconds, kLongestMemory))
+    older_ = std::exchange(newer_, progress);
   if (is_terminal_) {
     const std::size_t columns = TerminalColumns() - 1, width = std::clamp<std::size_t>(columns, 74, 104) - 64;
     const auto done = static_cast<std::size_t>(static_cast<double>(width) * progress.time / progress.end);
-    const std::string line = fmt::format("[{:<{}}] {}", std::string(done, '#'), width, Status(progress));
+    const std::string line = fmt::format("[{:<{}}] {}", std::string(done, '#'), width, Status(progress, older_));
     Print(fmt::format("\r{}{}", line.substr(0, columns), kEraseRestOfLine));
     bar_shown_ = true;
   } else if (progress.seconds >= next_line_seconds_) {
     // Often at first, then once a minute.
     next_line_seconds_ = progress.seconds + std::min(progress.seconds, 60.0);
-    Line(fmt::format("{}  step {}", Status(progress), progress.step));
+    Line(fmt::format("{}  step {}", Status(progress, older_), progress.step));
   }
 }
 

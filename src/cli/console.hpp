@@ -11,7 +11,7 @@ namespace nablacl::cli {
 std::string FormatDuration(double seconds);
 
 /// "250 steps/s", or "4.1 s/step".
-std::string FormatSpeed(const Progress& progress);
+std::string FormatSpeed(std::int64_t steps, double seconds);
 
 /// Writes to standard output at once, so that a batch log is never behind.
 void Print(std::string_view text);
@@ -31,6 +31,9 @@ class Console {
   bool is_terminal_;
   bool bar_shown_ = false;
   double next_line_seconds_ = 1;
+  // Speeds count from the older of these, so that they forget compiling and follow a step that adapts.
+  Progress older_;
+  Progress newer_;
 };
 
 }  // namespace nablacl::cli

@@ -51,6 +51,10 @@ void File::Sync() const {
   if (fsync(descriptor_) != 0 && errno != EINVAL) Fail("write");
 }
 
+void File::SyncFileSystem() const {
+  if (syncfs(descriptor_) != 0) Fail("write");
+}
+
 PendingFile::~PendingFile() { unlink(temporary_.c_str()); }
 
 void PendingFile::Commit() {

@@ -16,7 +16,8 @@ constexpr std::string_view kLockFile = ".lock";
 /// The first thing in `folder` that the run would write over.
 std::optional<std::string> FirstClash(const Settings& settings, const io::Path& folder) {
   std::vector<std::string> names;
-  for (const auto name : {kDiagnosticsFile, kCheckpointFile, kPreviousCheckpointFile, kPlotFile, kSettingsFile}) {
+  for (const auto name :
+       {kDiagnosticsFile, kCheckpointFile, kPreviousCheckpointFile, kPlotFile, kSettingsFile, kProfileFile}) {
     names.emplace_back(name);
   }
   for (const SeriesSettings& series : settings.output) names.insert(names.end(), {series.name, JournalName(series)});

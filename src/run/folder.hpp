@@ -9,6 +9,7 @@ namespace nablacl::run {
 
 constexpr std::string_view kDiagnosticsFile = "diagnostics.csv";
 constexpr std::string_view kPlotFile = "diagnostics.png";
+constexpr std::string_view kProfileFile = "profile.json";
 constexpr std::string_view kSettingsFile = "settings.yaml";
 constexpr std::string_view kCheckpointFile = "checkpoint.h5";
 constexpr std::string_view kPreviousCheckpointFile = "checkpoint.previous.h5";

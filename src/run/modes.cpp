@@ -99,7 +99,7 @@ void AddShellEnergy(const Spectrum& spectrum, const Grid& grid, std::vector<doub
     for (const ShellTerm& y : along_y) {
       for (const ShellTerm& x : along_x) {
         const double radius = std::sqrt(x.squared_wavenumber + y.squared_wavenumber + z.squared_wavenumber);
-        const auto shell = static_cast<std::size_t>(std::lround(radius));
+        const std::size_t shell = (static_cast<std::size_t>(2 * radius) + 1) / 2;  // rounds, without a library call
         if (shell >= shells.size()) shells.resize(shell + 1);
         shells[shell] += scale * x.weight * y.weight * z.weight * std::norm(*coefficient++);
       }

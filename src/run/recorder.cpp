@@ -1,5 +1,6 @@
 #include "run/recorder.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,6 +16,9 @@ namespace {
 
 namespace fs = std::filesystem;
 using Kind = SeriesSettings::Kind;
+
+// Thousands of small files, flushed one by one, would outlast a batch system's grace period.
+constexpr std::size_t kMostSingleSyncs = 64;
 
 std::vector<std::string> NamesOf(const std::vector<Formula>& values, std::vector<std::string> first = {}) {
   for (const Formula& value : values) first.push_back(value.name.text);
@@ -167,10 +171,11 @@ void Recorder::AddSpectra(Series& series) {
 }
 
 void Recorder::NoteWritten(const io::Path& path) {
-  if (settings_.checkpoint.enabled) unsynced_.push_back(path);
+  if (unsynced_.size() <= kMostSingleSyncs) unsynced_.push_back(path);
 }
 
 void Recorder::SyncOutput() {
+  if (unsynced_.size() > kMostSingleSyncs) io::File(folder_.GetPath(), O_RDONLY).SyncFileSystem();
   for (const io::Path& path : std::exchange(unsynced_, {})) io::Sync(path);
   io::Sync(folder_ / kDiagnosticsFile);
   for (const SeriesSettings& series : settings_.output) {

@@ -239,7 +239,10 @@ RunResult Run(const Settings& settings, const RunOptions& options) {
   run::Loop(settings, options, watch, model, recorder, result).Run(resumes);
   recorder.SavePlot();
   recorder.GetWriter().Drain();
-  if (options.profile) result.profile = backend.GetProfile();
+  if (options.profile) {
+    result.profile = backend.GetProfile();
+    io::WriteFile(folder / run::kProfileFile, result.profile->ChromeTrace());
+  }
   result.peak_device_bytes = backend.PeakMemory();
   result.total_seconds = watch.Seconds();
   return result;

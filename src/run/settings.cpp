@@ -199,7 +199,7 @@ Settings ReadSettings(Node root, const io::Path& file) {
 }  // namespace run
 
 Settings ParseSettings(std::string_view text, const io::Path& file, const std::vector<std::string>& overrides) {
-  run::Node root = run::ParseYaml(text, file);
+  run::Node root = run::ParseYaml(std::string(text), file);
   if (root.IsNull())
     throw InputError(file.string() + ": the run file is empty; `nablacl init` writes one to start from");
   if (!root.IsMap()) root.Refuse("a run file is a map, with keys such as 'grid:' and 'fields:'");

@@ -28,14 +28,18 @@ bool IsDigit(char c) { return c >= '0' && c <= '9'; }
   throw SourceError({shown, origin, line + 1, 1}, std::max(column, 0), cause);
 }
 
-/// yaml-cpp would fold such a line into the value above it.
-void RefuseTabs(const std::string& text, const std::string& origin) {
+/// yaml-cpp would fold a line with such blanks into the value above it.
+void RefuseOddBlanks(const std::string& text, const std::string& origin) {
   std::istringstream lines(text);
   int number = 0;
   for (std::string line; std::getline(lines, line); ++number) {
     const std::size_t content = line.find_first_not_of(" \t\r"), tab = line.find('\t');
     if (content != std::string::npos && line[content] != '#' && tab < content) {
       RefuseLine(text, origin, number, static_cast<int>(tab), "a tab in the indentation; YAML indents with spaces");
+    }
+    constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+    if (const std::size_t odd = line.find(kNoBreakSpace); odd < line.find_first_of("#'\"")) {
+      RefuseLine(text, origin, number, static_cast<int>(odd), "a no-break space, as from a web page; type a plain one");
     }
   }
 }
@@ -202,11 +206,15 @@ std::string Explain(const std::string& complaint) {
 
 }  // namespace
 
-Node ParseYaml(std::string_view text, const std::string& origin) {
+Node ParseYaml(std::string text, const std::string& origin) {
   // yaml-cpp skips a byte-order mark and leaves it out of its positions.
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  std::istringstream in{std::string(text)};
-  RefuseTabs(in.str(), origin);
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  // YAML counts a lone carriage return as a line break; yaml-cpp would let a comment run on past it.
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] != '\n' && text[at + 1] != '\0') text[at] = '\n';
+  }
+  RefuseOddBlanks(text, origin);
+  std::istringstream in(text);
   TreeBuilder builder(text, origin);
   try {
     YAML::Parser parser(in);

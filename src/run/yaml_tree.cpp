@@ -85,6 +85,8 @@ void ApplyOverride(Node& root, const std::string& assignment) {
   const std::string path = assignment.substr(0, equals);
   const SourceText whole{assignment, std::string(kOverrideOrigin) + path};
   if (equals == std::string::npos) throw SourceError(whole, path.size(), "write key.path=VALUE");
+  // Most often an unset shell variable.
+  if (equals + 1 == assignment.size()) throw SourceError(whole, equals + 1, "the key has no value; null removes it");
 
   Node* target = &root;
   std::istringstream names(path + '.');
@@ -93,7 +95,7 @@ void ApplyOverride(Node& root, const std::string& assignment) {
     if (++depth > kDeepestYaml) throw SourceError(whole, 0, fmt::format("the key nests over {} deep", kDeepestYaml));
     target = &Descend(*target, name, whole);
   }
-  Node value = ParseYaml(std::string_view(assignment).substr(equals + 1), whole.file);
+  Node value = ParseYaml(assignment.substr(equals + 1), whole.file);
   DropPositions(value);
   value.key = {target->key.text, whole.file};
   value.value.file = whole.file;

@@ -43,7 +43,7 @@ struct Node {
 };
 
 /// `origin` names the text in messages. Throws SourceError.
-Node ParseYaml(std::string_view text, const std::string& origin);
+Node ParseYaml(std::string text, const std::string& origin);
 
 /// Carries out "key.path=VALUE".
 void ApplyOverride(Node& root, const std::string& assignment);

@@ -24,6 +24,8 @@ class File {
   void Truncate(std::size_t bytes) const;
   /// Returns once the file, or a folder's list of names, is on the disk.
   void Sync() const;
+  /// The same for all files of its file system.
+  void SyncFileSystem() const;
 
  private:
   [[noreturn]] void Fail(std::string_view verb) const;

@@ -34,7 +34,7 @@ enum class Request {
 struct RunOptions {
   io::Path output;  ///< by default, a new folder under runs/
   bool restart = false;
-  bool profile = false;
+  bool profile = false;  ///< fills RunResult::profile, and writes profile.json
   LogSink log;
   std::function<void(const Progress&)> progress;  ///< after the first step, then about ten times a second
   std::function<Request()> poll;                  ///< before each step
