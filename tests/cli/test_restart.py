@@ -94,14 +94,15 @@ def test_fifty_kills_lose_nothing(tmp_path):
     """Most strike while output and checkpoints are being written, and every fifth during the start."""
     out, moments = tmp_path / "out", random.Random(1)
     settings = ["checkpoint.every=0.15", "output.every=0.2", "output.pictures={every: 5}"]
+    furthest = 0
     for kill in range(50):
-        rows = rows_in(out)
+        furthest = max(furthest, rows_in(out))
         with start(FLOW, out, *settings, *ENDLESS, restart=kill > 0) as process:
             if kill % 5 == 0:
                 next(line for line in process.stdout if line.startswith("output: "))
             else:
-                wait_until(lambda rows=rows: rows_in(out) != rows, process)
-            time.sleep(moments.uniform(0, 0.03))
+                wait_until(lambda furthest=furthest: rows_in(out) > furthest, process)
+            time.sleep(moments.uniform(0, 0.02))
             process.kill()
             assert process.wait() == -signal.SIGKILL, process.stdout.read()
     assert checkpoint_time(out) > 0
