@@ -107,7 +107,9 @@ class Benchmark {
     // The four stages mix all fields, so the first one speaks for them.
     if (records) AppendModes(simulation, names[0], measured.box, measured.result);
     measured.bytes = backend_.MemoryInUse();
-    measured.seconds = Time([&] { simulation.Step(kForever); });
+    // Small problems take many steps between outputs, as in a real run.
+    const double steps = measured.box.Points() < (1 << 20) ? 128 : 1;
+    measured.seconds = Time([&] { simulation.AdvanceTo(simulation.Time() + steps * Case::kStep); }) / steps;
     return measured;
   }
 

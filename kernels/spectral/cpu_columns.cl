@@ -1,6 +1,6 @@
 // CPU transforms along y or z; the lanes are columns that are neighbours along x.
 // Given: what fused_column.cl needs, FIELDS (inverse transforms), TRANSFORM, POSITIONS (where it leaves each result),
-// COLUMNS_PER_JOB.
+// COLUMNS_PER_JOB, HAS_KERNEL, NEXT_FIELDS.
 #define PITCH (AXIS.length + 1)
 
 INLINE void NAME(inverse_column)(PARAMETERS, int field, int cell, int outer, int slab) {
@@ -23,37 +23,33 @@ INLINE cplx NAME(result)(PARAMETERS, global const cplx* line, int field, int mod
   return NAME(forward_output)(ARGUMENTS, field, mode, line[POSITIONS[slot_of(AXIS, mode)]]);
 }
 
-#if ALONG == DIMENSIONS - 1
+#if HAS_KERNEL
 #define OUTER_ROWS (ALONG == 2 ? Y_AXIS.modes : 1)
 #define COLUMNS (BAND.layout.cells * OUTER_ROWS)
-#define FOR_COLUMNS(column)                                        \
-  FOR_JOBS(job, (COLUMNS + COLUMNS_PER_JOB - 1) / COLUMNS_PER_JOB) \
-  for (int column = job * COLUMNS_PER_JOB; column < min((job + 1) * COLUMNS_PER_JOB, COLUMNS); ++column)
 
-#if FIELDS > 0
-kernel GROUP(1, 1) void inverse_columns(PARAMETERS) {
-  FOR_COLUMNS(column) {
-    const int cell = column / OUTER_ROWS, outer = mode_in_row(Y_AXIS, column % OUTER_ROWS);
-    for (int f = 0; f < FIELDS; ++f) NAME(inverse_column)(ARGUMENTS, f, cell, outer, 0);
-  }
-}
-#endif
-
-#if FORWARDS > 0
-kernel GROUP(1, 1) void forward_columns(PARAMETERS) {
+// The passes along the last axis. The bits of `part` ask for the forward pass with the update (1), the inverse pass (2)
+// and the next round's inverse pass (4). Together they find a column still in the cache.
+kernel GROUP(1, 1) void last_columns(PARAMETERS) {
   global cplx* lines = own_scratch(scratch);
-  FOR_COLUMNS(column) {
-    const int cell = column / OUTER_ROWS, outer = mode_in_row(Y_AXIS, column % OUTER_ROWS);
-    for (int f = 0; f < FORWARDS; ++f) NAME(forward_column)(ARGUMENTS, lines + f * PITCH, f, cell, outer, 0);
-    for (int row = 0; row < AXIS.modes; ++row) {
-      const int mode = mode_in_row(AXIS, row);
-      cplx values[FORWARDS];
-      UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = NAME(result)(ARGUMENTS, lines + f * PITCH, f, mode);
-      update(ARGUMENTS, NAME(mode)(cell, mode, outer), values, 0);
+  FOR_JOBS(job, (COLUMNS + COLUMNS_PER_JOB - 1) / COLUMNS_PER_JOB) {
+    for (int column = job * COLUMNS_PER_JOB; column < min((job + 1) * COLUMNS_PER_JOB, COLUMNS); ++column) {
+      const int cell = column / OUTER_ROWS, outer = mode_in_row(Y_AXIS, column % OUTER_ROWS);
+      if (FORWARDS > 0 && part & 1) {
+        for (int f = 0; f < FORWARDS; ++f) NAME(forward_column)(ARGUMENTS, lines + f * PITCH, f, cell, outer, 0);
+        for (int row = 0; row < AXIS.modes; ++row) {
+          const int mode = mode_in_row(AXIS, row);
+          cplx values[VALUES];
+          UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = NAME(result)(ARGUMENTS, lines + f * PITCH, f, mode);
+          update(ARGUMENTS, NAME(mode)(cell, mode, outer), values, 0);
+        }
+      }
+      for (int f = 0; f < FIELDS && part & 2; ++f) NAME(inverse_column)(ARGUMENTS, f, cell, outer, 0);
+#if NEXT_FIELDS > 0
+      for (int f = 0; f < NEXT_FIELDS && part & 4; ++f) next_inverse_column(ARGUMENTS, f, cell, outer, 0);
+#endif
     }
   }
 }
-#endif
 #endif
 #undef PITCH
 #undef AXIS

@@ -81,7 +81,14 @@ INLINE void transform_rows(PARAMETERS, int block, int z, int slab) {
   write_partials(partials, z * ROW_BLOCKS + block, &totals, 0, 0, 1);
 }
 
-#if DIMENSIONS < 3
+#if RUNS_STAGES
+kernel GROUP(1, 1) void x_rows(PARAMETERS) {
+  FOR_STAGES {
+    transform_rows(ARGUMENTS, 0, 0, 0);
+    update_row(ARGUMENTS, 0, 1);
+  }
+}
+#elif DIMENSIONS < 3
 kernel GROUP(1, 1) void x_rows(PARAMETERS) { FOR_JOBS(block, ROW_BLOCKS) transform_rows(ARGUMENTS, block, 0, 0); }
 #else
 kernel GROUP(1, 1) void xy_planes(PARAMETERS) {

@@ -1,70 +1,86 @@
 // A GPU pass along y or z. A work-group takes LINES columns that are neighbours along x, so its accesses coalesce.
-// `part` is the first plane, or the first y row, of the launch.
+// A column too long for one group is shared by SPLIT of them: each reads all of it, and computes the results whose
+// index leaves its own residue.
 // Given: what fused_column.cl needs, IS_INVERSE, FIELDS, TRANSFORM, LINE, THREADS, LINES, SLOTS, TILE_PAIRS,
-// MODE_RADIX and POINT_RADIX (those of the stages at the two ends).
-#define IS_LAST (ALONG == DIMENSIONS - 1)
+// ENTRY_RADIX and EXIT_RADIX (those of the first and last stages), SPLIT, SPLIT_ROOTS, HAS_KERNEL, NEXT_FIELDS.
+#define UPDATES (!IS_INVERSE && ALONG == DIMENSIONS - 1)
+// The update needs all fields of a column at once; any other pass gives each field its own group.
+#define HELD_FIELDS (UPDATES ? FIELDS : 1)
 
-INLINE bool NAME(may_keep)(int slot) {
-  return may_hold(LINE, MODE_RADIX, slot, 0, AXIS.limit) ||
-         may_hold(LINE, MODE_RADIX, slot, AXIS.length - AXIS.limit, AXIS.length);
+// Whether a slot may hold a kept mode, if its element e stands for number `step * e + offset` of the column.
+INLINE bool NAME(may_keep)(int radix, int slot, int step, int offset) {
+  return may_hold(LINE, radix, slot, -offset, (AXIS.limit - offset) / step) ||
+         may_hold(LINE, radix, slot, (AXIS.length - AXIS.limit - offset) / step, AXIS.length);
 }
 
-INLINE void NAME(load_points)(PARAMETERS, cplx* v, uint t, int field, int cell, int outer, int slab) {
+INLINE void NAME(load)(PARAMETERS, cplx* v, Place p, int field) {
   UNROLL for (int s = 0; s < SLOTS; ++s) {
-    const bool held = is_held(LINE, POINT_RADIX, t, s);
-    v[s] =
-        held ? NAME(forward_input)(ARGUMENTS, field, cell, element_in(LINE, POINT_RADIX, t, s), outer, slab) : zero();
-  }
-}
-
-kernel GROUP(LINES, THREADS) void NAME(columns)(PARAMETERS) {
-  local pair shared[TILE_PAIRS];
-  const uint tiles = BAND.layout.cells / LINES, group = get_group_id(0);
-  const uint w = get_local_id(0) % LINES, t = get_local_id(1) % THREADS;
-  local real* tile = (local real*)shared + w * (2 / LINE.parts);
-  // The update needs all fields of a column at once; any other pass gives each field its own group.
-  const uint fields = IS_LAST && !IS_INVERSE ? 1 : FIELDS;
-  const int cell = group % tiles * LINES + w, field = group / tiles % fields, slab = group / tiles / fields;
-  const int outer = ALONG == 2 ? mode_in_row(Y_AXIS, part + slab) : part + slab;
-
-#if IS_INVERSE
-  cplx v[SLOTS];
-  UNROLL for (int s = 0; s < SLOTS; ++s) v[s] = zero();
-  UNROLL for (int f = 0; f < FIELDS; ++f) {
-    if (f != field) continue;
-    UNROLL for (int s = 0; s < SLOTS; ++s) {
-      const uint slot = is_held(LINE, MODE_RADIX, t, s) ? element_in(LINE, MODE_RADIX, t, s) : 0;
-      if (NAME(may_keep)(s)) v[s] = NAME(inverse_input)(ARGUMENTS, f, cell, slot, outer);
+    v[s] = zero();
+    UNROLL for (int offset = 0; offset < SPLIT * LINE_LENGTH; offset += LINE_LENGTH) {
+      if (!is_held(LINE, ENTRY_RADIX, 0, s) || (IS_INVERSE && !NAME(may_keep)(ENTRY_RADIX, s, 1, offset))) continue;
+      const uint index = offset + (is_held(LINE, ENTRY_RADIX, p.t, s) ? element_in(LINE, ENTRY_RADIX, p.t, s) : 0);
+      const cplx value = IS_INVERSE ? NAME(inverse_input)(ARGUMENTS, field, p.cell, index, p.outer)
+                                    : NAME(forward_input)(ARGUMENTS, field, p.cell, index, p.outer, p.slab);
+      v[s] = SPLIT == 1 ? value : plus(v[s], times(value, tables[SPLIT_ROOTS + p.residue * index % AXIS.length]));
     }
   }
-  TRANSFORM(v, tile, t, tables);
-  UNROLL for (int s = 0; s < SLOTS; ++s) {
-    const int point = element_in(LINE, POINT_RADIX, t, s);
-    if (!is_held(LINE, POINT_RADIX, t, s) || is_beyond(AXIS, point)) continue;
-    *NAME(point)(ARGUMENTS, field, cell, point, outer, slab) = swapped(v[s]);
+}
+
+#if IS_INVERSE
+INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
+  cplx v[SLOTS];
+  UNROLL for (int f = 0; f < FIELDS; ++f) {
+    if (f == min(p.field, FIELDS - 1)) NAME(load)(ARGUMENTS, v, p, f);
   }
+  TRANSFORM(&v, tile, p.t, tables);
+  UNROLL for (int s = 0; s < SLOTS; ++s) {
+    const int point = element_in(LINE, EXIT_RADIX, p.t, s) * SPLIT + p.residue;
+    if (!is_held(LINE, EXIT_RADIX, p.t, s) || is_beyond(AXIS, point)) continue;
+    *NAME(point)(ARGUMENTS, p.field, p.cell, point, p.outer, p.slab) = swapped(v[s]);
+  }
+}
 #else
-#define HELD_FIELDS (IS_LAST ? FIELDS : 1)
+INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
   cplx v[HELD_FIELDS][SLOTS];
   // Each field's loads are under way while the one before it is transformed.
-  NAME(load_points)(ARGUMENTS, v[0], t, field, cell, outer, slab);
+  NAME(load)(ARGUMENTS, v[0], p, p.field);
   UNROLL for (int f = 0; f < HELD_FIELDS; ++f) {
-    if (f + 1 < HELD_FIELDS) NAME(load_points)(ARGUMENTS, v[f + 1], t, f + 1, cell, outer, slab);
-    TRANSFORM(v[f], tile, t, tables);
+    if (f + 1 < HELD_FIELDS) NAME(load)(ARGUMENTS, v[f + 1], p, f + 1);
+    TRANSFORM(v + f, tile, p.t, tables);
   }
   UNROLL for (int s = 0; s < SLOTS; ++s) {
-    const int mode = mode_in_slot(AXIS, element_in(LINE, MODE_RADIX, t, s));
-    if (!NAME(may_keep)(s) || !is_held(LINE, MODE_RADIX, t, s) || !is_stored(AXIS, mode)) continue;
+    const int mode = mode_in_slot(AXIS, element_in(LINE, EXIT_RADIX, p.t, s) * SPLIT + p.residue);
+    if (!NAME(may_keep)(EXIT_RADIX, s, SPLIT, 0) || !is_held(LINE, EXIT_RADIX, p.t, s) || !is_stored(AXIS, mode))
+      continue;
     cplx values[HELD_FIELDS];
-    UNROLL for (int f = 0; f < HELD_FIELDS; ++f) values[f] = NAME(forward_output)(ARGUMENTS, field + f, mode, v[f][s]);
-#if IS_LAST
-    update(ARGUMENTS, NAME(mode)(cell, mode, outer), values, 0);
+    UNROLL for (int f = 0; f < HELD_FIELDS; ++f) values[f] =
+        NAME(forward_output)(ARGUMENTS, p.field + f, mode, v[f][s]);
+#if UPDATES
+    update(ARGUMENTS, NAME(mode)(p.cell, mode, p.outer), values, 0);
 #else
-    *in_planes(ARGUMENTS, field, NAME(mode)(cell, mode, outer)) = values[0];
+    *in_planes(ARGUMENTS, p.field, NAME(mode)(p.cell, mode, p.outer)) = values[0];
 #endif
   }
-#undef HELD_FIELDS
+}
+#endif
+
+// `part` is the first plane of a y pass in 3-D. For the update it says whether to go on with the next inverse pass.
+#if HAS_KERNEL
+kernel GROUP(LINES, THREADS) void NAME(columns)(PARAMETERS) {
+  local pair shared[TILE_PAIRS];
+  const uint w = get_local_id(0) % LINES, tiles = BAND.layout.cells / LINES, fields = FIELDS / HELD_FIELDS;
+  const uint group = get_group_id(0) / SPLIT;
+  Place p = {get_local_id(1) % THREADS, group % tiles * LINES + w, group / tiles % fields, group / tiles / fields};
+  p.outer = ALONG == 2 ? mode_in_row(Y_AXIS, p.slab) : DIMENSIONS == 3 ? part + p.slab : 0;
+  p.residue = get_group_id(0) % SPLIT;
+  local real* tile = (local real*)shared + w * (2 / LINE.parts);
+  NAME(column)(ARGUMENTS, tile, p);
+#if NEXT_FIELDS > 0
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  _Pragma("nounroll") for (p.field = 0; p.field < part * NEXT_FIELDS; ++p.field) next_column(ARGUMENTS, tile, p);
 #endif
 }
-#undef IS_LAST
+#endif
+#undef HELD_FIELDS
+#undef UPDATES
 #undef AXIS

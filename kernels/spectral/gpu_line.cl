@@ -8,6 +8,12 @@ typedef struct {
   int parts;  // 2 if real and imaginary parts pass through local memory in turn
 } Line;
 
+// A work-item's place in a pass along y or z.
+typedef struct {
+  uint t;  // among those that share its line
+  int cell, field, slab, outer, residue;
+} Place;
+
 INLINE uint butterfly_in(Line line, int radix, uint t, int slot) { return t + slot / radix * line.threads; }
 INLINE uint element_in(Line line, int radix, uint t, int slot) {
   return butterfly_in(line, radix, t, slot) + slot % radix * (line.length / radix);

@@ -1,7 +1,7 @@
 // The GPU pass along x: to the grid points, through the pointwise terms and back, all in registers.
 // `part` is the first plane of the launch.
 // Given: INVERSE, FORWARD (transforms), LINE, THREADS, LINES (rows in a group), SLOTS, TILE_PAIRS, MODE_RADIX,
-// POINT_RADIX, SLABS.
+// POINT_RADIX, SLABS, INVERSE_BATCH and FORWARD_BATCH (the fields that each call transforms).
 #define ROW_STORED min(BAND.layout.cells, PAIRED ? ROW_LENGTH : X_AXIS.modes)
 
 INLINE cplx load_row_mode(PARAMETERS, int field, int k, int y, int slab) {
@@ -50,8 +50,7 @@ INLINE void store_row(PARAMETERS, int field, const cplx* v, local real* tile, ui
   }
 }
 
-kernel GROUP(THREADS, LINES) void x_rows(PARAMETERS) {
-  local pair shared[TILE_PAIRS * LINES];
+INLINE void transform_rows(PARAMETERS, local pair* shared) {
   const uint t = get_local_id(0) % THREADS, line = get_local_id(1) % LINES, rows_here = SLABS * Y_AXIS.points;
   local real* tile = (local real*)(shared + line * TILE_PAIRS);
   const bool active = rows_here % LINES == 0 || get_group_id(0) * LINES + line < rows_here;
@@ -64,22 +63,35 @@ kernel GROUP(THREADS, LINES) void x_rows(PARAMETERS) {
       v[f][s] = f < INVERSES ? swapped(load_row_element(ARGUMENTS, f, t, s, y, slab)) : zero();
     }
   }
-  UNROLL for (int f = 0; f < INVERSES; ++f) INVERSE(v[f], tile, t, tables);
+  UNROLL for (int f = 0; f < INVERSES; f += INVERSE_BATCH) INVERSE(v + f, tile, t, tables);
 
   Totals totals = no_totals();
   UNROLL for (int s = 0; s < SLOTS; ++s) {
     if (!active || !is_held(LINE, POINT_RADIX, t, s)) continue;
     cplx values[VALUES];
     UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = v[f][s];
-    visit_element(ARGUMENTS, element_in(LINE, POINT_RADIX, t, s), y, part + slab, values, &totals);
+    visit_element(ARGUMENTS, element_in(LINE, POINT_RADIX, t, s), y, DIMENSIONS == 3 ? part + slab : 0, values,
+                  &totals);
     UNROLL for (int f = 0; f < FORWARDS; ++f) v[f][s] = values[f];
   }
 
   barrier(CLK_GLOBAL_MEM_FENCE);  // the rows are overwritten in place
   UNROLL for (int f = 0; f < FORWARDS; ++f) {
-    FORWARD(v[f], tile, t, tables);
+    if (f % FORWARD_BATCH == 0) FORWARD(v + f, tile, t, tables);
     store_row(ARGUMENTS, f, v[f], tile, t, active, y, slab);
   }
   const index_t job = part / SLABS * get_num_groups(0) + get_group_id(0);
   write_partials(partials, job, &totals, (local real*)shared, line * THREADS + t, LINES * THREADS);
+}
+
+kernel GROUP(THREADS, LINES) void x_rows(PARAMETERS) {
+  local pair shared[TILE_PAIRS * LINES];
+#if RUNS_STAGES
+  FOR_STAGES {
+    transform_rows(ARGUMENTS, shared);
+    update_row(ARGUMENTS, get_local_id(0), THREADS);
+  }
+#else
+  transform_rows(ARGUMENTS, shared);
+#endif
 }

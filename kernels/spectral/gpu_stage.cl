@@ -1,28 +1,9 @@
-// One stage of a Stockham transform, and the exchange that follows it. It is included once for each stage.
+// One stage of a Stockham transform of BATCH lines, with the exchange that follows it. It is included once a stage.
 // Given: STAGE (its name), LINE, SLOTS, RADIX, SPAN (the length transformed so far), TWIDDLES (a place in the tables),
 // NEXT_RADIX (0 at the end), PAD_EVERY and PAD (gaps in local memory, against bank conflicts).
 
-INLINE void STAGE(cplx* v, local real* tile, uint t, global const pair* tables) {
-  UNROLL for (int first = 0; first + RADIX <= SLOTS; first += RADIX) {
-    if (!is_held(LINE, RADIX, 0, first)) continue;
-#if SPAN > 1
-    const uint k = butterfly_in(LINE, RADIX, t, first) % SPAN;
-    pair w[RADIX];
-    UNROLL for (int r = 1; r < RADIX; ++r) {
-      // Products are cheaper than loads. A second load keeps their chains, and so their rounding, short.
-      if (r == 1 || (r == 4 && RADIX > 8)) {
-        w[r] = tables[TWIDDLES + r * k];
-      } else {
-        w[r] = r > 4 && r % 4 != 0 ? times(w[r % 4], w[r - r % 4])
-               : r == 12           ? times(w[4], w[8])
-                                   : times(w[r / 2], w[r - r / 2]);
-      }
-      v[first + r] = times(v[first + r], w[r]);
-    }
-#endif
-    PASTE(dft, RADIX)(v + first);
-  }
 #if NEXT_RADIX > 0
+INLINE void PASTE(STAGE, _exchange)(cplx* v, local real* tile, uint t) {
   cplx next[SLOTS];
   UNROLL for (int s = 0; s < SLOTS; ++s) next[s] = zero();
   UNROLL for (int turn = 0; turn < 2; ++turn) {
@@ -43,5 +24,28 @@ INLINE void STAGE(cplx* v, local real* tile, uint t, global const pair* tables) 
     }
   }
   UNROLL for (int s = 0; s < SLOTS; ++s) v[s] = next[s];
+}
 #endif
+
+INLINE void STAGE(cplx (*v)[SLOTS], local real* tile, uint t, global const pair* tables) {
+  pair w[SLOTS];
+  UNROLL for (int s = 0; s < SLOTS; ++s) {
+    const int r = s % RADIX, half_way = r == 12 || (r > 4 && r % 4 != 0) ? (r - 1) / 4 * 4 : r / 2;
+    if (SPAN == 1 || r == 0 || !is_held(LINE, RADIX, 0, s)) continue;
+    // Products are cheaper than loads. A second load keeps their chains, and so their rounding, short.
+    w[s] = r == 1 || (r == 4 && RADIX > 8) ? tables[TWIDDLES + r * (butterfly_in(LINE, RADIX, t, s) % SPAN)]
+                                           : times(w[s - r + half_way], w[s - half_way]);
+  }
+  UNROLL for (int line = 0; line < BATCH; ++line) {
+    UNROLL for (int first = 0; first + RADIX <= SLOTS; first += RADIX) {
+      if (!is_held(LINE, RADIX, 0, first)) continue;
+      UNROLL for (int r = 1; r < RADIX; ++r) {
+        if (SPAN > 1) v[line][first + r] = times(v[line][first + r], w[first + r]);
+      }
+      PASTE(dft, RADIX)(v[line] + first);
+    }
+#if NEXT_RADIX > 0
+    PASTE(STAGE, _exchange)(v[line], tile, t);
+#endif
+  }
 }

@@ -87,13 +87,16 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
       workspace_(workspace),
       registers_{state},
       stage_(backend, plan.stage, workspace),
-      symmetrize_(backend, system.setup,
-                  {system.fields.stored.begin(), system.fields.stored.begin() + system.fields.evolving}),
       eigenvalues_(SquaredEigenvalues(plan.scheme)) {
   while (std::ssize(registers_) < plan.Registers()) {
     registers_.push_back(
         spectral::AllocateZeros(backend, "stage values", system.setup.StateBytes(system.fields.evolving)));
   }
+  const std::vector evolving(system.fields.stored.begin(), system.fields.stored.begin() + system.fields.evolving);
+  // On a periodic line, real fields store no mode twice.
+  const bool is_plain =
+      system.setup.state.dimensions == 1 && system.graph->walls == 0 && evolving.size() == system.evolving;
+  if (!is_plain) symmetrize_.emplace(backend, system.setup, evolving);
   if (!plan.stepping.tolerance) return;
   Graph& graph = *system.graph;
   spectral::Task norms{.scalars = system.SquaredNorms([&](int field) { return Modes(graph, {0, field}); }, true)};
@@ -117,13 +120,11 @@ void Integrator::RunStages(const Clock& clock, double start, double step) {
   SetParameter(scheme.step, step);
   // After a far shorter step the history holds little but rounding, so the scheme starts anew.
   SetParameter(scheme.step_ratio, step < 1000 * clock.last_step ? step / clock.last_step : 0);
-  for (int stage = 0; stage < std::ssize(scheme.stages); ++stage) {
-    SetParameter(system_.graph->Time(), start + scheme.stages[stage].time * step);
-    stage_.Run({.registers = registers_,
-                .input = scheme.stages[stage].input,
-                .variant = stage,
-                .draw = static_cast<std::uint32_t>(clock.steps)});
+  for (int stage = 0; stage < std::ssize(scheme.stage_times); ++stage) {
+    SetParameter(system_.graph->Time(), start + scheme.stage_times[stage] * step);
+    stage_.Queue({.registers = registers_, .variant = stage, .draw = static_cast<std::uint32_t>(clock.steps)});
   }
+  if (plan_.stepping.cfl || plan_.stepping.tolerance) Flush();
 }
 
 /// Takes the step whole and in two halves, keeps the latter, and returns its error in units of the tolerance.
@@ -223,7 +224,7 @@ void Integrator::Step(Clock& clock, double limit) {
     }
   }
   Tick(clock, landing, limit);
-  Settle(clock);
+  Settle(clock, landing.arrives);
   if (stepping.cfl) {
     const double speed = stage_.ReadScalars().front();
     if (!std::isfinite(speed))
@@ -236,12 +237,15 @@ void Integrator::Step(Clock& clock, double limit) {
   clock.next_step = next;
 }
 
-void Integrator::Settle(const Clock& clock) {
-  constexpr int kStepsPerSymmetrizing = 4, kStepsQueued = 16;
-  if (clock.steps % kStepsPerSymmetrizing == 0) symmetrize_(registers_[0]);
+void Integrator::Settle(const Clock& clock, bool has_arrived) {
+  constexpr int kStepsPerSymmetrizing = 4;
+  const bool symmetrizes = symmetrize_ && clock.steps % kStepsPerSymmetrizing == 0;
   // The host runs ahead of the device, but not so far that the queue grows or the clock misleads.
-  const std::size_t steps_queued = system_.setup.state.TotalLength() > (1 << 20) ? 1 : kStepsQueued;
-  if (clock.steps % steps_queued != 0) return;
+  const auto points = static_cast<std::int64_t>(system_.setup.state.TotalLength());
+  const bool waits = clock.steps % std::clamp<std::int64_t>((1 << 21) / points, 1, 128) == 0;
+  if (symmetrizes || waits || has_arrived) Flush();
+  if (symmetrizes) (*symmetrize_)(registers_[0]);
+  if (!waits) return;
   const cl::Event marker = backend_.Marker();
   if (earlier_work_() != nullptr) CheckOpencl(earlier_work_.wait(), "a time step");
   earlier_work_ = marker;

@@ -31,7 +31,10 @@ class Integrator {
   Integrator(const OpenclBackend& backend, const System& system, const StepPlan& plan, spectral::Workspace& workspace,
              const DeviceMemory& state);
 
+  /// May hold the step back, to launch it with later ones.
   void Step(Clock& clock, double limit);
+  /// Launches what has been held back.
+  void Flush() { stage_.Flush(); }
   const DeviceMemory& History() const { return registers_.at(1); }
 
  private:
@@ -41,7 +44,7 @@ class Integrator {
   double MeasureSpeed(double time);
   double LargestStep();
   void CopyState(const DeviceMemory& from, const DeviceMemory& to) const;
-  void Settle(const Clock& clock);
+  void Settle(const Clock& clock, bool has_arrived);
   void SetParameter(Term parameter, double value) const;
 
   OpenclBackend backend_;
@@ -50,7 +53,7 @@ class Integrator {
   spectral::Workspace& workspace_;
   std::vector<DeviceMemory> registers_;
   spectral::CompiledTask stage_;
-  spectral::Symmetrizer symmetrize_;
+  std::optional<spectral::Symmetrizer> symmetrize_;
   std::optional<spectral::CompiledTask> speed_, error_;
   expr::Evaluator eigenvalues_;
   cl::Event earlier_work_;

@@ -31,8 +31,9 @@ class StageWriter {
   /// Starts a stage, and gives the rate without its linear part.
   Term Nonlinear(int input, double time) {
     if (field_ == 0) {
-      scheme_.stages.push_back({input, time});
+      scheme_.stage_times.push_back(time);
       scheme_.task.variants.emplace_back();
+      scheme_.task.inputs.resize(scheme_.stage_times.size(), input);
     }
     ++stage_;
     // The update names its registers outright, so that it reads none twice.
@@ -184,7 +185,7 @@ Scheme MakeScheme(const System& system, const std::string& name) {
     }
     return scheme;
   }
-  scheme.stages = {{0, 0.5}};
+  scheme.stage_times = {0.5};
   auto& assignments = scheme.task.variants.emplace_back();
   for (const Form& form : system.StoredModes(lowering, StrangStep(system, scheme.step))) {
     assignments.push_back({{0, static_cast<int>(assignments.size())}, spectral::ToTerm(graph, form)});

@@ -9,13 +9,8 @@ namespace nablacl::solve {
 
 /// One time step as a task with a variant for each stage. Register 0 holds the state before and after.
 struct Scheme {
-  struct Stage {
-    int input = 0;    ///< the register on which the right-hand side is evaluated
-    double time = 0;  ///< as a fraction of the step
-  };
-
   spectral::Task task;
-  std::vector<Stage> stages;
+  std::vector<double> stage_times;  ///< as fractions of the step
   int registers = 1;
   int order = 0;
   bool is_multistep = false;     ///< register 1 then holds the last step's nonlinear part

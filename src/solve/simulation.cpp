@@ -69,7 +69,9 @@ class Simulation::Implementation {
     started = true;
   }
 
+  /// Makes the state on the device that of the clock, once the queue has got there.
   void Start() {
+    if (integrator) integrator->Flush();
     if (started) return;
     Begin([&] {
       SetTime();
@@ -199,7 +201,7 @@ void Simulation::Step(double limit) {
   if (!self.steps) throw InputError("the simulation was made without time stepping");
   if (!(limit > self.clock.time))
     throw InputError(fmt::format("cannot step from t = {} to t = {}", self.clock.time, limit));
-  self.Start();
+  if (!self.started) self.Start();
   self.integrator->Step(self.clock, limit);
 }
 
@@ -305,7 +307,7 @@ Spectrum Simulation::ReadStored(const std::string& name) {
 
 void Simulation::Restore(const Clock& clock, const std::function<Spectrum(const std::string&)>& read) {
   Implementation& self = *implementation_;
-  if (!self.started) self.Begin([] {});
+  self.started ? self.Start() : self.Begin([] {});
   for (const auto& [name, slot] : self.StoredSlots()) {
     spectral::WriteSpectrum(self.backend, self.system.setup, self.MemoryOf(slot), slot.field, read(name));
   }

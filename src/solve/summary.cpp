@@ -41,7 +41,7 @@ SimulationSummary Summarize(const System& system, const StepPlan* steps, const M
   for (int axis = 0; axis < system.setup.state.dimensions; ++axis)
     summary.highest_mode.push_back(system.setup.state[axis].limit);
   if (steps == nullptr) return summary;
-  summary.stages = static_cast<int>(steps->scheme.stages.size());
+  summary.stages = static_cast<int>(steps->scheme.stage_times.size());
   for (const spectral::Round& round : steps->stage.schedule.rounds) {
     if (!round.HasPoints() || round.is_constant) continue;
     ++summary.rounds;

@@ -40,22 +40,24 @@ EngineOptions EngineOptionsOf(const ProblemOptions& options) {
   return {options.precision, options.engine, options.tuning};
 }
 
-/// The terms of a sum that do not change with time.
-Term SteadyPart(Term symbol) {
+/// The terms of a sum that do not change with time, and those that do.
+std::pair<Term, Term> SplitSteady(Term symbol) {
   const auto changes = [](Term term) { return term.Uses(kUsesClock | kUsesReduction); };
   const auto distributes = [&](Term term) {
     return changes(term) && (term.Is(Op::kAdd) || (term.Is(Op::kMul) && changes(term[0]) != changes(term[1])));
   };
-  TermMap<Term> steady;
+  const Term zero = symbol.Constant(0);
+  TermMap<std::pair<Term, Term>> parts;
   for (const Term term : PostOrder({symbol}, std::not_fn(distributes))) {
     if (!distributes(term)) {
-      steady[term] = changes(term) ? term.Constant(0) : term;
-    } else {
-      steady[term] =
-          term.Is(Op::kAdd) ? steady.at(term[0]) + steady.at(term[1]) : steady.at(term[0]) * steady.at(term[1]);
+      parts[term] = changes(term) ? std::pair(zero, term) : std::pair(term, zero);
+      continue;
     }
+    const auto [a, b] = parts.at(term[0]);
+    const auto [c, d] = parts.at(term[1]);
+    parts[term] = term.Is(Op::kAdd) ? std::pair(a + c, b + d) : std::pair(a * c, a * d + b * c);
   }
-  return steady.at(symbol);
+  return parts.at(symbol);
 }
 
 }  // namespace
@@ -125,8 +127,11 @@ std::vector<Term> System::SquaredNorms(const std::function<Term(int)>& modes, bo
 
 SplitRate SplitLinear(const Form& rate, Term own_modes) {
   SplitRate split{own_modes.Constant(0), rate};
-  if (const auto own = rate.find(own_modes); own != rate.end()) split.linear = SteadyPart(own->second);
-  spectral::AddScaled(split.remainder, -split.linear, spectral::ToForm(own_modes));
+  if (const auto own = split.remainder.extract(own_modes)) {
+    const auto [steady, changing] = SplitSteady(own.mapped());
+    split.linear = steady;
+    spectral::AddScaled(split.remainder, changing, spectral::ToForm(own_modes));
+  }
   return split;
 }
 

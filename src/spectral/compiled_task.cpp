@@ -1,6 +1,7 @@
 #include "spectral/compiled_task.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "spectral/device_arrays.hpp"
 
@@ -18,9 +19,10 @@ FftPlan PlanOf(const OpenclBackend& backend, const Band& band, Precision precisi
 }  // namespace
 
 TaskPlan::TaskPlan(const Setup& setup, const Task& task)
-    : precision(setup.precision), schedule(MakeSchedule(task)), scalars(task.scalars) {
-  for (const Round& round : schedule.rounds) rounds.push_back(PlanRound(setup, schedule, round));
-}
+    : precision(setup.precision),
+      schedule(MakeSchedule(task)),
+      rounds(PlanRounds(setup, schedule)),
+      scalars(task.scalars) {}
 
 BufferSizes TaskPlan::Sizes(BufferUse::Kind kind) const {
   BufferSizes sizes;
@@ -47,7 +49,11 @@ const DeviceMemory& Workspace::Reserve(const OpenclBackend& backend, const std::
 }
 
 CompiledTask::CompiledTask(const OpenclBackend& backend, const TaskPlan& plan, Workspace& workspace)
-    : backend_(backend), precision_(plan.precision), scalar_indices_(plan.schedule.scalars), scalars_(plan.scalars) {
+    : backend_(backend),
+      precision_(plan.precision),
+      scalar_indices_(plan.schedule.scalars),
+      scalars_(plan.scalars),
+      inputs_(plan.schedule.inputs) {
   for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kOwn)) own_[name] = AllocateZeros(backend, name, bytes);
   for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kWork)) workspace.Reserve(backend, name, bytes);
   for (const RoundPlan& round : plan.rounds) rounds_.push_back(Compile(round, workspace));
@@ -57,7 +63,8 @@ CompiledTask::CompiledRound CompiledTask::Compile(const RoundPlan& plan, Workspa
   const std::span tables(reinterpret_cast<const double*>(plan.tables.data()), 2 * plan.tables.size());
   CompiledRound round{.tables = UploadReals(backend_, precision_, "tables", tables),
                       .uniforms = expr::Evaluator(plan.uniforms),
-                      .is_constant = plan.is_constant};
+                      .is_constant = plan.is_constant,
+                      .runs_stages = plan.runs_stages};
   for (const BufferUse& use : plan.buffers) {
     Binding& binding = round.bindings.emplace_back(Binding{use});
     if (use.kind == BufferUse::Kind::kOwn) binding.memory = &own_.at(use.name);
@@ -69,9 +76,7 @@ CompiledTask::CompiledRound CompiledTask::Compile(const RoundPlan& plan, Workspa
   for (const Launch& launch : plan.launches) {
     Pass& pass = round.passes.emplace_back(Pass{launch});
     if (launch.kind == Launch::Kind::kKernel) {
-      const auto known = std::ranges::find(round.kernels, launch.kernel, &Kernel::Name);
-      pass.kernel =
-          known != round.kernels.end() ? *known : round.kernels.emplace_back(program.CreateKernel(launch.kernel));
+      pass.kernel = program.CreateKernel(launch.kernel);
     } else {
       if (!round.fft) round.fft = PlanOf(backend_, plan.band, precision_);
       pass.spectrum = &workspace.Reserve(backend_, launch.spectrum, 0);
@@ -81,50 +86,64 @@ CompiledTask::CompiledRound CompiledTask::Compile(const RoundPlan& plan, Workspa
   return round;
 }
 
-void CompiledTask::Bind(const CompiledRound& round, const RunArguments& arguments,
-                        const std::vector<double>& uniforms) const {
-  for (const Kernel& kernel : round.kernels) {
-    kernel.SetArgument(kVariant, arguments.variant);
-    kernel.SetArgument(kDraw, arguments.draw);
-    kernel.SetArgument(kTables, round.tables);
-    unsigned index = kFirstBuffer;
-    for (const auto& [use, memory] : round.bindings) {
-      if (use.kind == BufferUse::Kind::kArray) {
-        kernel.SetArgument(index++, arguments.arrays[use.index]);
-      } else {
-        kernel.SetArgument(index++, memory != nullptr
-                                        ? *memory
-                                        : arguments.registers[use.index == Slot::kInput ? arguments.input : use.index]);
-      }
+void CompiledTask::Bind(const CompiledRound& round, const Kernel& kernel, const RunArguments& arguments,
+                        int input) const {
+  kernel.SetArgument(kVariant, arguments.variant);
+  kernel.SetArgument(kDraw, arguments.draw);
+  kernel.SetArgument(kTables, round.tables);
+  unsigned index = kFirstBuffer;
+  for (const auto& [use, memory] : round.bindings) {
+    switch (use.kind) {
+      case BufferUse::Kind::kArray: kernel.SetArgument(index++, arguments.arrays[use.index]); break;
+      case BufferUse::Kind::kRegister:
+        kernel.SetArgument(index++, arguments.registers[use.index == Slot::kInput ? input : use.index]);
+        break;
+      default: kernel.SetArgument(index++, *memory);
     }
-    for (const double value : uniforms) {
-      precision_ == Precision::kDouble ? kernel.SetArgument(index++, value)
-                                       : kernel.SetArgument(index++, static_cast<float>(value));
+  }
+  for (const double value : *round.uniform_values) {
+    precision_ == Precision::kDouble ? kernel.SetArgument(index++, value)
+                                     : kernel.SetArgument(index++, static_cast<float>(value));
+  }
+}
+
+void CompiledTask::Execute(const CompiledRound& round, const RunArguments& arguments, int stages) {
+  const bool ends_stage = &round == &rounds_.back(),
+             ends_step = ends_stage && arguments.variant + 1 == std::ssize(inputs_);
+  for (const auto& [launch, kernel, spectrum, points] : round.passes) {
+    if (std::exchange(is_primed_, false) && launch.may_be_done) continue;
+    if (launch.kind == Launch::Kind::kInverseFft) round.fft->Inverse(*spectrum, *points);
+    if (launch.kind == Launch::Kind::kForwardFft) round.fft->Forward(*points, *spectrum);
+    if (launch.kind != Launch::Kind::kKernel) continue;
+    is_primed_ = launch.chaining_part && !ends_step;
+    // Updates name their registers outright, so in a chained launch only the inverse pass reads the input.
+    Bind(round, kernel, arguments, inputs_[arguments.variant + (is_primed_ && ends_stage ? 1 : 0)]);
+    kernel.SetArgument(kPart, round.runs_stages ? stages : is_primed_ ? *launch.chaining_part : launch.part);
+    backend_.Enqueue(kernel, {launch.groups * launch.width, launch.height}, {launch.width, launch.height});
+  }
+}
+
+void CompiledTask::Queue(const RunArguments& arguments) {
+  for (CompiledRound& round : rounds_) {
+    const std::vector<double>& uniforms = round.uniforms();
+    const bool is_same = round.uniform_values == uniforms;
+    const auto steps_held = static_cast<std::uint32_t>((first_held_.variant + held_) / std::ssize(inputs_));
+    if (!is_same || arguments.draw != first_held_.draw + steps_held) Flush();
+    if (!is_same) round.uniform_values = uniforms;
+    if (round.runs_stages && rounds_.size() == 1) {
+      if (held_++ == 0) first_held_ = arguments;
+    } else if (!round.is_constant || !is_same) {
+      Execute(round, arguments, 1);
     }
   }
 }
 
-void CompiledTask::Run(const RunArguments& arguments) {
-  for (CompiledRound& round : rounds_) {
-    const std::vector<double>& uniforms = round.uniforms();
-    if (round.is_constant) {
-      if (round.last_uniforms == uniforms) continue;
-      round.last_uniforms = uniforms;
-    }
-    Bind(round, arguments, uniforms);
-    for (const auto& [launch, kernel, spectrum, points] : round.passes) {
-      switch (launch.kind) {
-        case Launch::Kind::kInverseFft: round.fft->Inverse(*spectrum, *points); break;
-        case Launch::Kind::kForwardFft: round.fft->Forward(*points, *spectrum); break;
-        case Launch::Kind::kKernel:
-          kernel.SetArgument(kPart, launch.part);
-          backend_.Enqueue(kernel, {launch.groups * launch.width, launch.height}, {launch.width, launch.height});
-      }
-    }
-  }
+void CompiledTask::Flush() {
+  if (held_ > 0) Execute(rounds_.front(), first_held_, std::exchange(held_, 0));
 }
 
 const std::vector<double>& CompiledTask::ReadScalars() {
+  Flush();
   std::vector<double> reduced;
   if (!scalar_indices_.empty())
     reduced = ReadReals(backend_, precision_, own_.at("scalars"), 0, scalar_indices_.size());

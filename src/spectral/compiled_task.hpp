@@ -42,7 +42,6 @@ class Workspace {
 struct RunArguments {
   std::span<const DeviceMemory> registers;
   std::span<const cl::Buffer> arrays;
-  int input = 0;  ///< the register that Slot::kInput stands for
   int variant = 0;
   std::uint32_t draw = 0;  ///< which sample of white noise
 };
@@ -53,7 +52,14 @@ class CompiledTask {
   /// `workspace` must outlive the task.
   CompiledTask(const OpenclBackend& backend, const TaskPlan& plan, Workspace& workspace);
 
-  void Run(const RunArguments& arguments);
+  void Run(const RunArguments& arguments) {
+    Queue(arguments);
+    Flush();
+  }
+  /// Runs a stage, or holds it back to launch it with the following ones. The stages of a step must come in turn, with
+  /// no other task between them; the buffers must stay alive until Flush().
+  void Queue(const RunArguments& arguments);
+  void Flush();
   /// Waits for the last run, and gives its scalars.
   const std::vector<double>& ReadScalars();
 
@@ -72,15 +78,16 @@ class CompiledTask {
     DeviceMemory tables;
     std::vector<Binding> bindings;
     expr::Evaluator uniforms;
-    std::vector<Kernel> kernels;
     std::vector<Pass> passes;
     std::optional<FftPlan> fft;
     bool is_constant = false;
-    std::optional<std::vector<double>> last_uniforms;  // of a constant round
+    bool runs_stages = false;
+    std::optional<std::vector<double>> uniform_values;  // as last bound
   };
 
   CompiledRound Compile(const RoundPlan& plan, Workspace& workspace);
-  void Bind(const CompiledRound& round, const RunArguments& arguments, const std::vector<double>& uniforms) const;
+  void Bind(const CompiledRound& round, const Kernel& kernel, const RunArguments& arguments, int input) const;
+  void Execute(const CompiledRound& round, const RunArguments& arguments, int stages);
 
   OpenclBackend backend_;
   Precision precision_;
@@ -88,6 +95,10 @@ class CompiledTask {
   std::vector<CompiledRound> rounds_;
   TermMap<int> scalar_indices_;
   expr::Evaluator scalars_;
+  std::vector<int> inputs_;
+  bool is_primed_ = false;  // whether the last launch has done the next round's first inverse pass
+  RunArguments first_held_;
+  int held_ = 0;
 };
 
 }  // namespace nablacl::spectral

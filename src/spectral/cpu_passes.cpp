@@ -34,18 +34,25 @@ std::string AppendTransform(KernelSource& source, const std::string& name, int l
   return name;
 }
 
-void AppendColumns(RoundBuilder& builder, int axis, int fields, int columns_per_job) {
+/// Appends the transform along an axis and the passes that use it. Along the last axis, that includes the kernel.
+void AppendColumns(RoundBuilder& builder, int axis, int fields, int next_fields, int columns_per_job) {
   const int length = builder.band[axis].length;
   const std::vector<int> radices = RadicesOf(length, builder.setup.tuning.middle);
-  const std::string prefix{AxisName(axis)}, positions = fmt::format("kPositions{}", axis);
+  const std::string name{AxisName(axis)}, positions = fmt::format("kPositions{}", axis);
   builder.source.DefineList(positions, DigitReversal(radices));
-  std::vector<Macro> macros = FusedPasses::ColumnMacros(axis, prefix);
-  macros.insert(macros.end(),
-                {{"FIELDS", fields},
-                 {"POSITIONS", positions},
-                 {"COLUMNS_PER_JOB", columns_per_job},
-                 {"TRANSFORM", AppendTransform(builder.source, prefix + "_fft", length, radices, false)}});
-  builder.source.Include({"fused_column.cl", "cpu_columns.cl"}, macros);
+  const std::string transform = AppendTransform(builder.source, name + "_fft", length, radices, false);
+  const auto include = [&](const std::string& prefix, bool has_kernel) {
+    std::vector<Macro> macros = FusedPasses::ColumnMacros(axis, prefix);
+    macros.insert(macros.end(), {{"FIELDS", fields},
+                                 {"NEXT_FIELDS", next_fields},
+                                 {"HAS_KERNEL", has_kernel},
+                                 {"POSITIONS", positions},
+                                 {"COLUMNS_PER_JOB", columns_per_job},
+                                 {"TRANSFORM", transform}});
+    builder.source.Include({"fused_column.cl", "cpu_columns.cl"}, macros);
+  };
+  if (next_fields > 0) include("next", false);
+  include(name, axis == builder.band.dimensions - 1);
 }
 
 void AppendRows(RoundBuilder& builder, int pitch, int y_fields) {
@@ -87,22 +94,31 @@ void AddCpuPasses(RoundBuilder& builder) {
   planes.z_block = std::max(setup.tuning.z_block, 1);
   planes.y |= 1;
   rows.y |= 1;
-  passes.AppendShared(Layout(planes, {kZBlock, kTile, kField, kY, kZ}), Layout(rows, {kZ, kField, kTile, kY}));
+  passes.AppendShared(Layout(planes, {kField, kZBlock, kTile, kY, kZ}), Layout(rows, {kZ, kField, kTile, kY}));
   builder.source.Include({"cpu_jobs.cl"});
   const int columns = cells * (last == 2 ? band[1].modes : 1);
-  for (int axis = last; axis > 0; --axis) {
-    AppendColumns(builder, axis, passes.Carried(axis), std::clamp(columns / (8 * workers), 1, 32));
-  }
+  // A round that follows itself needs no second copy of its inverse pass.
+  const bool repeats = builder.successor == &builder.round;
+  const int per_job = std::clamp(columns / (8 * workers), 1, 32);
+  if (last == 2) AppendColumns(builder, 1, passes.Carried(1), 0, per_job);
+  if (last > 0)
+    AppendColumns(builder, last, builder.is_primed ? 0 : passes.Carried(last), repeats ? 0 : passes.CarriedNext(),
+                  per_job);
   AppendRows(builder, row_pitch, passes.Carried(1));
 
-  const auto add = [&](const char* kernel) {
-    builder.AddLaunch({.kernel = kernel, .groups = static_cast<std::size_t>(workers)});
-  };
-  if (last > 0 && builder.inverses > 0) add("inverse_columns");
-  add(last == 2 ? "xy_planes" : "x_rows");
+  enum Part { kForward = 1, kInverse = 2, kNextInverse = 4 };
+  const std::size_t groups = workers;
+  if (last > 0 && builder.inverses > 0 && !builder.is_primed) {
+    builder.AddLaunch({.kernel = "last_columns", .groups = groups, .part = kInverse, .may_be_done = true});
+  }
+  builder.AddLaunch({.kernel = last == 2 ? "xy_planes" : "x_rows", .groups = groups});
   builder.FinishReductions(CeilDivide(band[1].points, setup.lanes) * band[2].points);
-  if (last > 0 && builder.forwards > 0) add("forward_columns");
-  if (last == 0 && builder.forwards > 0) builder.SweepModes();
+  if (last > 0 && builder.forwards > 0) {
+    Launch update{.kernel = "last_columns", .groups = groups, .part = kForward};
+    if (passes.CarriedNext() > 0) update.chaining_part = kForward | (repeats ? kInverse : kNextInverse);
+    builder.AddLaunch(update);
+  }
+  if (last == 0 && builder.forwards > 0 && !passes.RunsStages()) builder.SweepModes();
 }
 
 }  // namespace nablacl::spectral

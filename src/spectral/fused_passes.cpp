@@ -6,23 +6,33 @@
 
 namespace nablacl::spectral {
 
-FusedPasses::FusedPasses(RoundBuilder& builder) : builder_(builder), row_sources_(builder.InverseOperands()) {
+FusedPasses::FusedPasses(RoundBuilder& builder)
+    : builder_(builder), row_sources_(RoundBuilder::InverseOperands(builder.round)) {
   for (int axis = builder.band.dimensions - 1; axis > 0; --axis) {
     staging_[axis] = StageAxis(row_sources_, RoundBuilder::OddAxes(builder.round.inverses), axis);
     row_sources_ = staging_[axis].restored;
   }
+  if (const Round* next = builder.successor; next != nullptr && builder.band.dimensions > 1) {
+    next_ = StageAxis(RoundBuilder::InverseOperands(*next), RoundBuilder::OddAxes(next->inverses),
+                      builder.band.dimensions - 1);
+  }
+}
+
+bool FusedPasses::RunsStages() const {
+  const Round& round = builder_.round;
+  return builder_.band.dimensions == 1 && round.reductions.empty() && !round.variants.empty() && builder_.forwards > 0;
 }
 
 Layout::Extents FusedPasses::PlanesExtents() const {
   const Band& band = builder_.band;
-  const int fields = band.dimensions == 3 ? std::max(Carried(2), builder_.forwards) : 0;
+  const int fields = band.dimensions == 3 ? std::max({Carried(2), CarriedNext(), builder_.forwards}) : 0;
   return {fields, builder_.setup.CellsOf(band), band[1].modes, band[2].points, builder_.setup.tile};
 }
 
 Layout::Extents FusedPasses::RowsExtents(int slabs) const {
   const Band& band = builder_.band;
-  return {std::max(Carried(1), builder_.forwards), builder_.setup.CellsOf(band),
-          RoundUp(band[1].points, builder_.setup.lanes), slabs, builder_.setup.tile};
+  return {std::max({Carried(1), band.dimensions == 2 ? CarriedNext() : 0, builder_.forwards}),
+          builder_.setup.CellsOf(band), RoundUp(band[1].points, builder_.setup.lanes), slabs, builder_.setup.tile};
 }
 
 void FusedPasses::AppendShared(const Layout& planes, const Layout& rows) {
@@ -33,6 +43,7 @@ void FusedPasses::AppendShared(const Layout& planes, const Layout& rows) {
   const bool paired = RowLength(band) < band[0].length;
   source.Define({{"PLANES_LAYOUT", fmt::format("((Layout){})", planes.Code())},
                  {"ROWS_LAYOUT", fmt::format("((Layout){})", rows.Code())},
+                 {"RUNS_STAGES", RunsStages()},
                  {"PAIRED", paired},
                  {"ROW_LENGTH", RowLength(band)},
                  {"ROW_ROOTS", source.Roots(RowLength(band), band[0].length)},
@@ -40,18 +51,24 @@ void FusedPasses::AppendShared(const Layout& planes, const Layout& rows) {
   source.Include({"fused_buffers.cl"});
   for (int axis = band.dimensions - 1; axis > 0; --axis) {
     builder_.AppendSource(fmt::format("source_{}", AxisName(axis)), staging_[axis].carried, "in_planes");
-    source.DefineList(fmt::format("kSourceOdd{}", axis), staging_[axis].odd);
+    source.DefineList(fmt::format("kOdd_{}", AxisName(axis)), staging_[axis].odd);
+  }
+  if (CarriedNext() > 0) {
+    builder_.AppendSource("source_next", next_.carried);
+    source.DefineList("kOdd_next", next_.odd);
   }
   builder_.AppendSource("source_x", row_sources_, "in_rows");
   builder_.AppendExpressions();
   source.Include({"fused_row.cl"});
+  if (RunsStages()) builder_.RunWholeStages();
 }
 
 std::vector<Macro> FusedPasses::ColumnMacros(int axis, const std::string& prefix) {
+  const std::string of = prefix == "next" ? prefix : std::string{AxisName(axis)};
   return {{"NAME(suffix)", prefix + "_##suffix"},
           {"ALONG", axis},
-          {"SOURCE", fmt::format("source_{}", AxisName(axis))},
-          {"SOURCE_ODD", fmt::format("kSourceOdd{}", axis)}};
+          {"SOURCE", "source_" + of},
+          {"SOURCE_ODD", "kOdd_" + of}};
 }
 
 }  // namespace nablacl::spectral

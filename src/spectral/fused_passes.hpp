@@ -15,18 +15,23 @@ class FusedPasses {
 
   /// How many fields the inverse pass along y or z carries.
   int Carried(int axis) const { return static_cast<int>(staging_[axis].carried.size()); }
+  /// The same for the successor's first inverse pass, or 0.
+  int CarriedNext() const { return static_cast<int>(next_.carried.size()); }
+  /// Whether one launch does the whole round, as it can in 1-D.
+  bool RunsStages() const;
   /// The extents of the array between the z and y passes, and of `slabs` planes between the y and x passes.
   Layout::Extents PlanesExtents() const;
   Layout::Extents RowsExtents(int slabs) const;
 
   /// Appends the buffers, the expressions and the ends of the row transform.
   void AppendShared(const Layout& planes, const Layout& rows);
-  /// The macros of fused_column.cl, for functions whose names start with `prefix`.
+  /// The macros of fused_column.cl, for functions whose names start with `prefix`: "next" for the successor's pass.
   static std::vector<Macro> ColumnMacros(int axis, const std::string& prefix);
 
  private:
   RoundBuilder& builder_;
   std::array<Staging, 3> staging_;
+  Staging next_;
   std::vector<Term> row_sources_;
 };
 

@@ -11,7 +11,8 @@ std::string LineCode(const GroupShape& shape) {
 }
 
 /// Appends a transform from the mode end to the point end, or back. Its last stage matches the other's first.
-std::string AppendTransform(KernelSource& source, const std::string& name, const GroupShape& shape, bool is_inverse) {
+std::string AppendTransform(KernelSource& source, const std::string& name, const GroupShape& shape, bool is_inverse,
+                            int batch = 1) {
   std::vector<int> radices = shape.line.radices;
   if (!is_inverse) std::ranges::reverse(radices);
   std::string calls;
@@ -23,6 +24,7 @@ std::string AppendTransform(KernelSource& source, const std::string& name, const
     source.Include({"gpu_stage.cl"}, {{"STAGE", fmt::format("{}{}", name, stage)},
                                       {"LINE", LineCode(shape)},
                                       {"SLOTS", shape.line.slots},
+                                      {"BATCH", batch},
                                       {"RADIX", radix},
                                       {"SPAN", span},
                                       {"TWIDDLES", source.Roots(span * 4, span * radix)},
@@ -31,8 +33,9 @@ std::string AppendTransform(KernelSource& source, const std::string& name, const
                                       {"PAD", padding.size}});
     calls += fmt::format("  {}{}(v, tile, t, tables);\n", name, stage);
   }
-  source.Append(fmt::format("INLINE void {}(cplx* v, local real* tile, uint t, global const pair* tables) {{\n{}}}\n",
-                            name, calls));
+  source.Append(
+      fmt::format("INLINE void {}(cplx (*v)[{}], local real* tile, uint t, global const pair* tables) {{\n{}}}\n", name,
+                  shape.line.slots, calls));
   return name;
 }
 
@@ -41,38 +44,74 @@ std::vector<Macro> ShapeMacros(const GroupShape& shape, std::vector<Macro> other
                                {"THREADS", shape.line.threads},
                                {"LINES", shape.lines},
                                {"SLOTS", shape.line.slots},
-                               {"TILE_PAIRS", shape.TilePairs()},
-                               {"MODE_RADIX", shape.line.radices.front()},
-                               {"POINT_RADIX", shape.line.radices.back()}});
+                               {"TILE_PAIRS", shape.TilePairs()}});
   return others;
 }
 
-/// Appends a pass along y or z, and returns its launch for `count` planes or y rows.
-std::optional<Launch> AppendColumns(RoundBuilder& builder, int axis, bool is_inverse, int fields, int count) {
-  if (fields == 0) return std::nullopt;
-  const FusedTuning& tuning = builder.setup.tuning;
-  const bool is_last = axis == builder.band.dimensions - 1, updates = is_last && !is_inverse;
-  const FusedTuning::Pass wish = !is_last ? tuning.middle : is_inverse ? tuning.first_inverse : tuning.last_forward;
-  const GroupShape shape = ShapeColumns(builder.setup, builder.band, axis, updates ? fields : 1, wish).value();
-  const std::string prefix = fmt::format("{}_{}", AxisName(axis), is_inverse ? "inverse" : "forward");
-  std::vector<Macro> macros = ShapeMacros(shape, FusedPasses::ColumnMacros(axis, prefix));
-  macros.insert(macros.end(), {{"IS_INVERSE", is_inverse},
-                               {"FIELDS", fields},
-                               {"TRANSFORM", AppendTransform(builder.source, prefix + "_fft", shape, is_inverse)}});
-  builder.source.Include({"fused_column.cl", "gpu_columns.cl"}, macros);
-  const std::size_t tiles = builder.setup.CellsOf(builder.band) / shape.lines;
-  return Launch{.kernel = prefix + "_columns",
-                .groups = tiles * count * (updates ? 1 : fields),
-                .width = shape.lines,
-                .height = shape.line.threads};
+struct ColumnPass {
+  std::string prefix;
+  int axis;
+  bool is_inverse;
+  int fields;
+  int next_fields = 0;
+};
+
+void AppendColumns(KernelSource& source, const ColumnPass& pass, const GroupShape& shape) {
+  const std::vector<int>& radices = shape.line.radices;
+  const int length = shape.length * shape.split;
+  std::vector<Macro> macros = ShapeMacros(shape, FusedPasses::ColumnMacros(pass.axis, pass.prefix));
+  macros.insert(macros.end(), {{"IS_INVERSE", pass.is_inverse},
+                               {"FIELDS", pass.fields},
+                               {"NEXT_FIELDS", pass.next_fields},
+                               {"HAS_KERNEL", pass.prefix != "next"},
+                               {"LINE_LENGTH", shape.length},
+                               {"SPLIT", shape.split},
+                               {"SPLIT_ROOTS", shape.split > 1 ? source.Roots(length, length) : 0},
+                               {"ENTRY_RADIX", pass.is_inverse ? radices.front() : radices.back()},
+                               {"EXIT_RADIX", pass.is_inverse ? radices.back() : radices.front()},
+                               {"TRANSFORM", AppendTransform(source, pass.prefix + "_fft", shape, pass.is_inverse)}});
+  source.Include({"fused_column.cl", "gpu_columns.cl"}, macros);
 }
 
-Launch AppendRows(RoundBuilder& builder, int slabs) {
+/// Appends a pass along y or z, and returns its launch for `count` planes or y rows.
+std::optional<Launch> AddColumns(RoundBuilder& builder, const FusedPasses& passes, int axis, bool is_inverse,
+                                 int count) {
+  const FusedTuning& tuning = builder.setup.tuning;
+  const bool is_last = axis == builder.band.dimensions - 1, updates = is_last && !is_inverse;
+  ColumnPass pass{fmt::format("{}_{}", AxisName(axis), is_inverse ? "inverse" : "forward"), axis, is_inverse,
+                  is_inverse ? passes.Carried(axis) : builder.forwards};
+  if (pass.fields == 0 || (is_last && is_inverse && builder.is_primed)) return std::nullopt;
+  const FusedTuning::Pass wish = !is_last ? tuning.middle : is_inverse ? tuning.first_inverse : tuning.last_forward;
+  const GroupShape shape = ShapeColumns(builder.setup, builder.band, axis, updates ? pass.fields : 1, wish).value();
+  if (updates && shape.split == 1) pass.next_fields = passes.CarriedNext();
+  if (pass.next_fields > 0) AppendColumns(builder.source, {"next", axis, true, pass.next_fields}, shape);
+  AppendColumns(builder.source, pass, shape);
+  const std::size_t tiles = builder.setup.CellsOf(builder.band) / shape.lines;
+  return Launch{.kernel = pass.prefix + "_columns",
+                .groups = tiles * count * shape.split * (updates ? 1 : pass.fields),
+                .width = shape.lines,
+                .height = shape.line.threads,
+                .may_be_done = is_last && is_inverse,
+                .chaining_part = pass.next_fields > 0 ? std::optional(1) : std::nullopt};
+}
+
+Launch AddRows(RoundBuilder& builder, int slabs) {
   const GroupShape shape = ShapeRows(builder.setup, builder.band, std::max(builder.inverses, builder.forwards)).value();
-  const std::string inverse = AppendTransform(builder.source, "x_inverse_fft", shape, true);
-  const std::string forward = AppendTransform(builder.source, "x_forward_fft", shape, false);
-  builder.source.Include({"gpu_rows.cl"},
-                         ShapeMacros(shape, {{"INVERSE", inverse}, {"FORWARD", forward}, {"SLABS", slabs}}));
+  const auto batch_of = [&](int fields) {
+    int batch = std::clamp(fields, 1, shape.batch);
+    while (fields % batch != 0) --batch;
+    return batch;
+  };
+  const int inverses = batch_of(builder.inverses), forwards = batch_of(builder.forwards);
+  KernelSource& source = builder.source;
+  source.Include({"gpu_rows.cl"},
+                 ShapeMacros(shape, {{"INVERSE", AppendTransform(source, "x_inverse_fft", shape, true, inverses)},
+                                     {"FORWARD", AppendTransform(source, "x_forward_fft", shape, false, forwards)},
+                                     {"INVERSE_BATCH", inverses},
+                                     {"FORWARD_BATCH", forwards},
+                                     {"MODE_RADIX", shape.line.radices.front()},
+                                     {"POINT_RADIX", shape.line.radices.back()},
+                                     {"SLABS", slabs}}));
   return {.kernel = "x_rows",
           .groups = CeilDivide(std::size_t{1} * slabs * builder.band[1].points, shape.lines),
           .width = shape.line.threads,
@@ -108,18 +147,18 @@ void AddGpuPasses(RoundBuilder& builder) {
     builder.AddLaunch(*launch);
   };
   const int outer_rows = last == 2 ? band[1].modes : 1;
-  if (last > 0) add(AppendColumns(builder, last, true, passes.Carried(last), outer_rows), 0);
-  const auto y_inverse = last == 2 ? AppendColumns(builder, 1, true, passes.Carried(1), slabs) : std::nullopt;
-  const Launch rows = AppendRows(builder, slabs);
-  const auto y_forward = last == 2 ? AppendColumns(builder, 1, false, builder.forwards, slabs) : std::nullopt;
+  if (last > 0) add(AddColumns(builder, passes, last, true, outer_rows), 0);
+  const auto y_inverse = last == 2 ? AddColumns(builder, passes, 1, true, slabs) : std::nullopt;
+  const Launch rows = AddRows(builder, slabs);
+  const auto y_forward = last == 2 ? AddColumns(builder, passes, 1, false, slabs) : std::nullopt;
   for (int plane = 0; plane < band[2].points; plane += slabs) {
     add(y_inverse, plane);
     add(rows, plane);
     add(y_forward, plane);
   }
   builder.FinishReductions(rows.groups * (band[2].points / slabs));
-  if (last > 0) add(AppendColumns(builder, last, false, builder.forwards, outer_rows), 0);
-  if (last == 0 && builder.forwards > 0) builder.SweepModes();
+  if (last > 0) add(AddColumns(builder, passes, last, false, outer_rows), 0);
+  if (last == 0 && builder.forwards > 0 && !passes.RunsStages()) builder.SweepModes();
 }
 
 }  // namespace nablacl::spectral

@@ -64,20 +64,34 @@ int GroupShape::TilePairs() const {
 
 std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int axis, int fields,
                                        FusedTuning::Pass wish) {
+  constexpr int kMostSplit = 8, kSectorBytes = 32;
   wish.lines = std::min(wish.lines, setup.tile);
-  return Fit(setup, band[axis].length, fields, wish, true, [&](int threads) {
-    const int most_items = fields > 1 ? 256 : 512;
-    int lines = setup.tile;
-    while (lines > 2 && lines * threads > most_items) lines /= 2;
-    return lines;
-  });
+  const int length = band[axis].length,
+            fewest_lines = std::min(kSectorBytes / static_cast<int>(setup.CellBytes()), setup.tile);
+  std::optional<GroupShape> shape;
+  for (int split = std::max(wish.split, 1); split <= kMostSplit && split < length; ++split) {
+    if (length % split != 0) continue;
+    std::optional<GroupShape> fitted = Fit(setup, length / split, fields, wish, true, [&](int threads) {
+      const int most_items = fields > 1 ? 512 : 1024;
+      int lines = setup.tile;
+      while (lines > fewest_lines && lines * threads > most_items) lines /= 2;
+      return lines;
+    });
+    if (!fitted) continue;
+    shape = fitted;
+    shape->split = split;
+    if (shape->lines >= (wish.lines > 0 ? wish.lines : fewest_lines)) break;
+  }
+  return shape;
 }
 
 std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields) {
-  return Fit(setup, RowLength(band), fields, setup.tuning.rows, false, [&](int threads) {
+  std::optional<GroupShape> shape = Fit(setup, RowLength(band), fields, setup.tuning.rows, false, [&](int threads) {
     constexpr int kItems = 64;
     return band.dimensions == 1 ? 1 : std::max(1, kItems / threads);
   });
+  if (shape) shape->batch = std::max(setup.tuning.rows.split, 1);
+  return shape;
 }
 
 std::string WhyNotOnGpu(const Setup& setup, const Band& band) {

@@ -19,7 +19,7 @@ void AddLibraryPasses(RoundBuilder& builder) {
         builder.UseBuffer({BufferUse::Kind::kWork, fmt::format("points{}", f), "real", 0, real_bytes * points}));
   }
   builder.source.Define({{"FORWARD_SCALE", builder.source.RealCode(1 / static_cast<double>(points))}});
-  builder.AppendSource("source_x", builder.InverseOperands());
+  builder.AppendSource("source_x", RoundBuilder::InverseOperands(builder.round));
   builder.AppendExpressions();
   builder.source.Include({"library.cl"},
                          {{"SPECTRA", fmt::format("{}", fmt::join(spectra, ", "))},

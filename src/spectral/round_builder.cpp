@@ -7,25 +7,31 @@
 
 namespace nablacl::spectral {
 
-RoundPlan PlanRound(const Setup& setup, const Schedule& schedule, const Round& round) {
-  RoundBuilder builder(setup, schedule, round);
-  if (!round.HasPoints()) {
-    builder.AppendExpressions();
-    builder.source.Append("#define transformed(...) zero()\n");
-    builder.SweepModes();
-  } else if (setup.shape == Shape::kCpu) {
-    AddCpuPasses(builder);
-  } else if (setup.shape == Shape::kGpu && WhyNotOnGpu(setup, builder.band).empty()) {
-    AddGpuPasses(builder);
-  } else {
-    AddLibraryPasses(builder);
+std::vector<RoundPlan> PlanRounds(const Setup& setup, const Schedule& schedule) {
+  std::vector<RoundPlan> plans;
+  for (std::size_t index = 0; index < schedule.rounds.size(); ++index) {
+    RoundBuilder builder(setup, schedule, index, index > 0 && plans.back().launches.back().chaining_part);
+    if (!builder.round.HasPoints()) {
+      builder.AppendExpressions();
+      builder.source.Append("#define transformed(...) zero()\n");
+      builder.SweepModes();
+    } else if (setup.shape == Shape::kCpu) {
+      AddCpuPasses(builder);
+    } else if (setup.shape == Shape::kGpu && WhyNotOnGpu(setup, builder.band).empty()) {
+      AddGpuPasses(builder);
+    } else {
+      AddLibraryPasses(builder);
+    }
+    plans.push_back(builder.Finish());
   }
-  return builder.Finish();
+  return plans;
 }
 
-RoundBuilder::RoundBuilder(const Setup& engine_setup, const Schedule& task_schedule, const Round& this_round)
+RoundBuilder::RoundBuilder(const Setup& engine_setup, const Schedule& task_schedule, std::size_t index, bool primed)
     : setup(engine_setup),
-      round(this_round),
+      round(task_schedule.rounds[index]),
+      successor(setup.tuning.chain.value_or(true) ? SuccessorOf(task_schedule, index) : nullptr),
+      is_primed(primed),
       band(round.all_modes ? MakeBand(setup.grid, round.space) : setup.state),
       inverses(static_cast<int>(round.inverses.size())),
       forwards(static_cast<int>(round.forwards.size())),
@@ -57,9 +63,9 @@ RoundBuilder::RoundBuilder(const Setup& engine_setup, const Schedule& task_sched
   UseBuffer({BufferUse::Kind::kOwn, "scalars", "real", 0, (schedule_.scalars.size() + 1) * setup.RealBytes()});
 }
 
-std::vector<Term> RoundBuilder::InverseOperands() const {
+std::vector<Term> RoundBuilder::InverseOperands(const Round& of) {
   std::vector<Term> operands;
-  for (const Term inverse : round.inverses) operands.push_back(inverse[0]);
+  for (const Term inverse : of.inverses) operands.push_back(inverse[0]);
   return operands;
 }
 
@@ -103,6 +109,17 @@ void RoundBuilder::SweepModes() {
   if (round.SumsModes()) FinishReductions(sweep.groups);
 }
 
+void RoundBuilder::RunWholeStages() {
+  std::string input;
+  for (std::size_t variant = 0; variant < schedule_.inputs.size(); ++variant) {
+    input += fmt::format("variant == {} ? {} : ", variant, Register(schedule_.inputs[variant]));
+  }
+  source.Define(
+      {{"STAGES", schedule_.inputs.size()}, {"NEXT_INPUT", fmt::format("{} = {}0", Register(Slot::kInput), input)}});
+  source.Include({"fused_stages.cl"});
+  plan_.runs_stages = true;
+}
+
 RoundPlan RoundBuilder::Finish() {
   constexpr std::size_t kMostParameters = 400;
   UseBuffer(
@@ -114,7 +131,9 @@ RoundPlan RoundBuilder::Finish() {
   std::string parameters = "int variant, int part, uint draw, global const pair* restrict tables";
   std::string arguments = "variant, part, draw, tables";
   for (const BufferUse& use : plan_.buffers) {
-    const bool may_alias = use.kind == BufferUse::Kind::kRegister || use.kind == BufferUse::Kind::kArray;
+    // `restrict` would let a GPU compiler move loads across barriers.
+    const bool may_alias =
+        use.kind == BufferUse::Kind::kRegister || use.kind == BufferUse::Kind::kArray || setup.shape == Shape::kGpu;
     parameters += fmt::format(", global {}* {}{}", use.type, may_alias ? "" : "restrict ", use.name);
     arguments += ", " + use.name;
   }

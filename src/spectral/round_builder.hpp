@@ -30,8 +30,12 @@ struct Launch {
   Kind kind = Kind::kKernel;
   std::string kernel;
   std::size_t groups = 1;
-  int width = 1, height = 1;     ///< of a work-group
-  int part = 0;                  ///< an argument of every kernel; its meaning is the kernel's
+  int width = 1, height = 1;  ///< of a work-group
+  int part = 0;               ///< an argument of every kernel; its meaning is the kernel's
+  /// Whether it is the first inverse pass, which the launch before it may have done already.
+  bool may_be_done = false;
+  /// If it is the last forward pass: the `part` that makes it go on with the successor's first inverse pass.
+  std::optional<int> chaining_part;
   std::string spectrum, points;  ///< the buffers of a library transform
 };
 
@@ -45,14 +49,15 @@ struct RoundPlan {
   std::vector<Launch> launches;
   Band band;
   bool is_constant = false;
+  bool runs_stages = false;  ///< whether its one launch takes a number of stages as its `part`
 };
 
-RoundPlan PlanRound(const Setup& setup, const Schedule& schedule, const Round& round);
+std::vector<RoundPlan> PlanRounds(const Setup& setup, const Schedule& schedule);
 
 /// A RoundPlan in the making. The engines add their kernels and launches; the expressions are the same for all.
 class RoundBuilder {
  public:
-  RoundBuilder(const Setup& engine_setup, const Schedule& task_schedule, const Round& this_round);
+  RoundBuilder(const Setup& engine_setup, const Schedule& task_schedule, std::size_t index, bool primed);
 
   /// Appends `cplx NAME(PARAMETERS, int field, Mode m)`. `carried` is the function that finds carried fields.
   void AppendSource(std::string_view name, const std::vector<Term>& fields, std::string_view carried = "");
@@ -69,13 +74,18 @@ class RoundBuilder {
   /// For `count` elements, in a kernel that follows SWEEP_GROUP and SWEEP_SPAN.
   Launch Sweep(std::string kernel, std::size_t count) const;
 
-  std::vector<Term> InverseOperands() const;
+  /// Makes the round's one launch run whole stages; see kernels/spectral/fused_stages.cl.
+  void RunWholeStages();
+
+  static std::vector<Term> InverseOperands(const Round& of);
   static std::vector<int> OddAxes(const std::vector<Term>& transforms);
 
   RoundPlan Finish();
 
   const Setup& setup;
   const Round& round;
+  const Round* const successor;
+  const bool is_primed;  ///< whether the round before always does this one's first inverse pass
   const Band band;
   const int inverses, forwards;
   KernelSource source;

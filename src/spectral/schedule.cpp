@@ -94,8 +94,18 @@ bool Round::HasPoints() const {
   return !forwards.empty() || !stores.empty() || !outputs.empty() || (!reductions.empty() && !SumsModes());
 }
 
+const Round* SuccessorOf(const Schedule& schedule, std::size_t index) {
+  const bool wraps = index + 1 == schedule.rounds.size();
+  const Round &round = schedule.rounds[index], &next = schedule.rounds[wraps ? 0 : index + 1];
+  if (round.forwards.empty() || next.inverses.empty()) return nullptr;
+  if (round.space != next.space || round.all_modes != next.all_modes) return nullptr;
+  const auto is_for_one_stage = [](Term inverse) { return inverse.Uses(kUsesClock | kUsesReduction); };
+  return wraps && (schedule.inputs.size() == 1 || std::ranges::any_of(next.inverses, is_for_one_stage)) ? nullptr
+                                                                                                        : &next;
+}
+
 Schedule MakeSchedule(const Task& task) {
-  Schedule schedule;
+  Schedule schedule{.inputs = task.inputs};
   TermMap<int> depth;
   std::vector<Term> jobs, read_as_modes;
   int last = 0;

@@ -27,9 +27,14 @@ struct Round {
 
 struct Schedule {
   std::vector<Round> rounds;
+  std::vector<int> inputs;   ///< as in the task
   TermMap<int> scalars;      ///< where each reduction's result lies
   TermMap<int> temporaries;  ///< a number for each Forward or Stored node that a later round reads
 };
+
+/// The round whose first inverse pass can be joined to the last forward pass of round `index`, if any: the next one or,
+/// from one stage to the next, the first.
+const Round* SuccessorOf(const Schedule& schedule, std::size_t index);
 
 /// Orders a task into the fewest rounds that its nesting allows.
 Schedule MakeSchedule(const Task& task);

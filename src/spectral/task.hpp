@@ -23,7 +23,7 @@ struct StoredField {
 /// A stored field in one of the buffers that a task is run on.
 struct Slot {
   static constexpr int kMostRegisters = 8;
-  static constexpr int kInput = kMostRegisters;  ///< whichever register the run names as its input
+  static constexpr int kInput = kMostRegisters;  ///< the register that the variant reads; see Task::inputs
   static constexpr int kCarried = kInput + 1;    ///< the results of an earlier pass of the same transform
 
   int buffer = 0;
@@ -56,6 +56,8 @@ struct Assignment {
 struct Task {
   /// A run performs one of these lists. They share their transforms, as the stages of a step do.
   std::vector<std::vector<Assignment>> variants;
+  /// For each variant, the register that Slot::kInput stands for. Several variants run in turn, as stages.
+  std::vector<int> inputs = {0};
   /// Uniform terms for the host to read.
   std::vector<Term> scalars;
   /// Pointwise terms, each with the index of the array that receives it.

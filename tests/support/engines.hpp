@@ -34,7 +34,9 @@ inline std::vector<std::string>& Remarks() {
 }
 
 inline const OpenclBackend& Backend() {
-  static const OpenclBackend backend("auto", {.log = [](std::string_view line) { Remarks().emplace_back(line); }});
+  // Never destroyed: Oclgrind is gone before static destructors run.
+  static const auto& backend =
+      *new OpenclBackend("auto", {.log = [](std::string_view line) { Remarks().emplace_back(line); }});
   return backend;
 }
 

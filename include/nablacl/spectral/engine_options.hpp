@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 #include "nablacl/core/precision.hpp"
@@ -24,6 +25,7 @@ struct FusedTuning {
   struct Pass {
     int elements = 0;  ///< the most complex numbers of one line that a work-item holds
     int lines = 0;     ///< in a work-group
+    int split = 0;     ///< work-groups that share a column; for rows, fields that are transformed together
   };
 
   Shape shape = Shape::kAuto;
@@ -33,6 +35,7 @@ struct FusedTuning {
   int row_bytes = 0;                    ///< what the rows of the GPU shape's arrays are a multiple of
   int slabs = 0;                        ///< z planes that go through y, x and y together
   int z_block = 0;                      ///< z planes that are interleaved in memory
+  std::optional<bool> chain;            ///< whether the last forward pass goes on with the next inverse pass
   Pass first_inverse, middle, rows, last_forward;
 };
 

@@ -1,0 +1,14 @@
+// In 1-D one work-group holds the whole problem, so it does the update too, and runs `part` stages in one launch.
+// Given: STAGES, and NEXT_INPUT, which points `input` at the register that stage number `variant` reads.
+#define FOR_STAGES \
+  for (int left = part; left > 0; --left, variant = (variant + 1) % STAGES, draw += variant == 0, NEXT_INPUT)
+
+INLINE void update_row(PARAMETERS, int item, int items) {
+  if (items > 1) barrier(CLK_GLOBAL_MEM_FENCE);
+  for (int k = item; k < X_AXIS.modes; k += items) {
+    cplx values[FORWARDS];
+    UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = transformed(ARGUMENTS, f, mode_at(k, 0, 0));
+    update(ARGUMENTS, mode_at(k, 0, 0), values, 0);
+  }
+  if (items > 1) barrier(CLK_GLOBAL_MEM_FENCE);
+}
