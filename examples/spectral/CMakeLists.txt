@@ -1,0 +1,4 @@
+foreach(example poisson navier_stokes_2d navier_stokes_3d gross_pitaevskii self_gravity)
+  nablacl_add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE nablacl::spectral)
+endforeach()
