@@ -21,3 +21,8 @@ diagnostics:
   values:
     energy: mean(dot(u, u))/2
     enstrophy: mean(dot(omega, omega))/2
+output:
+  every: 2
+  pictures:
+    values: {vorticity: abs(omega)}
+    slice: {x: 0}
