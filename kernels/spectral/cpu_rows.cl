@@ -34,8 +34,8 @@ INLINE void load_rows(PARAMETERS, global cplx* line, int field, int y, int slab)
     UNROLL for (int i = 0; i < LANES; ++i) line[cell * LANES + i] = block[i];
   }
   for (int k = 0; 2 * k <= ROW_LENGTH; ++k) {
-    cplx mode = row_mode(ARGUMENTS, field, k, line[k]);
-    cplx mirror = row_mode(ARGUMENTS, field, ROW_LENGTH - k, line[ROW_LENGTH - k]);
+    cplx mode = row_mode(ARGUMENTS, field, k, k <= X_AXIS.limit, k == 0, line[k]);
+    cplx mirror = row_mode(ARGUMENTS, field, ROW_LENGTH - k, ROW_LENGTH - k <= X_AXIS.limit, k == 0, line[ROW_LENGTH - k]);
     if (PAIRED) pair_modes(tables, k, false, &mode, &mirror);
     line[ROW_LENGTH - k] = swapped(PAIRED ? mirror : conjugate(mode));
     line[k] = swapped(mode);

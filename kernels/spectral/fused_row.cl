@@ -2,9 +2,11 @@
 // with the even points as real parts and the odd points as imaginary parts. No two fields share a transform, so
 // none inherits another's rounding. Given: PAIRED, ROW_LENGTH, ROW_ROOTS (where exp(-2πi k / X_AXIS.length) starts).
 
-INLINE cplx row_mode(PARAMETERS, int field, int k, cplx stored) {
-  const cplx value = into_slot(X_AXIS, tables, k, kInverseOdd[field] & 1, stored);
-  return k == 0 || 2 * k == X_AXIS.length ? make(value.x, (lanes)0) : value;
+// Mode 0 and the Nyquist mode of a real row are real.
+INLINE cplx row_mode(PARAMETERS, int field, int k, bool kept, bool is_real, cplx stored) {
+  if (!kept) return zero();
+  const cplx value = X_AXIS.walls ? into_slot(X_AXIS, tables, k, kInverseOdd[field] & 1, stored) : stored;
+  return is_real ? make(value.x, (lanes)0) : value;
 }
 
 // Turns the real row's modes k and ROW_LENGTH - k into the complex row's or, if `forward`, the complex row's into

@@ -4,20 +4,32 @@
 // POINT_RADIX, SLABS, INVERSE_BATCH and FORWARD_BATCH (the fields that each call transforms).
 #define ROW_STORED min(BAND.layout.cells, PAIRED ? ROW_LENGTH : X_AXIS.modes)
 
-INLINE cplx load_row_mode(PARAMETERS, int field, int k, int y, int slab) {
-  return row_mode(ARGUMENTS, field, k, source_x(ARGUMENTS, field, mode_at(stored_mode(X_AXIS, k), y, slab)));
+INLINE int row_element(uint t, int slot) {
+  return is_held(LINE, MODE_RADIX, t, slot) ? element_in(LINE, MODE_RADIX, t, slot) : 0;
 }
 
-INLINE cplx load_row_element(PARAMETERS, int field, uint t, int slot, int y, int slab) {
-  const int k = is_held(LINE, MODE_RADIX, t, slot) ? element_in(LINE, MODE_RADIX, t, slot) : 0;
-  cplx mode = zero(), mirror = zero();
-  if (may_hold(LINE, MODE_RADIX, slot, 0, X_AXIS.limit)) mode = load_row_mode(ARGUMENTS, field, k, y, slab);
-  if (may_hold(LINE, MODE_RADIX, slot, ROW_LENGTH - X_AXIS.limit, ROW_LENGTH)) {
-    mirror = load_row_mode(ARGUMENTS, field, ROW_LENGTH - k, y, slab);
-  }
-  if (!PAIRED) return plus(mode, conjugate(mirror));
+// Whether the slot holds a kept mode, or its mirror is one, in no work-item (0), in some (1) or in all (2).
+INLINE int keeping(int slot, bool of_mirror) {
+  const int cut = of_mirror ? ROW_LENGTH - X_AXIS.limit - 1 : X_AXIS.limit;
+  const bool below = may_hold(LINE, MODE_RADIX, slot, 0, cut), above = may_hold(LINE, MODE_RADIX, slot, cut + 1, ROW_LENGTH);
+  if (!(of_mirror ? above : below)) return 0;
+  return below != above && is_held(LINE, MODE_RADIX, THREADS - 1, slot) ? 2 : 1;
+}
+
+INLINE cplx load_row_mode(PARAMETERS, int field, int k, int kept, int y, int slab) {
+  return kept == 0 ? zero() : source_x(ARGUMENTS, field, mode_at(kept == 2 ? k : stored_mode(X_AXIS, k), y, slab));
+}
+
+// The input of the inverse transform, from the mode that has been loaded for this slot and its mirror.
+INLINE cplx row_input(PARAMETERS, int field, uint t, int slot, cplx mode, int y, int slab) {
+  const int k = row_element(t, slot), own = keeping(slot, false), other = keeping(slot, true);
+  cplx mirror = load_row_mode(ARGUMENTS, field, ROW_LENGTH - k, other, y, slab);
+  mode = row_mode(ARGUMENTS, field, k, own == 2 || (own == 1 && k <= X_AXIS.limit), slot == 0 && k == 0, mode);
+  mirror = row_mode(ARGUMENTS, field, ROW_LENGTH - k, other == 2 || (other == 1 && ROW_LENGTH - k <= X_AXIS.limit),
+                    slot == 0 && k == 0, mirror);
+  if (!PAIRED) return swapped(plus(mode, conjugate(mirror)));
   pair_modes(tables, k, false, &mode, &mirror);
-  return mode;
+  return swapped(mode);
 }
 
 INLINE void store_row(PARAMETERS, int field, const cplx* v, local real* tile, uint t, bool active, int y, int slab) {
@@ -58,12 +70,21 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
   const int y = row % Y_AXIS.points, slab = row / Y_AXIS.points;
 
   cplx v[VALUES][SLOTS];
-  UNROLL for (int s = 0; s < SLOTS; ++s) {
-    UNROLL for (int f = 0; f < VALUES; ++f) {
-      v[f][s] = f < INVERSES ? swapped(load_row_element(ARGUMENTS, f, t, s, y, slab)) : zero();
+  UNROLL for (int f = 0; f < VALUES; ++f) {
+    UNROLL for (int s = 0; s < SLOTS; ++s) {
+      v[f][s] = load_row_mode(ARGUMENTS, f, row_element(t, s), f < INVERSES ? keeping(s, false) : 0, y, slab);
     }
   }
-  UNROLL for (int f = 0; f < INVERSES; f += INVERSE_BATCH) INVERSE(v + f, tile, t, tables);
+  // This keeps the loads together, so that memory's latency is paid once. The mirrors then come from the cache.
+#ifndef NOBAR
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+  UNROLL for (int first = 0; first < INVERSES; first += INVERSE_BATCH) {
+    UNROLL for (int s = 0; s < SLOTS; ++s) {
+      UNROLL for (int f = 0; f < INVERSE_BATCH; ++f) v[first + f][s] = row_input(ARGUMENTS, first + f, t, s, v[first + f][s], y, slab);
+    }
+    INVERSE(v + first, tile, t, tables);
+  }
 
   Totals totals = no_totals();
   UNROLL for (int s = 0; s < SLOTS; ++s) {

@@ -83,7 +83,7 @@ std::optional<Launch> AddColumns(RoundBuilder& builder, const FusedPasses& passe
   if (pass.fields == 0 || (is_last && is_inverse && builder.is_primed)) return std::nullopt;
   const FusedTuning::Pass wish = !is_last ? tuning.middle : is_inverse ? tuning.first_inverse : tuning.last_forward;
   const GroupShape shape = ShapeColumns(builder.setup, builder.band, axis, updates ? pass.fields : 1, wish).value();
-  if (updates && shape.split == 1) pass.next_fields = passes.CarriedNext();
+  if (updates && shape.split == 1 && ChainsOnGpu(builder.setup, builder.band, passes.CarriedNext())) pass.next_fields = passes.CarriedNext();
   if (pass.next_fields > 0) AppendColumns(builder.source, {"next", axis, true, pass.next_fields}, shape);
   AppendColumns(builder.source, pass, shape);
   const std::size_t tiles = builder.setup.CellsOf(builder.band) / shape.lines;
@@ -138,7 +138,7 @@ void AddGpuPasses(RoundBuilder& builder) {
   Layout::Extents planes = passes.PlanesExtents();
   planes.z_block = std::max(builder.setup.tuning.z_block, 1);
   passes.AppendShared(Layout(planes, {kField, kZBlock, kY, kZ, kTile}),
-                      Layout(passes.RowsExtents(slabs), {kZ, kField, kY, kTile}));
+                      last == 1 && builder.setup.tuning.z_block > 0 ? Layout(passes.RowsExtents(slabs), {kZ, kField, kTile, kY}) : Layout(passes.RowsExtents(slabs), {kZ, kField, kY, kTile}));
   builder.source.Include({"gpu_line.cl"});
 
   const auto add = [&](std::optional<Launch> launch, int part) {

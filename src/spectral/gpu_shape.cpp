@@ -13,26 +13,20 @@ constexpr int kBankBytes = 128;      // what local memory serves at once
 constexpr int kRegisterBytes = 768;  // of a work-item's registers, the share that data may fill
 constexpr int kMostElements = 64;
 
-/// As many as keep the data in registers, but no more than save an exchange.
-int PreferredElements(const Setup& setup, int length, int fields) {
-  const int room = kRegisterBytes / (std::max(fields, 1) * 2 * static_cast<int>(setup.RealBytes()));
-  if (room < 8) return 4;
-  return room >= 32 && ShareLine(length, 16).radices.size() < ShareLine(length, 8).radices.size() ? 16 : 8;
-}
+/// A small grid cannot fill the device, so its time is that of one work-item: short is better than frugal.
+bool IsSmall(const Band& band) { return band.TotalLength() <= (band.dimensions == 3 ? 1 << 18 : 1 << 17); }
 
-/// Gives up speed step by step until the group fits: whole-number exchanges first, then lines, then registers.
-std::optional<GroupShape> Fit(const Setup& setup, int length, int fields, FusedTuning::Pass wish, bool is_column,
+/// The first of the ways to exchange, then of the numbers of lines, then of the elements, that fits the device.
+/// Narrower accesses than `full_lines` cost more than exchanging real and imaginary parts in turn.
+std::optional<GroupShape> Fit(const Setup& setup, int length, FusedTuning::Pass wish, int full_lines,
                               const std::function<int(int threads)>& preferred_lines) {
-  const std::size_t most_items = std::min(
-      {setup.device.max_work_group_size, setup.device.max_work_item_sizes[0], setup.device.max_work_item_sizes[1]});
-  for (int elements = wish.elements > 0 ? wish.elements : PreferredElements(setup, length, fields);
-       elements <= kMostElements; elements *= 2) {
+  const std::size_t most_items = std::min({setup.device.max_work_group_size, setup.device.max_work_item_sizes[0], setup.device.max_work_item_sizes[1]});
+  for (int elements = wish.elements; elements <= kMostElements; elements *= 2) {
     GroupShape shape{.length = length, .line = ShareLine(length, elements), .real_bytes = setup.RealBytes()};
-    for (shape.lines = wish.lines > 0 ? wish.lines : preferred_lines(shape.line.threads); shape.lines > 0;
-         shape.lines /= 2) {
+    for (shape.lines = wish.lines > 0 ? wish.lines : preferred_lines(shape.line.threads); shape.lines > 0; shape.lines /= 2) {
       if (static_cast<std::size_t>(shape.lines) * shape.line.threads > most_items) continue;
-      shape.interleave = is_column ? shape.lines : 1;
-      for (shape.parts = 1; shape.parts <= 2; ++shape.parts) {
+      shape.interleave = full_lines > 0 ? shape.lines : 1;
+      for (shape.parts = 1; shape.parts <= (shape.lines <= std::max({full_lines, wish.lines, 1}) ? 2 : 1); ++shape.parts) {
         // The compiler takes a little local memory for itself.
         if (shape.LocalBytes() + 64 <= setup.device.local_memory_bytes) return shape;
       }
@@ -40,6 +34,9 @@ std::optional<GroupShape> Fit(const Setup& setup, int length, int fields, FusedT
   }
   return std::nullopt;
 }
+
+/// The most elements of each of `fields` lines that a work-item's registers hold.
+int RoomFor(const Setup& setup, int fields) { return kRegisterBytes / (std::max(fields, 1) * static_cast<int>(setup.CellBytes())); }
 
 }  // namespace
 
@@ -62,36 +59,45 @@ int GroupShape::TilePairs() const {
   return static_cast<int>(CeilDivide(std::size_t{1} * elements * interleave, parts));
 }
 
-std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int axis, int fields,
-                                       FusedTuning::Pass wish) {
-  constexpr int kMostSplit = 8, kSectorBytes = 32;
+std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int axis, int fields, FusedTuning::Pass wish) {
+  constexpr int kMostSplit = 8;
+  const int length = band[axis].length, cell_bytes = static_cast<int>(setup.CellBytes());
+  const int sector_lines = std::min(32 / cell_bytes, setup.tile), full_lines = std::min(64 / cell_bytes, setup.tile);
   wish.lines = std::min(wish.lines, setup.tile);
-  const int length = band[axis].length,
-            fewest_lines = std::min(kSectorBytes / static_cast<int>(setup.CellBytes()), setup.tile);
+  if (wish.elements == 0) wish.elements = IsSmall(band) || RoomFor(setup, fields) < 8 ? 4 : length >= 1024 && RoomFor(setup, fields) >= 32 ? 16 : 8;
+  // Groups that hold many fields must be small for several to share a compute unit, and overlap their phases.
+  const int most_items = fields > 1 ? 2048 / cell_bytes : 512;
+  const auto preferred_lines = [&](int threads) {
+    int lines = IsSmall(band) && band.dimensions == 2 ? sector_lines : setup.tile;
+    while (lines > sector_lines && lines * threads > most_items) lines /= 2;
+    return lines;
+  };
   std::optional<GroupShape> shape;
   for (int split = std::max(wish.split, 1); split <= kMostSplit && split < length; ++split) {
-    if (length % split != 0) continue;
-    std::optional<GroupShape> fitted = Fit(setup, length / split, fields, wish, true, [&](int threads) {
-      const int most_items = fields > 1 ? 512 : 1024;
-      int lines = setup.tile;
-      while (lines > fewest_lines && lines * threads > most_items) lines /= 2;
-      return lines;
-    });
+    const auto fitted = length % split == 0 ? Fit(setup, length / split, wish, full_lines, preferred_lines) : std::nullopt;
     if (!fitted) continue;
     shape = fitted;
     shape->split = split;
-    if (shape->lines >= (wish.lines > 0 ? wish.lines : fewest_lines)) break;
+    if (shape->lines >= (wish.lines > 0 ? wish.lines : sector_lines)) break;
   }
   return shape;
 }
 
 std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields) {
-  std::optional<GroupShape> shape = Fit(setup, RowLength(band), fields, setup.tuning.rows, false, [&](int threads) {
+  FusedTuning::Pass wish = setup.tuning.rows;
+  if (wish.elements == 0) wish.elements = (IsSmall(band) && RowLength(band) <= 1024) || RoomFor(setup, fields) < 8 ? 4 : 8;
+  std::optional<GroupShape> shape = Fit(setup, RowLength(band), wish, 0, [&](int threads) {
     constexpr int kItems = 64;
     return band.dimensions == 1 ? 1 : std::max(1, kItems / threads);
   });
-  if (shape) shape->batch = std::max(setup.tuning.rows.split, 1);
+  if (shape) shape->batch = wish.split > 0 ? wish.split : 3;
   return shape;
+}
+
+bool ChainsOnGpu(const Setup& setup, const Band& band, int next_fields) {
+  // The chained pass takes its fields in turn, which pays only while launches or cache misses cost more.
+  const bool is_short = band.TotalLength() <= (band.dimensions == 3 ? 1 << 24 : 1 << 18);
+  return setup.tuning.chain.value_or(next_fields == 1 || (is_short && (band.dimensions == 2 || setup.RealBytes() == 4)));
 }
 
 std::string WhyNotOnGpu(const Setup& setup, const Band& band) {

@@ -37,6 +37,9 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
                                        FusedTuning::Pass wish);
 std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields);
 
+/// Whether the last forward pass should go on with an inverse pass of `next_fields` fields.
+bool ChainsOnGpu(const Setup& setup, const Band& band, int next_fields);
+
 /// The length of the complex transform that serves a real row.
 inline int RowLength(const Band& band) { return band[0].length % 2 == 0 ? band[0].length / 2 : band[0].length; }
 

@@ -66,8 +66,10 @@ Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, D
   } else if (is_cpu) {
     lanes = LanesOf(*this);
   } else if (grid.Dimensions() > 1) {
-    constexpr int kRowBytes = 64;
-    tile = std::max(1, (tuning.row_bytes > 0 ? tuning.row_bytes : kRowBytes) / static_cast<int>(CellBytes()));
+    // Whole cache lines, unless their padding would cost more than they gain.
+    const int line = 128 / static_cast<int>(CellBytes());
+    tile = RoundUp(state[0].modes, line) > 1.03 * RoundUp(state[0].modes, line / 2) ? line / 2 : line;
+    if (tuning.row_bytes > 0) tile = std::max(1, tuning.row_bytes / static_cast<int>(CellBytes()));
   }
 }
 
