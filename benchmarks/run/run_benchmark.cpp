@@ -1,5 +1,6 @@
 // Times what the runner adds to a simulation: output, start-up and host memory.
 // Usage: run_benchmark [POINTS [STEPS [FOLDER]]]     It writes STEPS / 100 + 1 snapshots at a time under FOLDER.
+// With 0 STEPS it times only the start-up.
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -126,6 +127,7 @@ void ReportStartUp(const Case& flow, double launched) {
 }
 
 void TimeStartUp(const Case& flow) {
+  fmt::print("the first of these fills the caches, if they are cold\n");
   for (int sample = 0; sample < 3; ++sample) {
     std::fflush(stdout);
     std::vector<std::string> words = {"run_benchmark", std::to_string(flow.points), "2", flow.folder.parent_path(),
@@ -167,9 +169,11 @@ int main(int count, char** words) try {
     return 0;
   }
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  // First, since some OpenCL loaders alter the environment that a child would inherit.
+  TimeStartUp(flow);
+  if (flow.steps == 0) return 0;
   TimeOutput(flow);
   TimeFileSystem(flow);
-  TimeStartUp(flow);
   WatchMemory(flow.folder);
 } catch (const std::exception& error) {
   fmt::print(stderr, "error: {}\n", error.what());
