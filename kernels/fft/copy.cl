@@ -1,5 +1,5 @@
 // Copies an array of up to four axes into another layout or number format, and weights it on the way.
-// Macros: REAL (float or double), REAL2 and REAL4. Axis 0 is the source's fastest.
+// Macros: REAL (float or double), REAL2 and REAL4; the forms FROM and TO; WEIGHTED. Axis 0 is the source's fastest.
 
 // The bits of a form.
 #define INTERLEAVED 1
@@ -46,7 +46,9 @@ void Store(Array array, ulong i, REAL2 value) {
   }
 }
 
-REAL Weight(ulong i, ulong length, REAL first, REAL last) { return i == 0 ? first : i == length - 1 ? last : 1; }
+REAL Weight(ulong i, ulong length, REAL first, REAL last) {
+  return !WEIGHTED ? 1 : i == 0 ? first : i == length - 1 ? last : 1;
+}
 
 // The first element of this group's block. `groups` counts the blocks along each axis.
 ulong4 Corner(uint4 groups, uint width, uint height) {
@@ -55,15 +57,15 @@ ulong4 Corner(uint4 groups, uint width, uint height) {
                   plane / groups.z);
 }
 
-#define PARAMETERS                                                                                                 \
-  global char *from_real, ulong from_real_offset, global char *from_imaginary, ulong from_imaginary_offset,        \
-      global char *to_real, ulong to_real_offset, global char *to_imaginary, ulong to_imaginary_offset, int2 form, \
-      ulong4 length, ulong4 from_stride, ulong4 to_stride, uint4 groups, REAL4 first, REAL4 last, REAL scale
+#define PARAMETERS                                                                                                     \
+  global char *from_real, ulong from_real_offset, global char *from_imaginary, ulong from_imaginary_offset,            \
+      global char *to_real, ulong to_real_offset, global char *to_imaginary, ulong to_imaginary_offset, ulong4 length, \
+      ulong4 from_stride, ulong4 to_stride, uint4 groups, REAL4 first, REAL4 last, REAL scale
 
-#define OPEN_BLOCK(width, height)                                                                    \
-  const Array from = {from_real + from_real_offset, from_imaginary + from_imaginary_offset, form.x}; \
-  const Array to = {to_real + to_real_offset, to_imaginary + to_imaginary_offset, form.y};           \
-  const ulong4 corner = Corner(groups, width, height);                                               \
+#define OPEN_BLOCK(width, height)                                                                  \
+  const Array from = {from_real + from_real_offset, from_imaginary + from_imaginary_offset, FROM}; \
+  const Array to = {to_real + to_real_offset, to_imaginary + to_imaginary_offset, TO};             \
+  const ulong4 corner = Corner(groups, width, height);                                             \
   scale *= Weight(corner.z, length.z, first.z, last.z) * Weight(corner.w, length.w, first.w, last.w)
 
 #define INDEX(stride, i, j) ((i)*stride.x + (j)*stride.y + corner.z * stride.z + corner.w * stride.w)

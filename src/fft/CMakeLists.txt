@@ -2,10 +2,11 @@ nablacl_find_dependency(clFFT)
 find_package(VkFFT 1.3.4 QUIET)
 
 nablacl_add_library(fft
-  clfft_provider.cpp compiled_plan.cpp copy.cpp fft_plan.cpp fft_spec.cpp fft_workspace.cpp geometry.cpp max_batch.cpp
-  operands.cpp plan_cache.cpp recipe.cpp route.cpp schedule.cpp test_bed.cpp vkfft_amend.cpp vkfft_provider.cpp
+  clfft_provider.cpp compiled_plan.cpp copy.cpp fft_plan.cpp fft_spec.cpp fft_workspace.cpp geometry.cpp half_length.cpp
+  kernel_text.cpp max_batch.cpp
+  operands.cpp plan_cache.cpp recipe.cpp route.cpp schedule.cpp test_bed.cpp tuner.cpp vkfft_amend.cpp vkfft_provider.cpp
   vkfft_settings.cpp)
-nablacl_embed_kernels(nablacl_fft fft/copy.cl fft/known_answer.cl)
+nablacl_embed_kernels(nablacl_fft fft/copy.cl fft/half_length.cl fft/known_answer.cl)
 target_compile_features(nablacl_fft PUBLIC cxx_std_20)
 target_link_libraries(nablacl_fft PUBLIC nablacl::backend PRIVATE clFFT::clFFT fmt::fmt)
 
@@ -13,7 +14,7 @@ if(VkFFT_FOUND)
   target_sources(nablacl_fft PRIVATE vkfft_generator.cpp)
   target_link_libraries(nablacl_fft PRIVATE $<BUILD_INTERFACE:VkFFT::VkFFT>)
   # VkFFT only writes source code here, so optimising its 39,000 lines would gain nothing.
-  set_source_files_properties(vkfft_generator.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(vkfft_generator.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
 else()
   set(problem "VkFFT was not found")
   if(VkFFT_VERSION)
@@ -24,3 +25,9 @@ else()
                   "Ubuntu 24.04 and in Debian 12's bookworm-backports.")
   target_sources(nablacl_fft PRIVATE vkfft_absent.cpp)
 endif()
+
+# The C interface: a shared library that exports nothing else.
+nablacl_add_library(c SHARED c_api.cpp)
+target_compile_definitions(nablacl_c PRIVATE NABLACL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(nablacl_c PUBLIC OpenCL::OpenCL PRIVATE nablacl::fft fmt::fmt)
+target_link_options(nablacl_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/c_api.map)

@@ -7,7 +7,7 @@
 namespace nablacl::fft {
 namespace {
 
-constexpr std::string_view kSource =
+constexpr std::string_view kCopySource =
 #include "kernels/fft/copy.cl.inc"
     ;
 
@@ -21,14 +21,15 @@ cl_int FormOf(NumberFormat format) {
   return (format.split ? 2 : format.complex ? 1 : 0) | (format.precision == Precision::kHalf ? 4 : 0);
 }
 
+bool IsPlain(const CopyAxis& axis) { return axis.first_weight == 1 && axis.last_weight == 1; }
+
 // Sorts the axes by the source's strides, and joins those that are contiguous in both arrays.
 std::vector<CopyAxis> Simplify(std::vector<CopyAxis> axes) {
   std::ranges::sort(axes, {}, &CopyAxis::from_stride);
-  const auto is_plain = [](const CopyAxis& axis) { return axis.first_weight == 1 && axis.last_weight == 1; };
   std::vector<CopyAxis> result;
   for (const CopyAxis& axis : axes) {
     CopyAxis* inner = result.empty() ? nullptr : &result.back();
-    if (inner != nullptr && is_plain(*inner) && is_plain(axis) &&
+    if (inner != nullptr && IsPlain(*inner) && IsPlain(axis) &&
         axis.from_stride == inner->from_stride * inner->length && axis.to_stride == inner->to_stride * inner->length) {
       inner->length *= axis.length;
     } else {
@@ -81,12 +82,13 @@ Copy::Copy(const OpenclBackend& backend, std::vector<CopyAxis> axes, NumberForma
 
   const bool in_double = from.precision == Precision::kDouble;
   const std::string real = in_double ? "double" : "float";
-  const CompileOption options =
-      CompileOption().Define("REAL", real).Define("REAL2", real + "2").Define("REAL4", real + "4");
-  kernel_ = backend.CompileSource(kSource, options).CreateKernel(transposes ? "fft_transpose" : "fft_copy");
+  CompileOption options = CompileOption().Define("REAL", real).Define("REAL2", real + "2").Define("REAL4", real + "4");
+  options.SetIntConst("FROM", FormOf(from)).SetIntConst("TO", FormOf(to));
+  options.SetIntConst("WEIGHTED", !std::ranges::all_of(axes, IsPlain));
+  kernel_ = backend.CompileSource(kCopySource, options).CreateKernel(transposes ? "fft_transpose" : "fft_copy");
   unsigned index = kArrayArguments;
   const auto set = [&](const auto&... values) { (kernel_.SetArgument(index++, values), ...); };
-  set(cl_int2{{FormOf(from), FormOf(to)}}, lengths, from_strides, to_strides, groups);
+  set(lengths, from_strides, to_strides, groups);
   (in_double ? SetWeights<double> : SetWeights<float>)(kernel_, index, axes, scale);
 }
 

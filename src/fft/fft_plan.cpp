@@ -5,28 +5,23 @@
 #include <algorithm>
 #include <span>
 
+#include "backend/query.hpp"
 #include "fft/compiled_plan.hpp"
 
 namespace nablacl {
 namespace {
 
+using detail::Query;
 using fft::kSignal;
 using fft::kSpectrum;
 
-template <class T>
-T Query(const cl::CommandQueue& queue, cl_command_queue_info name) {
-  T value{};
-  CheckOpencl(clGetCommandQueueInfo(queue(), name, sizeof(T), &value, nullptr), "inspecting an FFT's queue");  // NOLINT
-  return value;
-}
-
 fft::Chain ChainOn(const OpenclBackend& backend, const cl::CommandQueue& queue) {
   if (queue() == nullptr || queue() == backend.Queue()()) return fft::Chain(backend);
-  if (Query<cl_context>(queue, CL_QUEUE_CONTEXT) != backend.Context()() ||
-      Query<cl_device_id>(queue, CL_QUEUE_DEVICE) != backend.Device()()) {
+  if (Query<cl_context>(clGetCommandQueueInfo, queue(), CL_QUEUE_CONTEXT) != backend.Context()() ||
+      Query<cl_device_id>(clGetCommandQueueInfo, queue(), CL_QUEUE_DEVICE) != backend.Device()()) {
     throw InputError("the FFT's queue belongs to another OpenCL context or device");
   }
-  const auto properties = Query<cl_command_queue_properties>(queue, CL_QUEUE_PROPERTIES);
+  const auto properties = Query<cl_command_queue_properties>(clGetCommandQueueInfo, queue(), CL_QUEUE_PROPERTIES);
   return {queue(), (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0};
 }
 

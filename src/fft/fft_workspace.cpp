@@ -1,3 +1,4 @@
+#include "backend/query.hpp"
 #include "fft/workspace_lease.hpp"
 
 namespace nablacl {
@@ -15,8 +16,7 @@ FftWorkspace::FftWorkspace() : state_(std::make_shared<State>()) {}
 
 FftWorkspace::FftWorkspace(const cl::Buffer& memory) : FftWorkspace() {
   if (memory() == nullptr) throw InputError("the FFT's workspace is a null buffer");
-  CheckOpencl(clGetMemObjectInfo(memory(), CL_MEM_SIZE, sizeof state_->bytes, &state_->bytes, nullptr),
-              "inspecting an FFT's workspace");
+  state_->bytes = detail::Query<std::size_t>(clGetMemObjectInfo, memory(), CL_MEM_SIZE);
   state_->given = memory;
 }
 

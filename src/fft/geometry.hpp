@@ -54,6 +54,10 @@ struct Geometry {
   /// Whether each line of the spectrum starts where that of the signal does, so that one can replace the other.
   bool SidesCoincide() const;
 
+  /// Whether two real lines may share a complex transform, and so their rounding errors and NaNs: only if the plan
+  /// mixes them anyway.
+  bool MayPairLines() const { return axes.size() > 1 && axes[1].role == Role::kCoupled; }
+
   /// Lays a side out with no gaps, the first axis fastest. `padded` leaves room for the spectrum in each real line.
   void MakeDense(Side side, bool padded);
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "fft/geometry.hpp"
+#include "fft/compiled_plan.hpp"
 #include "nablacl/fft/fft_plan.hpp"
 
 namespace nablacl {
@@ -13,9 +13,12 @@ std::size_t MaxFftBatch(const OpenclBackend& backend, FftSpec spec) {
   const fft::Geometry single = fft::Resolve(spec);
   if (std::max(single.Bytes(kSignal), single.Bytes(kSpectrum)) > largest_buffer) return 0;
 
-  // The workspace grows no faster than the batch.
+  // The workspace grows no faster than the batch, and the tables do not grow.
   const std::size_t workspace_each = FftPlan(backend, spec).WorkspaceBytes();
-  const std::size_t free = backend.MemoryLimit() - std::min(backend.MemoryInUse(), backend.MemoryLimit());
+  std::size_t taken = backend.MemoryInUse();
+  const auto plan = fft::CompiledPlan::Get(backend, spec);
+  for (const auto& transform : plan->MainRoute().Transforms()) taken += transform->table_bytes;
+  const std::size_t free = backend.MemoryLimit() - std::min(taken, backend.MemoryLimit());
   const auto fits = [&](std::size_t batch) {
     spec.batch = batch;
     try {

@@ -2,21 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "backend/query.hpp"
+
 namespace nablacl::fft {
-namespace {
 
-template <class T>
-T Query(cl_mem memory, cl_mem_info name) {
-  T value{};
-  CheckOpencl(clGetMemObjectInfo(memory, name, sizeof(T), &value, nullptr), "inspecting an FFT's buffer");  // NOLINT
-  return value;
-}
-
-}  // namespace
+using detail::Query;
 
 Span SpanOf(const Location& location, std::size_t bytes) {
-  const auto parent = Query<cl_mem>(location.memory, CL_MEM_ASSOCIATED_MEMOBJECT);
-  const std::size_t begin = location.offset + (parent ? Query<std::size_t>(location.memory, CL_MEM_OFFSET) : 0);
+  const auto parent = Query<cl_mem>(clGetMemObjectInfo, location.memory, CL_MEM_ASSOCIATED_MEMOBJECT);
+  const std::size_t begin =
+      location.offset + (parent ? Query<std::size_t>(clGetMemObjectInfo, location.memory, CL_MEM_OFFSET) : 0);
   return {parent ? parent : location.memory, begin, begin + bytes};
 }
 
@@ -30,8 +25,9 @@ OperandRules::OperandRules(const FftSpec& spec, cl_context context)
 
 void OperandRules::Check(Side from, const FftBuffer& input, const FftBuffer& output, cl_mem workspace,
                          std::size_t workspace_bytes) const {
-  const Spans read = CheckArray(from, input, /*written=*/!keep_input_);
-  const Spans written = CheckArray(Other(from), output, /*written=*/true);
+  Facts latest;
+  const Spans read = CheckArray(from, input, /*written=*/!keep_input_, latest);
+  const Spans written = CheckArray(Other(from), output, /*written=*/true, latest);
   const auto start_together = [&](int part) {
     return read[part].root == written[part].root && read[part].begin == written[part].begin;
   };
@@ -47,7 +43,7 @@ void OperandRules::Check(Side from, const FftBuffer& input, const FftBuffer& out
     throw InputError("the FFT's input and output overlap");
   }
   if (workspace == nullptr) return;
-  const Span scratch = CheckMemory("workspace", {workspace}, workspace_bytes, /*written=*/true);
+  const Span scratch = CheckMemory("workspace", {workspace}, workspace_bytes, /*written=*/true, latest);
   for (const Span& span : {read[0], read[1], written[0], written[1]}) {
     if (span.Overlaps(scratch)) throw InputError("the FFT's workspace overlaps its input or output");
   }
@@ -68,7 +64,7 @@ void OperandRules::CheckType(Side side, ElementType type) const {
                                lanes == 2 ? "complex" : "real", NameOf(geometry_.precision), type.Name()));
 }
 
-OperandRules::Spans OperandRules::CheckArray(Side side, const FftBuffer& buffer, bool written) const {
+OperandRules::Spans OperandRules::CheckArray(Side side, const FftBuffer& buffer, bool written, Facts& latest) const {
   const bool split = geometry_.split[side];
   if (split != (buffer.Imaginary().memory != nullptr)) {
     throw InputError(fmt::format("the FFT's {} is {}", NameOf(side),
@@ -78,7 +74,7 @@ OperandRules::Spans OperandRules::CheckArray(Side side, const FftBuffer& buffer,
   for (int i = 0; i < (split ? 2 : 1); ++i) {
     const FftBuffer::Part& part = i == 0 ? buffer.Real() : buffer.Imaginary();
     CheckType(side, part.type);
-    spans[i] = CheckMemory(NameOf(side), {part.memory, part.offset_bytes}, bytes_[side], written);
+    spans[i] = CheckMemory(NameOf(side), {part.memory, part.offset_bytes}, bytes_[side], written, latest);
     if ((part.offset_bytes & (geometry_.ElementBytes(side) - 1)) != 0) {
       throw InputError(fmt::format("the offset of the FFT's {}, {} bytes, is no multiple of its element size, {}",
                                    NameOf(side), part.offset_bytes, geometry_.ElementBytes(side)));
@@ -90,24 +86,29 @@ OperandRules::Spans OperandRules::CheckArray(Side side, const FftBuffer& buffer,
   return spans;
 }
 
-Span OperandRules::CheckMemory(std::string_view name, const Location& location, std::size_t bytes, bool written) const {
+Span OperandRules::CheckMemory(std::string_view name, const Location& location, std::size_t bytes, bool written,
+                               Facts& latest) const {
   if (location.memory == nullptr) throw InputError(fmt::format("the FFT's {} is a null buffer", name));
-  if (Query<cl_context>(location.memory, CL_MEM_CONTEXT) != context_) {
-    throw InputError(fmt::format("the FFT's {} belongs to another OpenCL context", name));
+  if (location.memory != latest.memory) {
+    if (Query<cl_context>(clGetMemObjectInfo, location.memory, CL_MEM_CONTEXT) != context_) {
+      throw InputError(fmt::format("the FFT's {} belongs to another OpenCL context", name));
+    }
+    latest = {location.memory, Query<cl_mem_flags>(clGetMemObjectInfo, location.memory, CL_MEM_FLAGS),
+              SpanOf({location.memory}, Query<std::size_t>(clGetMemObjectInfo, location.memory, CL_MEM_SIZE))};
   }
-  const auto size = Query<std::size_t>(location.memory, CL_MEM_SIZE);
+  const std::size_t size = latest.whole.end - latest.whole.begin;
   if (location.offset > size || bytes > size - location.offset) {
     throw InputError(fmt::format("the FFT's {} is too small: it needs {} bytes from offset {}, and the buffer has {}",
                                  name, bytes, location.offset, size));
   }
   // Later passes read what earlier ones wrote.
-  const auto forbidden =
-      Query<cl_mem_flags>(location.memory, CL_MEM_FLAGS) & (CL_MEM_WRITE_ONLY | (written ? CL_MEM_READ_ONLY : 0));
+  const auto forbidden = latest.flags & (CL_MEM_WRITE_ONLY | (written ? CL_MEM_READ_ONLY : 0));
   if (forbidden != 0) {
     throw InputError(
         fmt::format("the FFT's {} cannot be a {}-only buffer", name, forbidden == CL_MEM_READ_ONLY ? "read" : "write"));
   }
-  return SpanOf(location, bytes);
+  const std::size_t begin = latest.whole.begin + location.offset;
+  return {latest.whole.root, begin, begin + bytes};
 }
 
 }  // namespace nablacl::fft

@@ -38,8 +38,16 @@ class OperandRules {
  private:
   using Spans = std::array<Span, 2>;  // the second is empty unless the side is split
 
-  Spans CheckArray(Side side, const FftBuffer& buffer, bool written) const;
-  Span CheckMemory(std::string_view name, const Location& location, std::size_t bytes, bool written) const;
+  // Of the buffer last checked in a call, as asking the driver twice shows in the time of a small transform.
+  struct Facts {
+    cl_mem memory = nullptr;
+    cl_mem_flags flags = 0;
+    Span whole;
+  };
+
+  Spans CheckArray(Side side, const FftBuffer& buffer, bool written, Facts& latest) const;
+  Span CheckMemory(std::string_view name, const Location& location, std::size_t bytes, bool written,
+                   Facts& latest) const;
 
   Geometry geometry_;
   cl_context context_;

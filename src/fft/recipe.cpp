@@ -16,7 +16,8 @@ void Visit(T& value, const Bytes& bytes) {
     visit_all(value.launches[0], value.launches[1], value.tables, value.scratch_bytes, value.reads_reals_in_pairs,
               value.settings);
   } else if constexpr (std::is_same_v<T, Recipe::Launch>) {
-    visit_all(value.source, value.kernel, value.input, value.output, value.global, value.local, value.tables);
+    visit_all(value.source, value.kernel, value.input, value.output, value.group_lines, value.global, value.local,
+              value.tables);
   } else {
     std::size_t size = value.size();
     visit_all(size);
@@ -36,16 +37,20 @@ class RecipeTransform : public Transform {
     reads_reals_in_pairs = recipe.reads_reals_in_pairs;
     settings = recipe.settings;
 
+    CompileOption options;
+    if (settings->max_registers != 0)
+      options.AddFlags("-cl-nv-maxrregcount=" + std::to_string(settings->max_registers));
     std::vector<std::future<Program>> programs;
     for (const Side from : {kSignal, kSpectrum}) {
       for (const Recipe::Launch& launch : recipe.launches[from]) {
         programs.push_back(
-            std::async(std::launch::async, [&] { return backend.CompileSource(launch.source, {}, "VkFFT"); }));
+            std::async(BuildPolicy(backend), [&] { return backend.CompileSource(launch.source, options, "VkFFT"); }));
       }
     }
     const OpenclBackend planning = OnPlanningQueue(backend);
     for (const std::string& table : recipe.tables) {
       tables_.push_back(backend.Allocate("fft tables", table.size(), CL_MEM_READ_ONLY));
+      table_bytes += table.size();
       planning.Write(Buffer<char>(tables_.back()), table);
     }
     auto program = programs.begin();
@@ -58,10 +63,13 @@ class RecipeTransform : public Transform {
     for (const Step& step : steps_[from]) {
       const Location& input = slots[step.input];
       const Location& output = slots[step.output];
-      const cl_ulong2 offsets = {{input.offset, output.offset}};
+      const std::array<cl_ulong, 2> offsets = {input.offset, output.offset};
       CheckOpencl(clSetKernelArg(step.kernel(), 0, sizeof(cl_mem), &input.memory), "setting an FFT's input");
       CheckOpencl(clSetKernelArg(step.kernel(), 1, sizeof(cl_mem), &output.memory), "setting an FFT's output");
-      CheckOpencl(clSetKernelArg(step.kernel(), step.offsets_index, sizeof offsets, &offsets), "setting FFT offsets");
+      if (step.offsets != offsets) {
+        CheckOpencl(clSetKernelArg(step.kernel(), step.offsets_index, sizeof offsets, &offsets), "setting FFT offsets");
+        step.offsets = offsets;
+      }
       chain.Launch("fft pass", step.kernel(), 3, step.global.data(), step.local.data());
     }
   }
@@ -74,6 +82,7 @@ class RecipeTransform : public Transform {
     cl_uint offsets_index;
     std::array<std::size_t, 3> global;
     std::array<std::size_t, 3> local;
+    mutable std::optional<std::array<cl_ulong, 2>> offsets;  // as the kernel holds them
   };
 
   void AddStep(Side from, const Recipe::Launch& launch, const Program& program) {

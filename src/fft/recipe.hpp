@@ -19,6 +19,7 @@ struct Recipe {
     std::string kernel;
     Slot input = kInput;
     Slot output = kOutput;
+    std::size_t group_lines = 1;  ///< Per work-group, if the lines are contiguous and take one launch.
     std::array<std::size_t, 3> global{};
     std::array<std::size_t, 3> local{};
     std::vector<std::size_t> tables;

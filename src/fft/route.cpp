@@ -28,7 +28,7 @@ Plans StartPlanning(const OpenclBackend& backend, const FftSpec& spec, FftProvid
       const auto* pass = std::get_if<PassStep>(&step.work);
       if (pass == nullptr || plans.contains(pass->geometry.Key())) continue;
       plans[pass->geometry.Key()] =
-          std::async(spec.tune ? std::launch::deferred : std::launch::async, plan, pass->geometry);
+          std::async(spec.tune ? std::launch::deferred : BuildPolicy(backend), plan, pass->geometry);
     }
   }
   return plans;

@@ -1,6 +1,8 @@
 #include "fft/schedule.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <numbers>
 
 namespace nablacl::fft {
@@ -63,7 +65,7 @@ class Scheduler {
     if (by_axis_) {
       user_ = OrderForVkfft(user_);
     } else {
-      std::ranges::stable_partition(user_.axes, &Axis::IsTransformed);
+      std::stable_partition(user_.axes.begin(), user_.axes.end(), std::mem_fn(&Axis::IsTransformed));
     }
     // clFFT's real transforms mishandle spectra that are not quite Hermitian, so it gets complex ones.
     widened_ = user_.kind == FftKind::kReal && !(by_axis_ && user_.axes[0].role == Role::kHalved);
@@ -71,6 +73,10 @@ class Scheduler {
     for (const Side side : {kSignal, kSpectrum}) direct_[side] = by_axis_ && !widened_ && SuitsVkfft(user_, side);
     direct_[kSignal] = direct_[kSignal] && !stage_signal;
     direct_[kSpectrum] = direct_[kSpectrum] && !tangled_;
+    // The known-answer check could not see through a factor near zero or infinity.
+    pass_scales_ = by_axis_ && std::ranges::all_of(user_.scale, [](double scale) {
+                     return std::abs(scale) > 1e-20 && std::abs(scale) < 1e20;
+                   });
     LayOutStage();
   }
 
@@ -82,7 +88,7 @@ class Scheduler {
       return schedule_;
     }
     const View result = direct_[to_] ? output : View{Place::kStage, to_};
-    if (!direct_[from_] || IsWeighted(from_)) {
+    if (!direct_[from_] || !pass_scales_ || IsWeighted(from_)) {
       const View packed = stage_.kind != FftKind::kReal && !tangled_ ? result : View{Place::kStage, from_};
       if (widened_ && from_ == kSpectrum) Add(packed, packed, ClearStep());
       AddCopy(at, packed);
@@ -134,7 +140,7 @@ class Scheduler {
   void AddCopy(View from, View to) {
     const bool packing = from.place == Place::kInput;
     const Side side = packing ? from_ : to_;
-    CopyStep copy{{}, FormatOf(from), FormatOf(to), packing && !by_axis_ ? user_.scale[from_] : 1};
+    CopyStep copy{{}, FormatOf(from), FormatOf(to), packing && !pass_scales_ ? user_.scale[from_] : 1};
     for (std::size_t i = 0; i < user_.axes.size(); ++i) {
       const Axis& axis = user_.axes[i];
       CopyAxis& copied = copy.axes.emplace_back(CopyAxis{axis.LengthIn(side), Stride(from, i), Stride(to, i)});
@@ -167,7 +173,7 @@ class Scheduler {
     for (const std::size_t axis : order) {
       const View next = axis == order.back() ? result : rest;
       Geometry pass = PassAlong(axis, from_ == kSignal ? at : next, from_ == kSignal ? next : at);
-      if (axis == scaled) pass.scale = user_.scale;
+      if (axis == scaled && pass_scales_) pass.scale = user_.scale;
       Add(at, next, PassStep{std::move(pass), MayOverwrite(at)});
       at = next;
     }
@@ -194,6 +200,7 @@ class Scheduler {
   Side to_;
   bool has_passes_ = false;
   bool by_axis_ = false;
+  bool pass_scales_ = false;
   bool widened_ = false;             // a real transform runs as a complex one
   bool tangled_ = false;             // in place, with an output that would overwrite lines not yet read
   std::array<bool, 2> direct_ = {};  // by side: the provider works on the caller's array

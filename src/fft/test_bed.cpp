@@ -10,11 +10,11 @@
 namespace nablacl::fft {
 namespace {
 
-constexpr std::string_view kSource =
+constexpr std::string_view kCheckSource =
 #include "kernels/fft/known_answer.cl.inc"
     ;
 
-constexpr std::size_t kGroupSize = 64;
+constexpr std::size_t kCheckGroup = 64;
 
 std::size_t LargerSide(const Geometry& geometry) {
   return std::max(geometry.Bytes(kSignal), geometry.Bytes(kSpectrum));
@@ -24,7 +24,7 @@ std::size_t LargerSide(const Geometry& geometry) {
 
 TestBed::TestBed(const OpenclBackend& backend, const Geometry& geometry)
     : backend_(OnPlanningQueue(backend)), geometry_(geometry), wrong_(backend.Allocate("fft check", sizeof(cl_int))) {
-  kernel_ = backend.CompileSource(kSource, CompileOption().Define("REAL", OpenclTypeOf(geometry.precision)))
+  kernel_ = backend.CompileSource(kCheckSource, CompileOption().Define("REAL", OpenclTypeOf(geometry.precision)))
                 .CreateKernel("fft_known_answer");
   arrays_[kSignal] = backend.Allocate("fft check", LargerSide(geometry));
   arrays_[kSpectrum] =
@@ -80,9 +80,9 @@ double TestBed::Seconds(const Transform& transform) {
       Run(transform, kSpectrum);
     }
     backend_.Finish();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / repeats;
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / (2 * repeats);
   };
-  constexpr double kSampleSeconds = 0.002;
+  constexpr double kSampleSeconds = 0.0005;
   const int repeats = static_cast<int>(std::ceil(kSampleSeconds / time(1)));
   return std::min({time(repeats), time(repeats), time(repeats)});
 }
@@ -116,8 +116,8 @@ void TestBed::Visit(Side side, double factor) {
       static_cast<cl_int>(geometry_.kind), roles, lengths, counts, strides);
   geometry_.precision == Precision::kDouble ? set(factor) : set(static_cast<float>(factor));
   set(wrong_);
-  const std::size_t global = (items + kGroupSize - 1) / kGroupSize * kGroupSize;
-  Chain(backend_.Queue()(), /*out_of_order=*/false).Launch("fft check", kernel_.Handle()(), 1, &global, &kGroupSize);
+  const std::size_t global = (items + kCheckGroup - 1) / kCheckGroup * kCheckGroup;
+  Chain(backend_.Queue()(), /*out_of_order=*/false).Launch("fft check", kernel_.Handle()(), 1, &global, &kCheckGroup);
 }
 
 }  // namespace nablacl::fft

@@ -15,7 +15,7 @@ class TestBed {
   /// Runs both directions on inputs whose transforms have a closed form. Throws a Refusal if an element is wrong.
   void Check(const Transform& transform, std::string_view provider);
 
-  /// The least time for a forward and an inverse transform.
+  /// Per transform: the mean of the two directions.
   double Seconds(const Transform& transform);
 
  private:

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,6 +34,7 @@ class Transform {
   virtual void Run(Chain& chain, Side from, const Slots& slots) const = 0;
 
   std::size_t scratch_bytes = 0;
+  std::size_t table_bytes = 0;
   std::array<bool, 2> needs_spare = {false, false};  ///< By direction.
   bool reads_reals_in_pairs = false;                 ///< The signal must then be aligned like a complex array.
   std::optional<VkfftSettings> settings;
@@ -41,5 +43,10 @@ class Transform {
 
 /// Planning runs kernels and waits for them, which the caller's queues may be in no state for.
 inline OpenclBackend OnPlanningQueue(const OpenclBackend& backend) { return backend.OnQueue("fft planning"); }
+
+/// How to start builds that could run side by side. Oclgrind's compiler crashes if they do.
+inline std::launch BuildPolicy(const OpenclBackend& backend) {
+  return backend.Info().platform == "Oclgrind" ? std::launch::deferred : std::launch::async;
+}
 
 }  // namespace nablacl::fft

@@ -2,32 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "fft/half_length.hpp"
+#include "fft/kernel_text.hpp"
+#include "fft/vkfft_generator.hpp"
+
 namespace nablacl::fft {
 namespace {
 
-std::size_t Find(const std::string& source, std::string_view text, std::size_t start = 0) {
-  const std::size_t position = source.find(text, start);
-  if (position == std::string::npos) throw Refusal(fmt::format("VkFFT's kernel has an unknown form: no '{}'", text));
-  return position;
-}
-
 // VkFFT's own offsets are 32 bits wide, and its kernel for long real lines takes the input's for the output too.
 void AddOffsets(std::string& source) {
-  constexpr std::string_view kBodyStart = ") {\n";
-  source.replace(Find(source, kBodyStart, Find(source, "* outputs")), kBodyStart.size(),
-                 ", ulong2 offsets) {\n"
-                 "inputs += offsets.x / sizeof(*inputs);\n"
-                 "outputs += offsets.y / sizeof(*outputs);\n");
-}
-
-// Turns each `inputs[i]` into `LOAD(i)`.
-void HookLoads(std::string& source, const std::string& definitions) {
-  constexpr std::string_view kLoad = "inputs[";
-  for (std::size_t at = Find(source, kLoad); at != std::string::npos; at = source.find(kLoad, at)) {
-    source[Find(source, "]", at)] = ')';
-    source.replace(at, kLoad.size(), "LOAD(");
-  }
-  source.insert(Find(source, "__kernel"), definitions);
+  AddParameter(source, "ulong2 offsets");
+  Prepend(source, "inputs += offsets.x / sizeof(*inputs);\noutputs += offsets.y / sizeof(*outputs);\n");
 }
 
 // VkFFT transforms two real lines as one complex line, where these imaginary parts would pass into the other line.
@@ -46,17 +33,34 @@ void AmendFirstLoads(std::string& source, const Geometry& pass, Side from) {
   const bool to_real = pass.kind == FftKind::kReal && from == kSpectrum;
   const double scale = pass.scale[from];
   if (!to_real && scale == 1) return;
-  const std::string factor =
-      pass.precision == Precision::kDouble ? OpenclLiteral(scale) : OpenclLiteral(static_cast<float>(scale));
-  HookLoads(source, fmt::format("{}#define LOAD(i) (READ(i) * {})\n",
-                                to_real ? DropImaginaryEnds(pass) : "#define READ(i) inputs[i]\n", factor));
+  ScaleLoads(source, to_real ? DropImaginaryEnds(pass) : "#define READ(i) inputs[i]\n", scale, pass.precision);
+}
+
+// Without the reordering, VkFFT runs the steps of the inverse in the wrong order, and on arrays that suit only a
+// transform in place.
+void RepairPermutedSteps(Recipe& recipe) {
+  std::ranges::reverse(recipe.launches[kSpectrum]);
+  for (std::vector<Recipe::Launch>& launches : recipe.launches) {
+    for (Recipe::Launch& launch : launches) launch.input = launch.output = kOutput;
+    launches.front().input = kInput;
+  }
+}
+
+Recipe GenerateScaled(const OpenclBackend& backend, const Geometry& pass, const VkfftSettings& settings) {
+  if (settings.half_length > 0) {
+    if (std::optional<Recipe> recipe = GenerateAtHalfLength(backend, pass, settings)) return std::move(*recipe);
+  }
+  Recipe recipe = GenerateWithVkfft(backend, pass, settings);
+  if (!settings.reorder_four_step && recipe.scratch_bytes == 0) RepairPermutedSteps(recipe);
+  for (const Side from : {kSignal, kSpectrum}) AmendFirstLoads(recipe.launches[from].front().source, pass, from);
+  return recipe;
 }
 
 }  // namespace
 
-Recipe Amend(Recipe recipe, const Geometry& pass) {
+Recipe GenerateAmended(const OpenclBackend& backend, const Geometry& pass, const VkfftSettings& settings) {
+  Recipe recipe = GenerateScaled(backend, pass, settings);
   for (const Side from : {kSignal, kSpectrum}) {
-    AmendFirstLoads(recipe.launches[from].front().source, pass, from);
     bool moved_to_spare = false;
     for (Recipe::Launch& launch : recipe.launches[from]) {
       AddOffsets(launch.source);

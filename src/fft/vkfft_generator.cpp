@@ -8,10 +8,24 @@
 
 #include <algorithm>
 #include <clocale>
+#include <cstdlib>
 #include <exception>
 #include <map>
+#include <unordered_set>
+
+#include "backend/query.hpp"
+#include "fft/kernel_text.hpp"
 
 // clang-format off
+// VkFFT leaks tens of kilobytes per plan, so what it allocates is tracked.
+static void* HookAllocate(size_t count, size_t size = 1);
+static void HookFree(void*);
+#include <math.h>
+#include <stdlib.h>
+#define malloc HookAllocate
+#define calloc HookAllocate
+#define free HookFree
+
 // First the types alone.
 #define VKFFT_RUNAPP_H
 #define VKFFT_INITIALIZEAPP_H
@@ -36,6 +50,9 @@ static VkFFTResult HookCompile(VkFFTApplication*, VkFFTAxis*);
 #define VkFFTScheduler HookSchedule
 #include <vkFFT/vkFFT_AppManagement/vkFFT_RunApp.h>
 #include <vkFFT/vkFFT_AppManagement/vkFFT_InitializeApp.h>
+#undef malloc
+#undef calloc
+#undef free
 #undef clSetKernelArg
 #undef clEnqueueNDRangeKernel
 #undef VkFFT_DispatchPlan
@@ -55,6 +72,7 @@ struct Session {
   OpenclBackend backend;
   int warp_size;
   VkFFTApplication app = {};
+  std::unordered_set<void*> allocations;
   std::exception_ptr failure;
   std::map<const VkFFTAxis*, std::string> sources;
   std::array<cl_mem, 3> arrays = {};  // signal, spectrum, scratch: only their addresses matter
@@ -73,6 +91,7 @@ Session::Session(const OpenclBackend& planning, int warp) : backend(planning), w
 
 Session::~Session() {
   deleteVkFFT(&app);
+  for (void* memory : allocations) std::free(memory);
   uselocale(old_locale);
   freelocale(c_locale);
   session = nullptr;
@@ -103,7 +122,7 @@ void SetAxes(VkFFTConfiguration& config, const Geometry& pass) {
                               pass.Bytes(kSpectrum) / pass.ElementBytes(kSpectrum)) > std::size_t{1} << 29;
 }
 
-void SetKind(VkFFTConfiguration& config, const Geometry& pass, bool pair_lines) {
+void SetKind(VkFFTConfiguration& config, const Geometry& pass) {
   config.doublePrecision = pass.precision == Precision::kDouble;
   config.performR2C = pass.kind == FftKind::kReal;
   const auto type = [&](FftKind first) { return static_cast<int>(pass.kind) - static_cast<int>(first) + 1; };
@@ -112,7 +131,7 @@ void SetKind(VkFFTConfiguration& config, const Geometry& pass, bool pair_lines) 
   } else if (pass.kind >= FftKind::kDct1) {
     config.performDCT = type(FftKind::kDct1);
   }
-  config.disableMergeSequencesR2C = !pair_lines && (pass.axes.size() < 2 || pass.axes[1].role != Role::kCoupled);
+  config.disableMergeSequencesR2C = !pass.MayPairLines();
   // Otherwise a long even line is read as a complex one, and the strides are halved.
   config.forceCallbackVersionRealTransforms =
       config.performR2C && pass.axes[0].length % 2 == 0 &&
@@ -128,9 +147,9 @@ void SetTuning(VkFFTConfiguration& config, const VkfftSettings& settings) {
   config.registerBoost = settings.register_boost;
   config.performBandwidthBoost = settings.bandwidth_boost;
   std::ranges::fill(config.groupedBatch, settings.grouped_batch);
+  config.sharedMemorySize = settings.local_memory;
   config.fixMaxRaderPrimeFFT = settings.max_rader_prime;
   config.fixMaxRaderPrimeMult = settings.max_rader_prime < 89 ? settings.max_rader_prime : 0;
-  config.swapTo3Stage4Step = settings.three_steps_from;
   config.disableReorderFourStep = !settings.reorder_four_step;
 }
 
@@ -168,7 +187,7 @@ Recipe GenerateWithVkfft(const OpenclBackend& backend, const Geometry& pass, con
   config.isInputFormatted = 1;
   config.inverseReturnToInputBuffer = 1;
   SetAxes(config, pass);
-  SetKind(config, pass, settings.pair_lines);
+  SetKind(config, pass);
   SetTuning(config, settings);
 
   const auto state = std::make_unique<Session>(OnPlanningQueue(backend), settings.warp_size);
@@ -177,8 +196,7 @@ Recipe GenerateWithVkfft(const OpenclBackend& backend, const Geometry& pass, con
   if (recipe.launches[kSignal].front().output == kScratch) recipe.scratch_bytes = scratch_bytes;
   recipe.reads_reals_in_pairs = state->app.localFFTPlan->bigSequenceEvenR2C != 0;
   for (cl_mem table : state->tables) {
-    std::size_t size = 0;
-    CheckOpencl(clGetMemObjectInfo(table, CL_MEM_SIZE, sizeof size, &size, nullptr), "sizing VkFFT's tables");
+    const auto size = detail::Query<std::size_t>(clGetMemObjectInfo, table, CL_MEM_SIZE);
     char* bytes = recipe.tables.emplace_back(size, '\0').data();
     CheckOpencl(clEnqueueReadBuffer(state->backend.Queue()(), table, CL_TRUE, 0, size, bytes, 0, nullptr, nullptr),
                 "reading VkFFT's tables");
@@ -190,22 +208,42 @@ Recipe GenerateWithVkfft(const OpenclBackend& backend, const Geometry& pass, con
 
 using nablacl::fft::session;
 
+static void* HookAllocate(size_t count, size_t size) {
+  return *session->allocations.insert(std::calloc(count, size)).first;
+}
+
+static void HookFree(void* memory) {
+  if (session->allocations.erase(memory) > 0) std::free(memory);
+}
+
 static VkFFTResult HookSchedule(VkFFTApplication* app, VkFFTPlan* plan, int axis) {
   if (app != &session->app) return VkFFTScheduler(app, plan, axis);
+  VkFFTConfiguration& config = app->configuration;
   // VkFFT would build kernels, tables and scratch for omitted axes too.
-  if (app->configuration.omitDimension[axis] != 0) return VKFFT_SUCCESS;
+  if (config.omitDimension[axis] != 0) return VKFFT_SUCCESS;
   // It overlooks this setting.
-  if (session->warp_size != 0) app->configuration.warpSize = session->warp_size;
+  if (session->warp_size != 0) config.warpSize = session->warp_size;
+  // For a long sine or cosine transform it takes the capacity of local memory for a factor of a power of two.
+  if (config.performDCT + config.performDST > 0 && config.size[axis] > 4096) {
+    config.sharedMemorySize = config.sharedMemorySizePow2;
+  }
+  // It forces three steps on long lines. With a large first step, one is left empty and it divides by zero.
+  if (config.reorderFourStep == 0 || nablacl::NextFastSize(config.size[axis]) != config.size[axis] ||
+      config.performDCT + config.performDST > 0) {
+    config.swapTo2Stage4Step = config.swapTo3Stage4Step = UINT64_MAX;
+  }
   // It sizes only scratch of its own.
-  app->configuration.userTempBuffer = 0;
+  config.userTempBuffer = 0;
   const VkFFTResult result = VkFFTScheduler(app, plan, axis);
-  app->configuration.userTempBuffer = 1;
+  config.userTempBuffer = 1;
+  // With several steps this setting can leave it an empty work-group to divide by.
+  if (plan->numAxisUploads[axis] > 1) std::ranges::fill(config.groupedBatch, 0);
   return result;
 }
 
 static VkFFTResult HookCompile(VkFFTApplication* app, VkFFTAxis* axis) {
   try {
-    const char* source = axis->specializationConstants.code0;
+    const std::string source = nablacl::fft::RepairSincos(axis->specializationConstants.code0);
     if (app == &session->app) {
       session->sources[axis] = source;
     } else {
@@ -226,8 +264,8 @@ static VkFFTResult HookDispatch(VkFFTApplication* app, VkFFTAxis* axis, pfUINT* 
     return array == &session->arrays[kScratch] ? kScratch : array == &session->arrays[session->from] ? kInput : kOutput;
   };
   if (session->recording != nullptr) {
-    session->recording->push_back(
-        {session->sources.at(axis), axis->VkFFTFunctionName, slot(axis->inputBuffer), slot(axis->outputBuffer)});
+    session->recording->push_back({session->sources.at(axis), axis->VkFFTFunctionName, slot(axis->inputBuffer),
+                                   slot(axis->outputBuffer), axis->axisBlock[1]});
   }
   return VkFFT_DispatchPlan(app, axis, groups);
 }

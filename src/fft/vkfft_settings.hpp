@@ -19,7 +19,8 @@ std::string Describe(const VkfftSettings& settings);
 
 VkfftSettings DefaultSettings(const DeviceInfo& device, const Geometry& pass);
 
-/// Groups of alternatives for the tuner.
-std::vector<std::vector<VkfftSettings>> SearchSpace(const Geometry& pass);
+/// The tuner's first round, of whole settings, and its second, of changes to the winner.
+std::vector<VkfftSettings> ShapesToTry(const DeviceInfo& device, const Geometry& pass);
+std::vector<VkfftSettings> RefinementsToTry(const DeviceInfo& device);
 
 }  // namespace nablacl::fft

@@ -8,6 +8,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "backend/fixtures.hpp"
+
 namespace nablacl::test {
 namespace {
 
@@ -122,7 +124,9 @@ std::string FindFaultOneWay(const OpenclBackend& backend, const FftPlan& plan, b
 
   const Buffer<char> buffer(backend.Allocate("conformance", before.size()));
   backend.Write(buffer, before);
-  inverse ? plan.Inverse(input.In(buffer), output.In(buffer)) : plan.Forward(input.In(buffer), output.In(buffer));
+  const FftCall call = {.queue = backend.Queue()};
+  inverse ? plan.Inverse(input.In(buffer), output.In(buffer), call)
+          : plan.Forward(input.In(buffer), output.In(buffer), call);
   std::vector<char> after = backend.Read(buffer);
 
   const double error = RelativeError(output.Load(after), expected);
@@ -167,7 +171,7 @@ std::vector<std::size_t> RandomShape(std::mt19937& random, bool smooth, std::siz
 }  // namespace
 
 const OpenclBackend& Backend() {
-  static const OpenclBackend backend("auto", {.cache_directory = "off"});
+  static const OpenclBackend& backend = *new OpenclBackend(NewBackend({.cache_directory = "off"}));
   return backend;
 }
 
@@ -213,6 +217,13 @@ void CheckConforms(const FftSpec& spec, std::size_t guard) {
     BOOST_TEST(FindFault(Backend(), FftPlan(Backend(), spec), guard) == "");
   } catch (const Error& error) {
     BOOST_ERROR(Describe(spec) << ": " << error.what());
+  }
+}
+
+void CheckBothConform(FftSpec spec, std::size_t guard) {
+  for (const FftProvider provider : {FftProvider::kVkfft, FftProvider::kClfft}) {
+    spec.provider = provider;
+    CheckConforms(spec, guard);
   }
 }
 

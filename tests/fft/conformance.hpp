@@ -8,6 +8,9 @@
 
 namespace nablacl::test {
 
+using enum FftKind;
+using enum Precision;
+
 /// Shared by the tests of one process. It has no disk cache, whose binaries PoCL takes as long again to make.
 const OpenclBackend& Backend();
 
@@ -24,6 +27,9 @@ std::string FindFault(const OpenclBackend& backend, const FftPlan& plan, std::si
 
 /// Plans `spec`, and fails the test if the plan has a fault.
 void CheckConforms(const FftSpec& spec, std::size_t guard = 32);
+
+/// The same on VkFFT and on clFFT.
+void CheckBothConform(FftSpec spec, std::size_t guard = 32);
 
 /// A valid specification for `provider`, with any layout.
 FftSpec RandomSpec(std::mt19937& random, FftProvider provider);

@@ -25,7 +25,7 @@ struct FftLayout {
   bool operator==(const FftLayout&) const = default;
 };
 
-/// VkFFT's tuning settings, under its own names. Zero leaves the choice to the library.
+/// The tuning settings of VkFFT's kernels. Zero leaves the choice to the library.
 struct VkfftSettings {
   int coalesced_memory = 0;  ///< Bytes that neighbouring work-items move together.
   int shared_banks = 0;
@@ -35,11 +35,12 @@ struct VkfftSettings {
   int use_lut_four_step = 0;  ///< The same for the factors between the steps of a long transform.
   int register_boost = 0;
   int bandwidth_boost = 0;
-  int grouped_batch = 0;          ///< Lines per work-group.
-  int max_rader_prime = 0;        ///< Prime factors from this one up use Bluestein's algorithm.
-  int three_steps_from = 0;       ///< Lengths from this one up take three steps instead of two.
+  int grouped_batch = 0;    ///< Lines per work-group.
+  int max_rader_prime = 0;  ///< Prime factors from this one up use Bluestein's algorithm.
+  int local_memory = 0;     ///< Bytes per work-group to plan for.
+  int max_registers = 0;    ///< Per work-item, for NVIDIA's compiler.
+  int half_length = 0;      ///< 1 runs an even real line as a complex one of half the length where it can, -1 never.
   bool reorder_four_step = true;  ///< Without it, the spectrum of a long axis is permuted. Enough for convolutions.
-  bool pair_lines = false;        ///< Lets unrelated real lines share a transform, and so their rounding and NaNs.
   bool keep_source = false;       ///< For `FftPlan::KernelSources`.
 
   bool operator==(const VkfftSettings&) const = default;
