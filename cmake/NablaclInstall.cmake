@@ -98,7 +98,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
   if(NOT NABLACL_BACKEND_ONLY)
     # Only programs that link the higher layers need these.
-    string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", libclfft-dev, libyaml-cpp-dev")
+    string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", libclfft-dev, libyaml-cpp-dev, libhdf5-dev, libpng-dev, libzip-dev, liblzf-dev")
   endif()
   include(CPack)
 endif()

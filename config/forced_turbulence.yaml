@@ -7,13 +7,8 @@ parameters:
   nu: 0.01
   power: 0.1
 fields:
-  u: project(noise)
+  u: project(random([1, 2, 3], 0.02*k^4*exp(-k^2/4)))  # a seed for each component, and their spectrum
 definitions:
-  spectrum: 0.02*k^4*exp(-k^2/4)
-  noise:  # one seed for each component
-    - random(1, spectrum)
-    - random(2, spectrum)
-    - random(3, spectrum)
   omega: curl(u)
   large: multiplier((k > 0)*(k < 2.5), u)
   force: power*large/mean(dot(large, large))

@@ -1,6 +1,7 @@
 // Hand-written FFTW: threaded, measured plans in place, and one OpenMP loop before, between and after them.
 #include <fftw3.h>
 #include <omp.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <functional>
@@ -14,11 +15,15 @@ namespace {
 /// Calls FFTW's function of that name for the precision R.
 #define FFTW(name, ...) std::get<std::is_same_v<R, double> ? 0 : 1>(std::pair(&fftw_##name, &fftwf_##name))(__VA_ARGS__)
 
+/// On huge pages, as the backend's buffers are.
 template <class R>
 std::shared_ptr<Complex<R>> Allocate(std::size_t count) {
-  auto* memory = static_cast<Complex<R>*>(fftw_malloc(count * sizeof(Complex<R>)));
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  const std::size_t bytes = (count * sizeof(Complex<R>) / kHugePage + 1) * kHugePage;
+  auto* memory = static_cast<Complex<R>*>(std::aligned_alloc(kHugePage, bytes));
+  madvise(memory, bytes, MADV_HUGEPAGE);
   std::fill_n(memory, count, Complex<R>{});
-  return {memory, fftw_free};
+  return {memory, [](void* p) { std::free(p); }};
 }
 
 /// A transform of one field in place. Real rows are padded to whole complex rows.

@@ -6,6 +6,7 @@
 
 #if __cplusplus >= 202002L && __has_include("nablacl/fft/fft_plan.hpp")
 #include "nablacl/fft/fft_plan.hpp"
+#include "nablacl/run/check.hpp"
 #include "nablacl/run/run.hpp"
 #include "nablacl/solve/simulation.hpp"
 #include "nablacl/spectral/spectral_operator.hpp"

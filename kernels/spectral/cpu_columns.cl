@@ -1,55 +1,103 @@
-// CPU transforms along y or z; the lanes are columns that are neighbours along x.
-// Given: what fused_column.cl needs, FIELDS (inverse transforms), TRANSFORM, POSITIONS (where it leaves each result),
-// COLUMNS_PER_JOB, HAS_KERNEL, NEXT_FIELDS.
-#define PITCH (AXIS.length + 1)
+// CPU transforms along y or z; the lanes are columns that are neighbours along x. The first stage reads straight from
+// the source and the last writes straight to the target, since a pass over the line costs as much as its arithmetic.
+// Given: what fused_column.cl needs, FIELDS (inverse transforms), the macros of a transform (FIRST_RADIX, FIRST_STAGE,
+// MIDDLE_STAGES, LAST_RADIX, LAST_FETCHES, POSITIONS), COLUMNS_PER_JOB, HAS_KERNEL, NEXT_FIELDS.
+#define FIRST_SPAN (AXIS.length / FIRST_RADIX)
+#define LAST_SPAN (AXIS.length / LAST_RADIX)
 
-INLINE void NAME(inverse_column)(PARAMETERS, int field, int cell, int outer, int slab) {
+// Gives the results j, j + LAST_SPAN, and so on.
+INLINE void NAME(last_butterfly)(cplx* v, global const cplx* line, int j, Ahead* ahead) {
+  UNROLL for (int r = 0; r < LAST_RADIX; ++r) v[r] = line[spaced(AXIS.length, POSITIONS[j]) + r];
+  fetch_ahead(ahead, LAST_FETCHES);
+  PASTE(dft, LAST_RADIX)(v);
+}
+
+INLINE void NAME(inverse_column)(PARAMETERS, int field, int cell, int outer, int slab, Ahead ahead) {
   global cplx* line = own_scratch(scratch);
-  const int negative = max(AXIS.length - AXIS.limit, AXIS.limit + 1);
-  for (int i = 0; i <= AXIS.limit; ++i) line[i] = NAME(inverse_input)(ARGUMENTS, field, cell, i, outer);
-  for (int i = AXIS.limit + 1; i < negative; ++i) line[i] = zero();
-  for (int i = negative; i < AXIS.length; ++i) line[i] = NAME(inverse_input)(ARGUMENTS, field, cell, i, outer);
-  TRANSFORM(line, tables);
-  for (int i = 0; i < AXIS.points; ++i)
-    *NAME(point)(ARGUMENTS, field, cell, i, outer, slab) = swapped(line[POSITIONS[i]]);
+  NO_UNROLL for (int k = 0; k < FIRST_SPAN; ++k) {
+    cplx v[FIRST_RADIX];
+    UNROLL for (int f = 0; f < FIELDS; ++f) {
+      if (f != min(field, FIELDS - 1)) continue;
+      UNROLL for (int r = 0; r < FIRST_RADIX; ++r) v[r] =
+          NAME(inverse_input)(ARGUMENTS, f, cell, k + r * FIRST_SPAN, outer);
+    }
+    FIRST_STAGE(v, line + spaced(AXIS.length, k), k, tables, &ahead);
+  }
+  MIDDLE_STAGES(line, tables, &ahead);
+  NO_UNROLL for (int j = 0; j < LAST_SPAN; ++j) {
+    cplx v[LAST_RADIX];
+    NAME(last_butterfly)(v, line, j, &ahead);
+    UNROLL for (int r = 0; r < LAST_RADIX; ++r) {
+      const int point = j + r * LAST_SPAN;
+      if (!is_beyond(AXIS, point)) *NAME(point)(ARGUMENTS, field, cell, point, outer, slab) = swapped(v[r]);
+    }
+  }
 }
 
-INLINE void NAME(forward_column)(PARAMETERS, global cplx* line, int field, int cell, int outer, int slab) {
-  for (int i = 0; i < AXIS.length; ++i) line[i] = NAME(forward_input)(ARGUMENTS, field, cell, i, outer, slab);
-  TRANSFORM(line, tables);
-}
-
-INLINE cplx NAME(result)(PARAMETERS, global const cplx* line, int field, int mode) {
-  return NAME(forward_output)(ARGUMENTS, field, mode, line[POSITIONS[slot_of(AXIS, mode)]]);
+// Writes the stored modes to `target`, in their order.
+INLINE void NAME(forward_column)(PARAMETERS, global cplx* target, int field, int cell, int outer, int slab,
+                                 Ahead ahead) {
+  global cplx* line = own_scratch(scratch);
+  NO_UNROLL for (int k = 0; k < FIRST_SPAN; ++k) {
+    cplx v[FIRST_RADIX];
+    UNROLL for (int r = 0; r < FIRST_RADIX; ++r) v[r] =
+        NAME(forward_input)(ARGUMENTS, field, cell, k + r * FIRST_SPAN, outer, slab);
+    FIRST_STAGE(v, line + spaced(AXIS.length, k), k, tables, &ahead);
+  }
+  MIDDLE_STAGES(line, tables, &ahead);
+  NO_UNROLL for (int j = 0; j < LAST_SPAN; ++j) {
+    cplx v[LAST_RADIX];
+    NAME(last_butterfly)(v, line, j, &ahead);
+    UNROLL for (int r = 0; r < LAST_RADIX; ++r) {
+      const int mode = mode_in_slot(AXIS, j + r * LAST_SPAN);
+      if (is_stored(AXIS, mode)) target[row_of(AXIS, mode)] = NAME(forward_output)(ARGUMENTS, field, mode, v[r]);
+    }
+  }
 }
 
 #if HAS_KERNEL
 #define OUTER_ROWS (ALONG == 2 ? Y_AXIS.modes : 1)
 #define COLUMNS (BAND.layout.cells * OUTER_ROWS)
 
+// The points of one field in the column after this one.
+INLINE Ahead next_points(PARAMETERS, int field, int cell, int outer, bool wanted) {
+  global const cplx* first =
+      NAME(point)(ARGUMENTS, field, cell, 0, outer, 0) + (ALONG == 2 ? 1 : ROWS_LAYOUT.tile_stride);
+  return ahead_of(first, 1, !wanted ? 0 : ALONG == 2 ? PLANES_LAYOUT.z_block_stride : 1);
+}
+
 // The passes along the last axis. The bits of `part` ask for the forward pass with the update (1), the inverse pass (2)
 // and the next round's inverse pass (4). Together they find a column still in the cache.
 kernel GROUP(1, 1) void last_columns(PARAMETERS) {
-  global cplx* lines = own_scratch(scratch);
+  global cplx* results = own_scratch(scratch) + spaced(AXIS.length, AXIS.length) + 1;
+  const int pitch = AXIS.modes | 1;
   FOR_JOBS(job, (COLUMNS + COLUMNS_PER_JOB - 1) / COLUMNS_PER_JOB) {
     for (int column = job * COLUMNS_PER_JOB; column < min((job + 1) * COLUMNS_PER_JOB, COLUMNS); ++column) {
       const int cell = column / OUTER_ROWS, outer = mode_in_row(Y_AXIS, column % OUTER_ROWS);
       if (FORWARDS > 0 && part & 1) {
-        for (int f = 0; f < FORWARDS; ++f) NAME(forward_column)(ARGUMENTS, lines + f * PITCH, f, cell, outer, 0);
-        for (int row = 0; row < AXIS.modes; ++row) {
-          const int mode = mode_in_row(AXIS, row);
+        NO_UNROLL for (int f = 0; f < FORWARDS; ++f) {
+          NAME(forward_column)
+          (ARGUMENTS, results + f * pitch, f, cell, outer, 0, next_points(ARGUMENTS, f, cell, outer, true));
+        }
+        NO_UNROLL for (int row = 0; row < AXIS.modes; ++row) {
           cplx values[VALUES];
-          UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = NAME(result)(ARGUMENTS, lines + f * PITCH, f, mode);
-          update(ARGUMENTS, NAME(mode)(cell, mode, outer), values, 0);
+          UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = results[f * pitch + row];
+          update(ARGUMENTS, NAME(mode)(cell, mode_in_row(AXIS, row), outer), values, 0);
         }
       }
-      for (int f = 0; f < FIELDS && part & 2; ++f) NAME(inverse_column)(ARGUMENTS, f, cell, outer, 0);
+      NO_UNROLL for (int f = 0; f < FIELDS && part & 2; ++f) {
+        NAME(inverse_column)
+        (ARGUMENTS, f, cell, outer, 0, next_points(ARGUMENTS, f, cell, outer, f >= FORWARDS || part == 2));
+      }
 #if NEXT_FIELDS > 0
-      for (int f = 0; f < NEXT_FIELDS && part & 4; ++f) next_inverse_column(ARGUMENTS, f, cell, outer, 0);
+      NO_UNROLL for (int f = 0; f < NEXT_FIELDS && part & 4; ++f) {
+        next_inverse_column(ARGUMENTS, f, cell, outer, 0, next_points(ARGUMENTS, f, cell, outer, f >= FORWARDS));
+      }
 #endif
     }
   }
 }
 #endif
-#undef PITCH
+#undef FIRST_SPAN
+#undef LAST_SPAN
 #undef AXIS

@@ -1,18 +1,25 @@
 // The CPU pass along x; the lanes are rows that are neighbours along y. In 3-D it takes a whole plane through y, x
 // and y again, while the plane is in the cache.
-// Given: INVERSE, FORWARD (transforms), kElements (which element INVERSE leaves at each position), ROW_PITCH, Y_FIELDS.
+// Given: the macros of a transform (FIRST_RADIX, FIRST_STAGE, MIDDLE_STAGES, LAST_RADIX), FORWARD_STAGES (all but the
+// first of the reverse transform), kElements (the element at each position between the two), ROW_PITCH, Y_FIELDS.
+
+// Lane by lane, which compilers turn into one shuffle; `.even` and `.odd` become several.
+INLINE lanes every_other(lanes a, lanes b, int first) {
+  const Lanes from[2] = {{a}, {b}};
+  Lanes result = {a};
+  UNROLL for (int i = 0; i < LANES; ++i) result.each[i] = from[(2 * i + first) / LANES].each[(2 * i + first) % LANES];
+  return result.all;
+}
 
 INLINE void transpose(lanes* v) {
-#if LANES > 1
   UNROLL for (int round = 1; round < LANES; round *= 2) {
     lanes t[LANES];
     UNROLL for (int i = 0; i < LANES / 2; ++i) {
-      t[i] = (lanes)(v[2 * i].even, v[2 * i + 1].even);
-      t[i + LANES / 2] = (lanes)(v[2 * i].odd, v[2 * i + 1].odd);
+      t[i] = every_other(v[2 * i], v[2 * i + 1], 0);
+      t[i + LANES / 2] = every_other(v[2 * i], v[2 * i + 1], 1);
     }
     UNROLL for (int i = 0; i < LANES; ++i) v[i] = t[i];
   }
-#endif
 }
 
 INLINE void transpose_block(cplx* block) {
@@ -26,33 +33,39 @@ INLINE void transpose_block(cplx* block) {
   UNROLL for (int i = 0; i < LANES; ++i) block[i] = make(x[i], y[i]);
 }
 
+// All of the inverse transform but its last stage.
 INLINE void load_rows(PARAMETERS, global cplx* line, int field, int y, int slab) {
-  for (int cell = 0; cell < BAND.layout.cells; ++cell) {
+  global cplx* modes = own_scratch(scratch);
+  NO_UNROLL for (int cell = 0; cell < BAND.layout.cells; ++cell) {
     cplx block[LANES];
     UNROLL for (int i = 0; i < LANES; ++i) block[i] = source_x(ARGUMENTS, field, mode_at(cell, y + i, slab));
     transpose_block(block);
-    UNROLL for (int i = 0; i < LANES; ++i) line[cell * LANES + i] = block[i];
+    UNROLL for (int i = 0; i < LANES; ++i) modes[cell * LANES + i] = block[i];
   }
-  for (int k = 0; 2 * k <= ROW_LENGTH; ++k) {
-    cplx mode = row_mode(ARGUMENTS, field, k, k <= X_AXIS.limit, k == 0, line[k]);
-    cplx mirror = row_mode(ARGUMENTS, field, ROW_LENGTH - k, ROW_LENGTH - k <= X_AXIS.limit, k == 0, line[ROW_LENGTH - k]);
-    if (PAIRED) pair_modes(tables, k, false, &mode, &mirror);
-    line[ROW_LENGTH - k] = swapped(PAIRED ? mirror : conjugate(mode));
-    line[k] = swapped(mode);
+  const bool is_last = field + 1 >= Y_FIELDS;
+  Ahead ahead = ahead_of(in_rows(ARGUMENTS, is_last ? 0 : field + 1, mode_at(0, is_last ? y + LANES : y, slab)), LANES,
+                         ROWS_LAYOUT.tile_stride);
+  NO_UNROLL for (int j = 0; j < ROW_LENGTH / FIRST_RADIX; ++j) {
+    cplx v[FIRST_RADIX];
+    UNROLL for (int r = 0; r < FIRST_RADIX; ++r) {
+      const int k = j + r * (ROW_LENGTH / FIRST_RADIX), mirror = ROW_LENGTH - k;
+      v[r] = row_input(ARGUMENTS, field, k, k <= X_AXIS.limit, mirror <= X_AXIS.limit, modes[k], modes[mirror]);
+    }
+    FIRST_STAGE(v, line + spaced(ROW_LENGTH, j), j, tables, &ahead);
   }
+  MIDDLE_STAGES(line, tables, &ahead);
 }
 
+// All of the forward transform but its first stage.
 INLINE void store_rows(PARAMETERS, global cplx* line, int field, int y, int slab) {
-  line[ROW_LENGTH] = line[0];
-  for (int k = 0; 2 * k <= ROW_LENGTH && k <= X_AXIS.limit; ++k) {
-    cplx mode = line[k], mirror = line[ROW_LENGTH - k];
-    if (PAIRED) pair_modes(tables, k, true, &mode, &mirror);
-    if (PAIRED) line[ROW_LENGTH - k] = row_output(ARGUMENTS, field, ROW_LENGTH - k, mirror);
-    line[k] = row_output(ARGUMENTS, field, k, mode);
-  }
-  for (int cell = 0; cell < BAND.layout.cells; ++cell) {
+  FORWARD_STAGES(line, tables, 0);
+  line[spaced(ROW_LENGTH, ROW_LENGTH)] = line[0];
+  NO_UNROLL for (int cell = 0; cell < BAND.layout.cells; ++cell) {
     cplx block[LANES];
-    UNROLL for (int i = 0; i < LANES; ++i) block[i] = line[cell * LANES + i];
+    UNROLL for (int i = 0; i < LANES; ++i) {
+      const int k = BAND.layout.cells * LANES > ROW_LENGTH ? min(cell * LANES + i, ROW_LENGTH) : cell * LANES + i;
+      block[i] = row_output(ARGUMENTS, field, k, line[spaced(ROW_LENGTH, k)], line[spaced(ROW_LENGTH, ROW_LENGTH - k)]);
+    }
     transpose_block(block);
     UNROLL for (int i = 0; i < LANES; ++i) * in_rows(ARGUMENTS, field, mode_at(cell, y + i, slab)) = block[i];
   }
@@ -61,23 +74,29 @@ INLINE void store_rows(PARAMETERS, global cplx* line, int field, int y, int slab
 #define ROW_BLOCKS ((Y_AXIS.points + LANES - 1) / LANES)
 
 INLINE void transform_rows(PARAMETERS, int block, int z, int slab) {
-  global cplx* lines = own_scratch(scratch);
+  global cplx* lines = own_scratch(scratch) + ROW_PITCH;
   const int y = block * LANES;
-  for (int f = 0; f < INVERSES; ++f) {
-    load_rows(ARGUMENTS, lines + f * ROW_PITCH, f, y, slab);
-    INVERSE(lines + f * ROW_PITCH, tables);
-  }
+  NO_UNROLL for (int f = 0; f < INVERSES; ++f) load_rows(ARGUMENTS, lines + f * ROW_PITCH, f, y, slab);
   Totals totals = no_totals();
-  for (int i = 0; i < ROW_LENGTH; ++i) {
-    cplx values[VALUES];
-    UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = lines[f * ROW_PITCH + i];
-    visit_element(ARGUMENTS, kElements[i], y, z, values, &totals);
-    UNROLL for (int f = 0; f < FORWARDS; ++f) lines[f * ROW_PITCH + i] = values[f];
+  NO_UNROLL for (int first = 0; first < ROW_LENGTH; first += LAST_RADIX) {
+    global cplx* legs = lines + spaced(ROW_LENGTH, first);
+    cplx v[VALUES][LAST_RADIX];
+    UNROLL for (int f = 0; f < INVERSES; ++f) {
+      UNROLL for (int r = 0; r < LAST_RADIX; ++r) v[f][r] = legs[f * ROW_PITCH + r];
+      PASTE(dft, LAST_RADIX)(v[f]);
+    }
+    POINT_UNROLL for (int r = 0; r < LAST_RADIX; ++r) {
+      cplx values[VALUES];
+      UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = v[f][r];
+      visit_element(ARGUMENTS, kElements[first + r], y, z, values, &totals);
+      UNROLL for (int f = 0; f < FORWARDS; ++f) v[f][r] = values[f];
+    }
+    UNROLL for (int f = 0; f < FORWARDS; ++f) {
+      PASTE(dft, LAST_RADIX)(v[f]);
+      UNROLL for (int r = 0; r < LAST_RADIX; ++r) legs[f * ROW_PITCH + r] = v[f][r];
+    }
   }
-  for (int f = 0; f < FORWARDS; ++f) {
-    FORWARD(lines + f * ROW_PITCH, tables);
-    store_rows(ARGUMENTS, lines + f * ROW_PITCH, f, y, slab);
-  }
+  NO_UNROLL for (int f = 0; f < FORWARDS; ++f) store_rows(ARGUMENTS, lines + f * ROW_PITCH, f, y, slab);
   write_partials(partials, z * ROW_BLOCKS + block, &totals, 0, 0, 1);
 }
 
@@ -92,20 +111,19 @@ kernel GROUP(1, 1) void x_rows(PARAMETERS) {
 kernel GROUP(1, 1) void x_rows(PARAMETERS) { FOR_JOBS(block, ROW_BLOCKS) transform_rows(ARGUMENTS, block, 0, 0); }
 #else
 kernel GROUP(1, 1) void xy_planes(PARAMETERS) {
-  global cplx* line = own_scratch(scratch);
   const int slab = get_global_id(0);
   FOR_JOBS(z, Z_AXIS.points) {
-    for (int cell = 0; cell < BAND.layout.cells; ++cell) {
-      for (int f = 0; f < Y_FIELDS; ++f) y_inverse_column(ARGUMENTS, f, cell, z, slab);
+    NO_UNROLL for (int cell = 0; cell < BAND.layout.cells; ++cell) {
+      NO_UNROLL for (int f = 0; f < Y_FIELDS; ++f) {
+        const Ahead ahead = ahead_of(in_planes(ARGUMENTS, f, mode_at(cell + 1, 0, z)), 1, f < Z_FIELDS);
+        y_inverse_column(ARGUMENTS, f, cell, z, slab, ahead);
+      }
     }
-    for (int block = 0; block < ROW_BLOCKS; ++block) transform_rows(ARGUMENTS, block, z, slab);
-    for (int f = 0; f < FORWARDS; ++f) {
-      for (int cell = 0; cell < BAND.layout.cells; ++cell) {
-        y_forward_column(ARGUMENTS, line, f, cell, z, slab);
-        for (int row = 0; row < Y_AXIS.modes; ++row) {
-          const int mode = mode_in_row(Y_AXIS, row);
-          *in_planes(ARGUMENTS, f, mode_at(cell, mode, z)) = y_result(ARGUMENTS, line, f, mode);
-        }
+    NO_UNROLL for (int block = 0; block < ROW_BLOCKS; ++block) transform_rows(ARGUMENTS, block, z, slab);
+    NO_UNROLL for (int f = 0; f < FORWARDS; ++f) {
+      NO_UNROLL for (int cell = 0; cell < BAND.layout.cells; ++cell) {
+        const Ahead ahead = ahead_of(in_rows(ARGUMENTS, f, mode_at(cell + 1, 0, slab)), 1, 1);
+        y_forward_column(ARGUMENTS, in_planes(ARGUMENTS, f, mode_at(cell, 0, z)), f, cell, z, slab, ahead);
       }
     }
   }

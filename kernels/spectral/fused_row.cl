@@ -2,25 +2,30 @@
 // with the even points as real parts and the odd points as imaginary parts. No two fields share a transform, so
 // none inherits another's rounding. Given: PAIRED, ROW_LENGTH, ROW_ROOTS (where exp(-2πi k / X_AXIS.length) starts).
 
-// Mode 0 and the Nyquist mode of a real row are real.
-INLINE cplx row_mode(PARAMETERS, int field, int k, bool kept, bool is_real, cplx stored) {
-  if (!kept) return zero();
-  const cplx value = X_AXIS.walls ? into_slot(X_AXIS, tables, k, kInverseOdd[field] & 1, stored) : stored;
-  return is_real ? make(value.x, (lanes)0) : value;
-}
-
-// Turns the real row's modes k and ROW_LENGTH - k into the complex row's or, if `forward`, the complex row's into
-// twice the real row's.
-INLINE void pair_modes(global const pair* tables, int k, bool forward, cplx* mode, cplx* mirror) {
+// Turns the real row's modes k and ROW_LENGTH - k into mode k of the complex row or, if `forward`, the complex row's
+// into twice the real row's.
+INLINE cplx pair_modes(global const pair* tables, int k, bool forward, cplx mode, cplx mirror) {
   const pair root = tables[ROW_ROOTS + k];
-  const cplx sum = plus(*mode, conjugate(*mirror));
-  const cplx turned = times(minus(*mode, conjugate(*mirror)), (pair)(root.y, forward ? -root.x : root.x));
-  *mode = plus(sum, turned);
-  *mirror = conjugate(minus(sum, turned));
+  const cplx turned = times(minus(mode, conjugate(mirror)), (pair)(root.y, forward ? -root.x : root.x));
+  return plus(plus(mode, conjugate(mirror)), turned);
 }
 
-INLINE cplx row_output(PARAMETERS, int field, int k, cplx value) {
-  return out_of_slot(X_AXIS, tables, k, kForwardOdd[field] & 1, value);
+// Input k of the inverse transform, from the stored modes k and ROW_LENGTH - k, each of which counts only if kept.
+INLINE cplx row_input(PARAMETERS, int field, int k, bool is_kept, bool is_mirror_kept, cplx mode, cplx mirror) {
+  if (X_AXIS.walls) {
+    mode = into_slot(X_AXIS, tables, k, kInverseOdd[field] & 1, mode);
+    mirror = into_slot(X_AXIS, tables, ROW_LENGTH - k, kInverseOdd[field] & 1, mirror);
+  }
+  if (!is_kept) mode = zero();
+  if (!is_mirror_kept) mirror = zero();
+  if (k == 0) mode.y = mirror.y = (lanes)0;  // mode 0 and the Nyquist mode of a real row are real
+  return swapped(PAIRED ? pair_modes(tables, k, false, mode, mirror) : plus(mode, conjugate(mirror)));
+}
+
+// The stored mode k, from the forward transform's results k and ROW_LENGTH - k.
+INLINE cplx row_output(PARAMETERS, int field, int k, cplx mode, cplx mirror) {
+  return out_of_slot(X_AXIS, tables, k, kForwardOdd[field] & 1,
+                     PAIRED ? pair_modes(tables, k, true, mode, mirror) : mode);
 }
 
 // `values` comes from the inverse transforms, still swapped, and goes to the forward ones.

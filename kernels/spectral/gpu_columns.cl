@@ -77,7 +77,7 @@ kernel GROUP(LINES, THREADS) void NAME(columns)(PARAMETERS) {
   NAME(column)(ARGUMENTS, tile, p);
 #if NEXT_FIELDS > 0
   barrier(CLK_GLOBAL_MEM_FENCE);
-  _Pragma("nounroll") for (p.field = 0; p.field < part * NEXT_FIELDS; ++p.field) next_column(ARGUMENTS, tile, p);
+  NO_UNROLL for (p.field = 0; p.field < part * NEXT_FIELDS; ++p.field) next_column(ARGUMENTS, tile, p);
 #endif
 }
 #endif

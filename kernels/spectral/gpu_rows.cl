@@ -11,7 +11,8 @@ INLINE int row_element(uint t, int slot) {
 // Whether the slot holds a kept mode, or its mirror is one, in no work-item (0), in some (1) or in all (2).
 INLINE int keeping(int slot, bool of_mirror) {
   const int cut = of_mirror ? ROW_LENGTH - X_AXIS.limit - 1 : X_AXIS.limit;
-  const bool below = may_hold(LINE, MODE_RADIX, slot, 0, cut), above = may_hold(LINE, MODE_RADIX, slot, cut + 1, ROW_LENGTH);
+  const bool below = may_hold(LINE, MODE_RADIX, slot, 0, cut),
+             above = may_hold(LINE, MODE_RADIX, slot, cut + 1, ROW_LENGTH);
   if (!(of_mirror ? above : below)) return 0;
   return below != above && is_held(LINE, MODE_RADIX, THREADS - 1, slot) ? 2 : 1;
 }
@@ -21,15 +22,11 @@ INLINE cplx load_row_mode(PARAMETERS, int field, int k, int kept, int y, int sla
 }
 
 // The input of the inverse transform, from the mode that has been loaded for this slot and its mirror.
-INLINE cplx row_input(PARAMETERS, int field, uint t, int slot, cplx mode, int y, int slab) {
+INLINE cplx slot_input(PARAMETERS, int field, uint t, int slot, cplx mode, int y, int slab) {
   const int k = row_element(t, slot), own = keeping(slot, false), other = keeping(slot, true);
-  cplx mirror = load_row_mode(ARGUMENTS, field, ROW_LENGTH - k, other, y, slab);
-  mode = row_mode(ARGUMENTS, field, k, own == 2 || (own == 1 && k <= X_AXIS.limit), slot == 0 && k == 0, mode);
-  mirror = row_mode(ARGUMENTS, field, ROW_LENGTH - k, other == 2 || (other == 1 && ROW_LENGTH - k <= X_AXIS.limit),
-                    slot == 0 && k == 0, mirror);
-  if (!PAIRED) return swapped(plus(mode, conjugate(mirror)));
-  pair_modes(tables, k, false, &mode, &mirror);
-  return swapped(mode);
+  return row_input(ARGUMENTS, field, k, own == 2 || (own == 1 && k <= X_AXIS.limit),
+                   other == 2 || (other == 1 && ROW_LENGTH - k <= X_AXIS.limit), mode,
+                   load_row_mode(ARGUMENTS, field, ROW_LENGTH - k, other, y, slab));
 }
 
 INLINE void store_row(PARAMETERS, int field, const cplx* v, local real* tile, uint t, bool active, int y, int slab) {
@@ -53,11 +50,9 @@ INLINE void store_row(PARAMETERS, int field, const cplx* v, local real* tile, ui
     const int k = element_in(LINE, MODE_RADIX, t, s);
     if (!may_hold(LINE, MODE_RADIX, s, 0, ROW_STORED - 1)) continue;
     if (!active || !is_held(LINE, MODE_RADIX, t, s) || k >= ROW_STORED) continue;
-    cplx mode = v[s];
-    if (PAIRED) pair_modes(tables, k, true, &mode, &mirrors[s]);
-    *in_rows(ARGUMENTS, field, mode_at(k, y, slab)) = row_output(ARGUMENTS, field, k, mode);
+    *in_rows(ARGUMENTS, field, mode_at(k, y, slab)) = row_output(ARGUMENTS, field, k, v[s], mirrors[s]);
     if (X_AXIS.limit == ROW_LENGTH && k == 0) {
-      *in_rows(ARGUMENTS, field, mode_at(ROW_LENGTH, y, slab)) = row_output(ARGUMENTS, field, ROW_LENGTH, mirrors[s]);
+      *in_rows(ARGUMENTS, field, mode_at(ROW_LENGTH, y, slab)) = row_output(ARGUMENTS, field, ROW_LENGTH, v[s], v[s]);
     }
   }
 }
@@ -81,7 +76,8 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
 #endif
   UNROLL for (int first = 0; first < INVERSES; first += INVERSE_BATCH) {
     UNROLL for (int s = 0; s < SLOTS; ++s) {
-      UNROLL for (int f = 0; f < INVERSE_BATCH; ++f) v[first + f][s] = row_input(ARGUMENTS, first + f, t, s, v[first + f][s], y, slab);
+      UNROLL for (int f = 0; f < INVERSE_BATCH; ++f) v[first + f][s] =
+          slot_input(ARGUMENTS, first + f, t, s, v[first + f][s], y, slab);
     }
     INVERSE(v + first, tile, t, tables);
   }

@@ -7,6 +7,7 @@
 #define PASTE_EXPANDED(a, b) a##b
 #define PASTE(a, b) PASTE_EXPANDED(a, b)
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("nounroll")
 #define INLINE static inline __attribute__((always_inline))
 #define GROUP(x, y) __attribute__((reqd_work_group_size(x, y, 1)))
 

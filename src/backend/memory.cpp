@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include "backend/query.hpp"
 #include "backend/state.hpp"
@@ -41,6 +42,16 @@ std::shared_ptr<void> MapWhole(const detail::BackendState& state, const cl::Comm
           }};
 }
 
+/// A CPU device's buffer is ordinary memory, and strided kernels run faster on it with huge pages. It is only advice.
+void AskForHugePages(detail::BackendState& state, const cl::Buffer& memory, std::size_t bytes) {
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  if (state.info.type != DeviceType::kCpu || bytes < 2 * kHugePage) return;
+  const std::shared_ptr<void> mapped = MapWhole(state, state.ServiceQueue(), memory, bytes);
+  void* first = mapped.get();
+  std::align(kHugePage, kHugePage, first, bytes);
+  madvise(first, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
 detail::ByName<detail::NamedBuffer>::iterator FindBuffer(detail::BackendState& state, std::string_view name) {
   const auto buffer = state.buffers.find(name);
   if (buffer != state.buffers.end()) return buffer;
@@ -64,6 +75,7 @@ DeviceMemory OpenclBackend::Allocate(const std::string& label, std::size_t bytes
   memory.allocation_ = state_->ledger->Book(label, bytes, Context()());
   memory() = NewBuffer(*state_, label, access, bytes);
   memory.bytes_ = bytes;
+  AskForHugePages(*state_, memory, bytes);
   return memory;
 }
 

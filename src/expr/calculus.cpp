@@ -99,6 +99,11 @@ Expr Reduce(ReduceKind reduction, const Expr& f) {
 }
 
 Expr Noise(const Expr& seed, const Expr& spectrum, bool is_white) {
+  if (seed.IsVector()) {
+    std::vector<Expr> components;
+    for (int i = 0; i < seed.Size(); ++i) components.push_back(Noise(seed[i], spectrum, is_white));
+    return Vector(components);
+  }
   const std::vector<Expr> operands = expr::Unify({seed, spectrum});
   Graph& graph = GraphOf(operands[0]);
   const std::complex<double> number = seed.Value();

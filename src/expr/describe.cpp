@@ -25,23 +25,26 @@ std::string FunctionName(Term term) {
     case Op::kRe: return "re";
     case Op::kIm: return "im";
     case Op::kNoise: return "noise";
-    case Op::kForward: return "fft";
-    case Op::kInverse: return "ifft";
     case Op::kModeSum: return "sum_of_modes";
     default: return "";
   }
 }
 
 std::string Text(Term term, const TermMap<std::string>& known, const std::function<std::string(Term)>& name_of) {
-  const auto factor = [&](Term a) { return a.Is(Op::kAdd) ? "(" + known.at(a) + ")" : known.at(a); };
+  const auto factor = [&](Term a) {
+    return a.Is(Op::kAdd) && known.at(a) != "k^2" ? "(" + known.at(a) + ")" : known.at(a);
+  };
   switch (term->op) {
     case Op::kConstant: return Number(term->value);
     case Op::kParameter: return term->graph->parameters[term->tag].name;
     case Op::kCoordinate: return {AxisName(term->tag)};
     case Op::kWavenumber: return {'k', AxisName(term->tag)};
     case Op::kArray: return "samples";
-    case Op::kModes: return name_of(term);
+    case Op::kModes:
+    case Op::kForward: return name_of(term);
+    case Op::kInverse: return term[0].Is(Op::kModes) ? known.at(term[0]) : "ifft(" + known.at(term[0]) + ")";
     case Op::kMul:
+      if (IsCall(term[1], "reciprocal")) return factor(term[0]) + known.at(term[1]).substr(1);
       if (term[0] == term[1] && !term[0].Is(Op::kMul)) return factor(term[0]) + "^2";
       return (term[0].Is(-1.0) ? "-" : factor(term[0]) + "*") + factor(term[1]);
     case Op::kAdd: {
@@ -50,9 +53,11 @@ std::string Text(Term term, const TermMap<std::string>& known, const std::functi
     }
     default: break;
   }
-  if (IsCall(term, "reciprocal")) return "1/(" + known.at(term[0]) + ")";
+  if (IsCall(term, "reciprocal"))
+    return "1/" + (term[0].Is(Op::kMul) ? "(" + known.at(term[0]) + ")" : factor(term[0]));
   // The guard of a pole at k = 0 would only be clutter.
-  if (IsCall(term, "choose") && term[0] == term->graph->SquaredWavenumber() && term[2].Is(0.0)) return factor(term[1]);
+  if (IsCall(term, "choose") && term[0] == term->graph->SquaredWavenumber() && term[2].Is(0.0))
+    return "(" + known.at(term[1]) + ")";
   std::vector<std::string> arguments;
   for (const Term argument : term->arguments) arguments.push_back(known.at(argument));
   return fmt::format("{}({})", FunctionName(term), fmt::join(arguments, ", "));

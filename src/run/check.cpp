@@ -20,9 +20,11 @@ std::string DescribeTime(const TimeSettings& time) {
 
 std::string DescribeModes(const SimulationSummary& summary) {
   const double degree = summary.dealias_degree;
+  const std::string share =
+      std::fmod(degree, 2) == 1 ? fmt::format("1/{:g}", (degree + 1) / 2) : fmt::format("2/{:g}", degree + 1);
   return fmt::format(
       "kept modes: |m| <= {}; {}", fmt::join(summary.highest_mode, ", "),
-      degree <= 1 ? "no dealiasing" : fmt::format("dealiased for degree {:g}, the 2/{:g} rule", degree, degree + 1));
+      degree <= 1 ? "no dealiasing" : fmt::format("dealiased for degree {:g}, the {} rule", degree, share));
 }
 
 std::string DescribeSeries(const Settings& settings, const SeriesSettings& series, const SeriesValues& values) {
@@ -64,6 +66,7 @@ CheckReport Check(const Settings& settings) {
     lines.push_back(fmt::format("equation of {}\n  linear: {}\n  nonlinear: {}", equation.field, equation.linear,
                                 equation.remainder));
   }
+  for (const std::string& product : summary.products) lines.push_back("where " + product);
   if (settings.time) {
     lines.push_back(fmt::format("transforms per stage: {} inverse and {} forward, in {} round{}; stages per step: {}",
                                 summary.inverse_transforms, summary.forward_transforms, summary.rounds,

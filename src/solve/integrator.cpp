@@ -231,7 +231,7 @@ void Integrator::Step(Clock& clock, double limit) {
       throw Error(fmt::format("at t = {} the velocity is no longer finite; try a smaller cfl number", clock.time));
     next = std::min(next, StepForCfl(clock, *stepping.cfl, speed));
     clock.speed = speed;
-    if (next < 1e-14 * clock.time)
+    if (next < 1e-9 * clock.time)
       throw Error(fmt::format("at t = {} the step has shrunk to nothing; the solution is blowing up", clock.time));
   }
   clock.next_step = next;

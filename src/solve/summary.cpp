@@ -1,5 +1,7 @@
 #include "solve/summary.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "expr/describe.hpp"
@@ -48,12 +50,20 @@ SimulationSummary Summarize(const System& system, const StepPlan* steps, const M
     summary.inverse_transforms += static_cast<int>(round.inverses.size());
     summary.forward_transforms += static_cast<int>(round.forwards.size());
   }
-  const auto name_of = [&](Term modes) { return system.fields.stored[spectral::SlotOf(modes).field].name; };
+  std::vector<Term> products;
+  const auto name_of = [&](Term source) {
+    if (source.Is(expr::Op::kModes)) return system.fields.stored[spectral::SlotOf(source).field].name;
+    if (std::ranges::count(products, source) == 0) products.push_back(source);
+    return fmt::format("F{}", std::ranges::find(products, source) - products.begin() + 1);
+  };
   for (std::size_t i = 0; i < system.evolving; ++i) {
     const int stored = system.components[i].stored;
     const SplitRate& rate = steps->scheme.rates[stored];
     summary.equations.push_back({system.fields.stored[stored].name, Describe(rate.linear, name_of),
                                  Describe(spectral::ToTerm(*system.graph, rate.remainder), name_of)});
+  }
+  for (std::size_t i = 0; i < products.size(); ++i) {
+    summary.products.push_back(fmt::format("F{} = fft({})", i + 1, Describe(products[i][0], name_of)));
   }
   return summary;
 }

@@ -37,6 +37,7 @@ Terms PrimeDft(const Terms& x) {
 
 Terms Dft(const Terms& x) {
   const int n = static_cast<int>(x.size());
+  if (n == 1) return x;
   int p = n % 4 == 0 && n > 4 ? 4 : 2;
   while (n % p != 0) ++p;
   const int q = n / p;

@@ -6,63 +6,96 @@
 namespace nablacl::spectral {
 namespace {
 
-std::vector<int> RadicesOf(int length, FusedTuning::Pass wish) {
-  constexpr int kLargestRadix = 8;
-  return ChooseRadices(length, wish.elements > 0 ? wish.elements : kLargestRadix);
+constexpr int kLargestRadix = 8;  // 16 would need more vector registers than any processor has
+
+/// At least two, since the first and the last stage have code of their own. The last is at most `last`.
+std::vector<int> RadicesOf(int length, int last = kLargestRadix) {
+  std::vector<int> radices = ChooseRadices(length, kLargestRadix);
+  if (radices.size() > 1 && radices.back() <= last) return radices;
+  while (length % last != 0 || last == length) --last;
+  radices = ChooseRadices(length / last, kLargestRadix);
+  radices.push_back(last);
+  return radices;
 }
 
-/// Appends an in-place transform: into digit-reversed order or, if `in_time`, out of it.
-std::string AppendTransform(KernelSource& source, const std::string& name, int length, const std::vector<int>& radices,
-                            bool in_time) {
-  std::vector<std::string> calls;
+int FetchesOf(const std::vector<int>& radices, std::size_t stage) { return stage < 2 ? (radices[stage] + 1) / 2 : 0; }
+
+/// Appends all stages but that of the last radix, and returns their names, widest first.
+std::vector<std::string> AppendStages(KernelSource& source, const std::string& name, int length,
+                                      const std::vector<int>& radices, bool in_time) {
+  std::vector<std::string> stages;
+  for (const int radix : radices) source.IncludeButterfly(radix);
   int span = length;
-  for (const int radix : radices) {
+  for (std::size_t stage = 0; stage + 1 < radices.size(); ++stage) {
+    const int radix = radices[stage];
     span /= radix;
-    const std::string stage = fmt::format("{}{}", name, calls.size());
-    source.IncludeButterfly(radix);
-    source.Include({"cpu_stage.cl"}, {{"STAGE", stage},
+    stages.push_back(fmt::format("{}{}", name, stage));
+    source.Include({"cpu_stage.cl"}, {{"STAGE", stages.back()},
                                       {"LENGTH", length},
                                       {"RADIX", radix},
                                       {"SPAN", span},
-                                      {"TWIDDLES", source.Roots(span * radix, span * radix)},
+                                      {"TWIDDLES", source.Twiddles(span, radix)},
+                                      {"FETCHES", in_time ? 0 : FetchesOf(radices, stage)},
                                       {"IN_TIME", in_time}});
-    calls.push_back(fmt::format("  {}(line, tables);\n", stage));
   }
-  if (in_time) std::ranges::reverse(calls);
-  source.Append(fmt::format("INLINE void {}(global cplx* line, global const pair* tables) {{\n{}}}\n", name,
-                            fmt::join(calls, "")));
-  return name;
+  return stages;
+}
+
+/// A macro that calls some stages in turn.
+template <class Iterator>
+Macro Sequence(const std::string& name, Iterator stage, Iterator end) {
+  std::string calls;
+  for (; stage != end; ++stage) calls += *stage + "(line, tables, ahead); ";
+  return {name + "(line, tables, ahead)", calls};
+}
+
+/// Appends a transform by decimation in frequency, and returns the macros through which passes use it.
+std::vector<Macro> AppendTransform(KernelSource& source, const std::string& name, int length,
+                                   const std::vector<int>& radices) {
+  const std::vector<std::string> stages = AppendStages(source, name, length, radices, false);
+  return {{"FIRST_RADIX", radices.front()},
+          {"FIRST_STAGE", stages.front() + "_butterfly"},
+          Sequence("MIDDLE_STAGES", stages.begin() + 1, stages.end()),
+          {"LAST_RADIX", radices.back()},
+          {"LAST_FETCHES", FetchesOf(radices, radices.size() - 1)}};
 }
 
 /// Appends the transform along an axis and the passes that use it. Along the last axis, that includes the kernel.
 void AppendColumns(RoundBuilder& builder, int axis, int fields, int next_fields, int columns_per_job) {
   const int length = builder.band[axis].length;
-  const std::vector<int> radices = RadicesOf(length, builder.setup.tuning.middle);
+  const std::vector<int> radices = RadicesOf(length);
   const std::string name{AxisName(axis)}, positions = fmt::format("kPositions{}", axis);
   builder.source.DefineList(positions, DigitReversal(radices));
-  const std::string transform = AppendTransform(builder.source, name + "_fft", length, radices, false);
-  const auto include = [&](const std::string& prefix, bool has_kernel) {
+  const std::vector<Macro> transform = AppendTransform(builder.source, name + "_fft", length, radices);
+  const auto include = [&](const std::string& prefix, int own_fields, bool has_kernel) {
     std::vector<Macro> macros = FusedPasses::ColumnMacros(axis, prefix);
-    macros.insert(macros.end(), {{"FIELDS", fields},
+    macros.insert(macros.end(), transform.begin(), transform.end());
+    macros.insert(macros.end(), {{"FIELDS", own_fields},
                                  {"NEXT_FIELDS", next_fields},
                                  {"HAS_KERNEL", has_kernel},
                                  {"POSITIONS", positions},
-                                 {"COLUMNS_PER_JOB", columns_per_job},
-                                 {"TRANSFORM", transform}});
+                                 {"COLUMNS_PER_JOB", columns_per_job}});
     builder.source.Include({"fused_column.cl", "cpu_columns.cl"}, macros);
   };
-  if (next_fields > 0) include("next", false);
-  include(name, axis == builder.band.dimensions - 1);
+  if (next_fields > 0) include("next", next_fields, false);
+  include(name, fields, axis == builder.band.dimensions - 1);
 }
 
-void AppendRows(RoundBuilder& builder, int pitch, int y_fields) {
+void AppendRows(RoundBuilder& builder, int pitch, const FusedPasses& passes) {
   const int length = RowLength(builder.band);
-  const std::vector<int> radices = RadicesOf(length, builder.setup.tuning.rows);
+  // The pointwise work holds one butterfly of every field in registers.
+  const std::vector<int> radices =
+      RadicesOf(length, std::clamp(16 / std::max({builder.inverses, builder.forwards, 1}), 2, kLargestRadix));
   builder.source.DefineList("kElements", DigitReversal({radices.rbegin(), radices.rend()}));
-  const std::string inverse = AppendTransform(builder.source, "x_inverse_fft", length, radices, false);
-  const std::string forward = AppendTransform(builder.source, "x_forward_fft", length, radices, true);
-  builder.source.Include({"cpu_rows.cl"},
-                         {{"INVERSE", inverse}, {"FORWARD", forward}, {"ROW_PITCH", pitch}, {"Y_FIELDS", y_fields}});
+  std::vector<Macro> macros = AppendTransform(builder.source, "x_inverse_fft", length, radices);
+  const std::vector<std::string> forward = AppendStages(builder.source, "x_forward_fft", length, radices, true);
+  // Copies of long pointwise code would gain little, and take long to compile.
+  macros.insert(macros.end(), {Sequence("FORWARD_STAGES", forward.rbegin(), forward.rend()),
+                               {"POINT_UNROLL", builder.HasShortPointwise() ? "UNROLL" : "NO_UNROLL"},
+                               {"ROW_PITCH", pitch},
+                               {"Y_FIELDS", passes.Carried(1)},
+                               {"Z_FIELDS", passes.Carried(2)}});
+  builder.source.Include({"cpu_rows.cl"}, macros);
 }
 
 }  // namespace
@@ -80,18 +113,18 @@ void AddCpuPasses(RoundBuilder& builder) {
           : static_cast<int>(std::min(setup.device.compute_units, CeilDivide(band.TotalLength(), kPointsPerWorker)));
 
   // Odd pitches keep neighbouring lines in different sets of the cache.
-  const int row_pitch = std::max(RowLength(band) + 1, cells * setup.lanes) | 1;
-  const int column_pitch = std::max(band[1].length, band[2].length) + 1;
-  const int scratch = std::max(row_pitch * std::max({builder.inverses, builder.forwards, 1}),
-                               column_pitch * std::max(builder.forwards, 1)) +
-                      64;
+  const int row_pitch = std::max(RowLength(band) + RowLength(band) / 32 + 1, cells * setup.lanes) | 1;
+  const int column_pitch = std::max(band[1].length, band[2].length) * 33 / 32 + 2;
+  const int scratch =
+      std::max(row_pitch * (1 + std::max(builder.inverses, builder.forwards)), column_pitch * (1 + builder.forwards)) +
+      64;
   builder.source.Define({{"SCRATCH_CELLS", scratch}});
   builder.UseBuffer({BufferUse::Kind::kWork, "scratch", "cplx", 0, setup.CellBytes() * scratch * workers});
   builder.UseBuffer({BufferUse::Kind::kOwn, "counter", "int", 0, sizeof(int)});
 
   FusedPasses passes(builder);
   Layout::Extents planes = passes.PlanesExtents(), rows = passes.RowsExtents(last == 2 ? workers : 1);
-  planes.z_block = std::max(setup.tuning.z_block, 1);
+  planes.z_block = 1;
   planes.y |= 1;
   rows.y |= 1;
   passes.AppendShared(Layout(planes, {kField, kZBlock, kTile, kY, kZ}), Layout(rows, {kZ, kField, kTile, kY}));
@@ -104,7 +137,7 @@ void AddCpuPasses(RoundBuilder& builder) {
   if (last > 0)
     AppendColumns(builder, last, builder.is_primed ? 0 : passes.Carried(last), repeats ? 0 : passes.CarriedNext(),
                   per_job);
-  AppendRows(builder, row_pitch, passes.Carried(1));
+  AppendRows(builder, row_pitch, passes);
 
   enum Part { kForward = 1, kInverse = 2, kNextInverse = 4 };
   const std::size_t groups = workers;

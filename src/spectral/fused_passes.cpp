@@ -46,7 +46,7 @@ void FusedPasses::AppendShared(const Layout& planes, const Layout& rows) {
                  {"RUNS_STAGES", RunsStages()},
                  {"PAIRED", paired},
                  {"ROW_LENGTH", RowLength(band)},
-                 {"ROW_ROOTS", source.Roots(RowLength(band), band[0].length)},
+                 {"ROW_ROOTS", source.Roots(RowLength(band) + 1, band[0].length)},
                  {"FORWARD_SCALE", source.RealCode((paired ? 0.5 : 1) / static_cast<double>(band.TotalLength()))}});
   source.Include({"fused_buffers.cl"});
   for (int axis = band.dimensions - 1; axis > 0; --axis) {

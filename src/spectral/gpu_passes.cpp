@@ -83,7 +83,8 @@ std::optional<Launch> AddColumns(RoundBuilder& builder, const FusedPasses& passe
   if (pass.fields == 0 || (is_last && is_inverse && builder.is_primed)) return std::nullopt;
   const FusedTuning::Pass wish = !is_last ? tuning.middle : is_inverse ? tuning.first_inverse : tuning.last_forward;
   const GroupShape shape = ShapeColumns(builder.setup, builder.band, axis, updates ? pass.fields : 1, wish).value();
-  if (updates && shape.split == 1 && ChainsOnGpu(builder.setup, builder.band, passes.CarriedNext())) pass.next_fields = passes.CarriedNext();
+  if (updates && shape.split == 1 && ChainsOnGpu(builder.setup, builder.band, passes.CarriedNext()))
+    pass.next_fields = passes.CarriedNext();
   if (pass.next_fields > 0) AppendColumns(builder.source, {"next", axis, true, pass.next_fields}, shape);
   AppendColumns(builder.source, pass, shape);
   const std::size_t tiles = builder.setup.CellsOf(builder.band) / shape.lines;
@@ -118,12 +119,13 @@ Launch AddRows(RoundBuilder& builder, int slabs) {
           .height = shape.lines};
 }
 
-/// Few planes at a time keep `rows` small. Launches of a few hundred megabytes still fill the device.
+/// Few planes at a time keep `rows` small, and each further launch costs about 10 µs.
 int SlabsOf(const RoundBuilder& builder, const Layout::Extents& plane) {
   constexpr std::size_t kChunkBytes = std::size_t{320} << 20;
   const std::size_t plane_bytes = std::max(plane.fields, 1) * builder.setup.CellBytes() * plane.cells * plane.y;
   const int planes = builder.band[2].points, wish = builder.setup.tuning.slabs;
-  int slabs = std::clamp(wish > 0 ? wish : static_cast<int>(kChunkBytes / plane_bytes), 1, planes);
+  int slabs =
+      std::clamp(wish > 0 ? wish : std::max(static_cast<int>(kChunkBytes / plane_bytes), planes / 8), 1, planes);
   while (planes % slabs != 0) --slabs;
   return slabs;
 }
@@ -138,7 +140,9 @@ void AddGpuPasses(RoundBuilder& builder) {
   Layout::Extents planes = passes.PlanesExtents();
   planes.z_block = std::max(builder.setup.tuning.z_block, 1);
   passes.AppendShared(Layout(planes, {kField, kZBlock, kY, kZ, kTile}),
-                      last == 1 && builder.setup.tuning.z_block > 0 ? Layout(passes.RowsExtents(slabs), {kZ, kField, kTile, kY}) : Layout(passes.RowsExtents(slabs), {kZ, kField, kY, kTile}));
+                      last == 1 && builder.setup.tuning.z_block > 0
+                          ? Layout(passes.RowsExtents(slabs), {kZ, kField, kTile, kY})
+                          : Layout(passes.RowsExtents(slabs), {kZ, kField, kY, kTile}));
   builder.source.Include({"gpu_line.cl"});
 
   const auto add = [&](std::optional<Launch> launch, int part) {

@@ -58,6 +58,13 @@ int KernelSource::Roots(int count, int order) {
   return entry->second;
 }
 
+int KernelSource::Twiddles(int span, int radix) {
+  const auto [entry, is_new] = twiddles_.try_emplace({span, radix}, static_cast<int>(tables_.size()));
+  for (int n = 0; is_new && n < span * radix; ++n)
+    tables_.push_back(RootOfUnity(n / radix * (n % radix), span * radix));
+  return entry->second;
+}
+
 std::string KernelSource::BandCode(const Band& band) {
   std::string text;
   for (const BandAxis& axis : band.axes) {

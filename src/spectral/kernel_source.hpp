@@ -40,6 +40,8 @@ class KernelSource {
 
   /// Where the first `count` powers of exp(−2πi/order) start in the program's tables.
   int Roots(int count, int order);
+  /// Where a stage's factors start there: exp(−2πi·k·r/(span·radix)) is number k·radix + r.
+  int Twiddles(int span, int radix);
   /// Notes an array's size, which decides whether indices have 32 bits.
   void NoteExtent(std::size_t elements) { largest_extent_ = std::max(largest_extent_, elements); }
   /// As a `Band` of kernels/spectral/modes.cl.
@@ -54,7 +56,7 @@ class KernelSource {
   std::string header_, body_;
   std::vector<int> butterflies_;
   std::vector<std::complex<double>> tables_;
-  std::map<std::pair<int, int>, int> roots_;
+  std::map<std::pair<int, int>, int> roots_, twiddles_;
   std::size_t largest_extent_ = 0;
 };
 

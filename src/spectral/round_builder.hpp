@@ -64,6 +64,9 @@ class RoundBuilder {
   /// Appends pointwise() and update(), and what visits them.
   void AppendExpressions();
 
+  /// Whether pointwise() came out as a few sums and products.
+  bool HasShortPointwise() const { return has_short_pointwise_; }
+
   /// Returns the name.
   std::string UseBuffer(const BufferUse& use);
   void AddLaunch(Launch launch) { plan_.launches.push_back(std::move(launch)); }
@@ -108,6 +111,7 @@ class RoundBuilder {
   const Schedule& schedule_;
   RoundPlan plan_;
   std::size_t partials_ = 0;
+  bool has_short_pointwise_ = false;
 };
 
 // The engines. Each adds the kernels and launches of a round that has pointwise work.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "expr/algebra.hpp"
 #include "spectral/round_builder.hpp"
 
 // The part of RoundBuilder that turns a round's terms into OpenCL C functions.
@@ -129,7 +130,12 @@ void RoundBuilder::AppendUserFunctions() {
 }
 
 void RoundBuilder::AppendPointwise() {
-  Emitter emitter(setup.precision, [&](Term term) { return LoadAtPoint(term, emitter); });
+  bool is_plain = true;
+  Emitter emitter(setup.precision, [&](Term term) {
+    const bool is_costly = term.Is(Op::kCall) || term.Is(Op::kUserCall) || term.Is(Op::kArray) || term.Is(Op::kStored);
+    is_plain = is_plain && (!is_costly || term.IsKnownToHost() || IsCall(term, "fabs"));
+    return LoadAtPoint(term, emitter);
+  });
   std::string results;
   for (int f = 0; f < forwards; ++f)
     results += fmt::format("  values[{}] = {};\n", f, emitter.Real(round.forwards[f][0]));
@@ -148,6 +154,8 @@ void RoundBuilder::AppendPointwise() {
   source.Append(fmt::format("\nINLINE void pointwise(PARAMETERS, Point p, lanes* values, lanes* terms) {{\n{}{}}}\n",
                             emitter.Statements(), results));
   source.Include({"point.cl"});
+  has_short_pointwise_ =
+      is_plain && round.stores.empty() && round.outputs.empty() && std::ranges::count(emitter.Statements(), '\n') < 64;
 }
 
 /// All loads come before the first store, so a register can be both read and written.

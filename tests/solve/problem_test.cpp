@@ -1,3 +1,4 @@
+#include "fuzz_target.hpp"
 #include "support/check_throws.hpp"
 #include "support/engines.hpp"
 
@@ -117,6 +118,26 @@ BOOST_AUTO_TEST_CASE(SaysWhatTheCutTakesAndRefusesInfiniteStarts) {
   BOOST_TEST(Remarks().at(0).starts_with("the initial 'u' loses 20% of its mean square"));
   problem.SetParameter("a", 0);
   CheckThrows([&] { Simulation(problem).Start(); }, {"the initial value of 'u' is not finite"});
+}
+
+BOOST_AUTO_TEST_CASE(AnyStringOfTokensIsPlannedOrRefused) {
+  const std::vector<std::string> values = {"u", "u", "psi", "v", "v.x",   "x", "k", "t",
+                                           "i", "a", "2",   "0", "1e300", ")", ""};
+  const std::vector<std::string> joints = {"+", "*", "*", "/", "^", "-", ",", ")*", ")+", "<"};
+  const std::vector<std::string> calls = {"dx(",  "lap(", "re(",   "mean(",         "max(",
+                                          "sin(", "abs(", "curl(", "multiplier(k,", "("};
+  std::mt19937 random(1);
+  int planned = 0;
+  for (int trial = 0; trial < 1500; ++trial) {
+    std::string text;
+    for (unsigned left = 1 + random() % 4; left > 0; --left) {
+      if (random() % 2 == 0) text += calls[random() % calls.size()];
+      text += values[random() % values.size()] + (left > 1 ? joints[random() % joints.size()] : "");
+    }
+    while (std::ranges::count(text, '(') > std::ranges::count(text, ')')) text += ')';
+    planned += PlansEquation(static_cast<unsigned>(trial), text) ? 1 : 0;
+  }
+  BOOST_TEST(planned > 200);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

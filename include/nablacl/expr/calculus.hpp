@@ -42,7 +42,7 @@ Expr Min(const Expr& f);
 Expr Max(const Expr& f);
 
 /// A Gaussian field of zero mean whose variance is ∫ spectrum(k) dk. A seed gives the same field on every device
-/// and, mode for mode, at every resolution.
+/// and, mode for mode, at every resolution. A vector of seeds gives a vector.
 Expr Random(const Expr& seed, const Expr& spectrum);
 /// Like Random, but drawn anew for each step and divided by √dt: white in time.
 Expr WhiteNoise(const Expr& seed, const Expr& spectrum);

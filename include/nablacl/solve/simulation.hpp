@@ -1,6 +1,7 @@
 #pragma once
 
 #include <complex>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,11 +18,12 @@ struct SimulationSummary {
   struct Equation {
     std::string field;      ///< "u.x"
     std::string linear;     ///< the factor on the field's own mode, which exponential steppers integrate exactly
-    std::string remainder;  ///< the rest, with fft(...) and ifft(...) where transforms run
+    std::string remainder;  ///< the rest, in terms of the `products`
   };
 
   Engine engine = Engine::kAuto;  ///< fused or library
   std::vector<Equation> equations;
+  std::vector<std::string> products;  ///< the forward transforms: "F1 = fft(u^2)"
   double dealias_degree = 1;
   std::vector<int> highest_mode;  ///< along each axis
   int stages = 0;                 ///< evaluations of the right-hand side in a step
@@ -52,7 +54,8 @@ class Simulation {
   /// Allocates and sets the initial state. The first call that needs the state does this by itself.
   void Start();
 
-  /// Takes one step, shortened if need be to land exactly on `limit`. With a fixed step it only queues the work.
+  /// Takes one step, shortened if need be to land exactly on `limit`. With a fixed step it only queues the work,
+  /// and on a line it may hold steps back to launch them together, until one arrives or the state is read.
   void Step(double limit);
   void AdvanceTo(double time);
   const Clock& GetClock() const;
