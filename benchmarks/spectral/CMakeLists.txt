@@ -3,9 +3,9 @@ find_package(OpenMP REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt 9 REQUIRED)
 
-nablacl_add_executable(spectral_benchmark baseline.cpp cases.cpp fftw_baseline.cpp spectral_benchmark.cpp)
+nablacl_add_executable(spectral_benchmark baseline.cpp cases.cpp fftw_baseline.cpp measure.cpp spectral_benchmark.cpp)
 target_link_libraries(spectral_benchmark PRIVATE
-  nablacl::spectral FFTW::DoubleOpenMP FFTW::FloatOpenMP OpenMP::OpenMP_CXX CLI11::CLI11 fmt::fmt)
+  nablacl::run FFTW::DoubleOpenMP FFTW::FloatOpenMP OpenMP::OpenMP_CXX CLI11::CLI11 fmt::fmt)
 # The OpenCL kernels are compiled for the processor at hand, so the baseline's loops are too.
 set(NABLACL_BASELINE_ARCH native CACHE STRING "The -march of the FFTW baseline")
 set_source_files_properties(fftw_baseline.cpp PROPERTIES

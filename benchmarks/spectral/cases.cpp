@@ -47,6 +47,14 @@ std::vector<std::string> Split(const std::string& text, char separator) {
   return parts;
 }
 
+std::string InitialOf(const FieldText& field, std::size_t dimensions, int& seed) {
+  seed += 3;
+  const char* form = field.components == 3   ? "project(random([{0}, {0} + 1, {0} + 2], {1}))"
+                     : field.components == 0 ? "random({0}, {1}) + i*random({0} + 1, {1})"
+                                             : "random({0}, {1})";
+  return fmt::format(fmt::runtime(form), seed, fmt::format("0.05*k^{}", dimensions - 1));
+}
+
 }  // namespace
 
 Case::Case(const std::string& text) {
@@ -61,6 +69,8 @@ Case::Case(const std::string& text) {
     throw InputError(fmt::format("unknown equation '{}'; {}", equation, SuggestName(equation, known)));
   }
   size = parts[1];
+  if (size.find_first_not_of("0123456789x^") != std::string::npos)
+    throw InputError(fmt::format("'{}' is not a size", size));
   for (const std::string& factor : Split(size, 'x')) {
     const std::vector<std::string> power = Split(factor, '^');
     points.insert(points.end(), power.size() > 1 ? std::stoul(power[1]) : 1, std::stoul(power.at(0)));
@@ -81,22 +91,39 @@ std::unique_ptr<Problem> Case::MakeProblem(const OpenclBackend& backend, Problem
   auto problem = std::make_unique<Problem>(backend, MakeGrid(), options);
   problem->Parameter("nu", kViscosity);
   int seed = 0;
-  const auto noise = [&] { return Random(++seed, 0.05 * Pow(problem->K(), static_cast<double>(points.size()) - 1)); };
   for (const FieldText& field : Equations().at(equation)) {
-    const Expr first = noise();
-    const Expr initial = field.components == 3   ? Project(Vector({first, noise(), noise()}))
-                         : field.components == 0 ? first + std::complex(0.0, 1.0) * noise()
-                                                 : first;
-    problem->Field(field.name, initial, {.complex = field.components == 0});
+    problem->Field(field.name, problem->Parse(InitialOf(field, points.size(), seed)),
+                   {.complex = field.components == 0});
   }
   for (const FieldText& field : Equations().at(equation))
     problem->Evolve(problem->Parse(field.name), problem->Parse(field.rate));
   return problem;
 }
 
+std::string Case::Name() const { return fmt::format("{}:{}:{}", equation, size, NameOf(precision)); }
+
+std::string Case::RunFile() const {
+  const Grid grid = MakeGrid();
+  std::string lengths, bases, fields, equations;
+  for (int axis = 0; axis < grid.Dimensions(); ++axis) {
+    lengths += fmt::format("\n  - {}", grid.Length(axis));
+    bases += grid.HasWalls(axis) ? "\n  - sine" : "\n  - fourier";
+  }
+  int seed = 0;
+  for (const FieldText& field : Equations().at(equation)) {
+    fields += fmt::format("\n  {}: {{initial: '{}', complex: {}}}", field.name, InitialOf(field, points.size(), seed),
+                          field.components == 0);
+    equations += fmt::format("\n  {}: {}", field.name, field.rate);
+  }
+  return fmt::format(
+      "precision: {}\ngrid:\n  points: [{}]\n  length: {}\n  basis: {}\nparameters: {{nu: {}}}\nfields: {}\n"
+      "equations: {}\ntime: {{stepper: rk4, step: {}, end: 1e6}}\n",
+      NameOf(precision), fmt::join(points, ", "), lengths, bases, kViscosity, fields, equations, kStep);
+}
+
 std::vector<std::string> DefaultCases(bool is_gpu) {
   using Sizes = std::vector<std::pair<std::string, std::string>>;
-  const Sizes gpu = {{"navier_stokes", "64^3 128^3 256^3 384^3 512^3 1024x512x64"},
+  const Sizes gpu = {{"navier_stokes", "64^3 128^3 256^3 384^3 512^3 768^3 1024x512x64"},
                      {"mhd", "128^3 256^3 512^3"},
                      {"vorticity", "256^2 1024^2 2048^2 4096^2 8192^2"},
                      {"gross_pitaevskii", "128^3 256^3 512^3"},

@@ -12,11 +12,14 @@ namespace nablacl::benchmark {
 struct Case {
   explicit Case(const std::string& text);
 
+  std::string Name() const;
   bool IsPoisson() const { return equation.starts_with("poisson"); }
   /// The spacing is 2, so the wavenumbers, and with them a stable step, are the same at every size.
   Grid MakeGrid() const;
   /// With random initial fields that fill every kept mode.
   std::unique_ptr<Problem> MakeProblem(const OpenclBackend& backend, ProblemOptions options) const;
+  /// The same as YAML, with rk4 and no end in sight.
+  std::string RunFile() const;
 
   static constexpr double kStep = 0.01;
 

@@ -1,145 +1,92 @@
-// Times whole steps through the public API beside hand-written cuFFT (on an NVIDIA GPU) or FFTW (on a CPU), checks
-// that the results agree, and prints a Markdown table. docs/speed.md describes the method.
+// Times whole steps beside hand-written cuFFT (on an NVIDIA GPU) or FFTW (on a CPU), checks that the results agree,
+// and prints a Markdown table. docs/speed.md describes the method.
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <cmath>
-#include <limits>
-#include <random>
+#include <cstdio>
+#include <map>
 
-#include "nablacl/solve/simulation.hpp"
-#include "nablacl/spectral/spectral_operator.hpp"
-#include "spectral/baseline.hpp"
-#include "spectral/cases.hpp"
+#include "spectral/measure.hpp"
 #include "support/timing.hpp"
 
 namespace nablacl::benchmark {
 namespace {
 
-constexpr double kForever = std::numeric_limits<double>::infinity();
-
 struct Settings {
   std::string device = "auto";
   std::vector<std::string> cases;
-  bool library = false, steppers = false, no_baseline = false, compile_only = false;
+  std::string peer;
+  bool brief = false, no_baseline = false, list = false;
 };
 
-/// One job, with its input and the start of its result, for the baseline to repeat.
-struct Measurement {
-  double seconds = 0;
-  std::size_t bytes = 0;
-  Box box;
-  std::vector<double> input, result;
-};
-
-Box BoxOf(const Grid& grid, const std::vector<int>& limits, bool is_complex) {
-  Box box{.dimensions = grid.Dimensions()};
-  for (int axis = 0; axis < grid.Dimensions(); ++axis) {
-    box.points[axis] = static_cast<int>(grid.Points(axis));
-    box.fundamental[axis] = grid.Fundamental(axis);
-    box.limit[axis] = limits.empty() ? 0 : limits[axis];
-    box.modes[axis] = (axis > 0 || is_complex ? 2 : 1) * box.limit[axis] + 1;
-  }
-  box.row = is_complex ? box.points[0] : box.points[0] / 2 + 1;
-  return box;
+std::string Milliseconds(double seconds) {
+  return fmt::format("{:.{}f}", 1e3 * seconds,
+                     std::clamp(-1 - static_cast<int>(std::floor(std::log10(seconds))), 0, 6));
 }
 
-/// Appends a field in the baseline's order. The negative x modes of a complex field are in its conjugate.
-void AppendModes(Simulation& simulation, const std::string& name, const Box& box, std::vector<double>& out) {
-  const Spectrum own = simulation.ReadStored(name);
-  const Spectrum conjugate = box.modes[0] > own.modes[0] ? simulation.ReadStored("conj(" + name + ")") : Spectrum{};
-  const std::size_t first = out.size();
-  out.resize(first + 2 * box.Kept());
-  auto* modes = reinterpret_cast<std::complex<double>*>(&out[first]);
-  std::size_t index = 0;
-  for (int z = 0; z < own.modes[2]; ++z) {
-    for (int y = 0; y < own.modes[1]; ++y) {
-      const int ky = box.ModeInRow(1, y), kz = box.ModeInRow(2, z);
-      for (int x = 0; x < own.modes[0]; ++x, ++index) {
-        if (!conjugate.values.empty() && x > 0)
-          modes[box.StateIndex(-x, -ky, -kz)] = std::conj(conjugate.values[index]);
-        modes[box.StateIndex(x, ky, kz)] = own.values[index];
+/// Runs a command on the cases, and reads its lines of a case and its seconds.
+std::map<std::string, double> PeerSeconds(const std::string& command, const std::vector<Case>& cases) {
+  std::string line = command;
+  for (const Case& spec : cases) line += " " + spec.Name();
+  const std::unique_ptr<FILE, int (*)(FILE*)> output(popen(line.c_str(), "r"), pclose);
+  std::map<std::string, double> seconds;
+  std::array<char, 128> name{};
+  for (double value = 0; output && std::fscanf(output.get(), "%127s %lf", name.data(), &value) == 2;)
+    seconds[name.data()] = value;
+  return seconds;
+}
+
+/// The baseline's best time, and how far its result is from ours, relative to what the job changed.
+std::pair<double, double> Compare(Baseline& baseline, const Case& spec, const Measurement& ours) {
+  double seconds = INFINITY, difference = 0, change = 0;
+  for (int way = 0; baseline.Choose(way); ++way) {
+    if (way == 0) {
+      baseline.Write(ours.input);
+      baseline.Run();
+      const std::vector<double> theirs = baseline.Read(ours.result.size());
+      for (std::size_t i = 0; i < theirs.size(); ++i) {
+        difference += std::pow(theirs[i] - ours.result[i], 2);
+        change += std::pow(theirs[i] - (spec.IsPoisson() ? 0 : ours.input[i]), 2);
       }
     }
+    seconds = std::min(seconds, MedianSeconds([&] { baseline.Run(); }, [&] { baseline.Finish(); }, 5));
   }
+  return {seconds, std::sqrt(difference / change)};
 }
 
-class Benchmark {
+class Table {
  public:
-  explicit Benchmark(Settings settings) : settings_(std::move(settings)), backend_(settings_.device) {}
+  explicit Table(Settings settings) : settings_(std::move(settings)), backend_(settings_.device) {
+    for (const std::string& text : settings_.cases.empty() ? DefaultCases(backend_.Info().IsGpu()) : settings_.cases)
+      cases_.emplace_back(text);
+  }
 
   /// Returns whether all results agreed.
-  bool Run() {
-    const bool is_gpu = backend_.Info().IsGpu();
+  bool Print() {
+    if (settings_.list) {
+      for (const Case& spec : cases_) fmt::print("{}\n", spec.Name());
+      return true;
+    }
+    if (!settings_.peer.empty()) peer_ = PeerSeconds(settings_.peer, cases_);
+    if (!settings_.brief) bandwidth_ = CopyBandwidth(backend_);
     fmt::print(
-        "{}\n\n| Equation | Grid | Precision | Step, ms | {}, ms | Ratio | Difference | Library engine, ms "
-        "| etdrk4 / rk4 | cfl / rk4 | Bytes a point |\n|---|---|---|--:|--:|--:|--:|--:|--:|--:|--:|\n",
-        backend_.Info().Summary(), is_gpu ? "cuFFT" : "FFTW");
-    bool agreed = true;
-    for (const std::string& text : settings_.cases.empty() ? DefaultCases(is_gpu) : settings_.cases) {
+        "{}; copies {:.0f} GB/s\n\n| Equation | Grid | Precision | Step | {} | Ratio | Difference | YAML | Library "
+        "engine "
+        "| Peer | Bandwidth | Bytes a point |\n|---|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n",
+        backend_.Info().Summary(), bandwidth_ / 1e9, backend_.Info().IsGpu() ? "cuFFT" : "FFTW");
+    for (const Case& spec : cases_) {
       try {
-        agreed = PrintRow(Case(text)) && agreed;
-      } catch (const OutOfMemoryError& error) {
-        fmt::print("| {} | does not fit the device |\n", text);
+        PrintRow(spec);
+      } catch (const OutOfMemoryError&) {
+        notes_ += spec.Name() + " does not fit the device\n";
       }
       std::fflush(stdout);
     }
-    return agreed;
+    fmt::print("\nTimes are in milliseconds.\n{}", notes_);
+    return agreed_;
   }
 
  private:
-  double Time(const std::function<void()>& run) const {
-    return settings_.compile_only ? 0
-                                  : MedianSeconds(
-                                        run, [&] { backend_.Finish(); }, 5);
-  }
-
-  Measurement MeasureSteps(const Case& job, Engine engine, const Stepping& stepping, bool records) const {
-    const auto problem = job.MakeProblem(backend_, {.engine = engine});
-    Simulation simulation(*problem, stepping);
-    Measurement measured{
-        .box = BoxOf(problem->GetGrid(), simulation.Summary().highest_mode, problem->Fields()[0].value.IsComplex())};
-    const std::vector<std::string> names = simulation.StoredNames();
-    for (const std::string& name : names) {
-      if (records && !name.starts_with("conj")) AppendModes(simulation, name, measured.box, measured.input);
-    }
-    simulation.Step(kForever);
-    // The four stages mix all fields, so the first one speaks for them.
-    if (records) AppendModes(simulation, names[0], measured.box, measured.result);
-    measured.bytes = backend_.MemoryInUse();
-    // Small problems take many steps between outputs, as in a real run.
-    const double steps = measured.box.Points() < (1 << 20) ? 128 : 1;
-    measured.seconds = Time([&] { simulation.AdvanceTo(simulation.Time() + steps * Case::kStep); }) / steps;
-    return measured;
-  }
-
-  template <class R>
-  Measurement MeasurePoisson(const Case& job, Engine engine) const {
-    const Grid grid = job.MakeGrid();
-    SpectralOperator solver(backend_, grid, {job.precision, engine});
-    const Expr f = solver.Input("f");
-    solver.SetOutput(job.equation == "poisson" ? InvLap(f) : InvLapFree(f));
-    std::vector<R> values(grid.TotalPoints());
-    std::minstd_rand random(1);
-    for (R& value : values) value = static_cast<R>(random() % 2001) / 1024 - 1000.0F / 1024;
-    const Buffer<R> source(backend_.Allocate("source", sizeof(R) * values.size()));
-    const Buffer<R> solution(backend_.Allocate("solution", source.Bytes()));
-    backend_.Write(source, values);
-    solver.Apply({source}, {solution});
-    const std::vector<R> result = backend_.Read(solution, 0, values.size() / 8);
-    return {Time([&] { solver.Apply({source}, {solution}); }),
-            backend_.MemoryInUse(),
-            BoxOf(grid, {}, false),
-            {values.begin(), values.end()},
-            {result.begin(), result.end()}};
-  }
-
-  Measurement Measure(const Case& job, Engine engine, bool records) const {
-    if (!job.IsPoisson()) return MeasureSteps(job, engine, {.stepper = "rk4", .step = Case::kStep}, records);
-    return job.precision == Precision::kDouble ? MeasurePoisson<double>(job, engine)
-                                               : MeasurePoisson<float>(job, engine);
-  }
-
   std::unique_ptr<Baseline> MakeBaseline(const BaselineSpec& spec) const {
     if (backend_.Info().type == DeviceType::kCpu) return MakeFftwBaseline(spec);
 #ifdef NABLACL_HAS_CUFFT
@@ -148,52 +95,56 @@ class Benchmark {
     return nullptr;
   }
 
-  /// The baseline's best time, and how far its result is from ours, relative to what the job changed.
-  static std::pair<double, double> Compare(Baseline& baseline, const Case& job, const Measurement& ours) {
-    double seconds = kForever, difference = 0, change = 0;
-    for (int way = 0; baseline.Choose(way); ++way) {
-      if (way == 0) {
-        baseline.Write(ours.input);
-        baseline.Run();
-        const std::vector<double> theirs = baseline.Read(ours.result.size());
-        for (std::size_t i = 0; i < theirs.size(); ++i) {
-          difference += std::pow(theirs[i] - ours.result[i], 2);
-          change += std::pow(theirs[i] - (job.IsPoisson() ? 0 : ours.input[i]), 2);
-        }
-      }
-      seconds = std::min(seconds, MedianSeconds([&] { baseline.Run(); }, [&] { baseline.Finish(); }, 5));
-    }
-    return {seconds, std::sqrt(difference / change)};
+  std::string BaselineCells(const Case& spec, const Measurement& ours) {
+    const bool is_double = spec.precision == Precision::kDouble;
+    const auto baseline =
+        settings_.no_baseline ? nullptr : MakeBaseline({spec.equation, ours.box, is_double, Case::kStep});
+    if (!baseline) return " | | ";
+    const auto [seconds, difference] = Compare(*baseline, spec, ours);
+    const bool agrees = difference < (is_double ? 1e-11 : 1e-3);
+    agreed_ = agreed_ && agrees;
+    return fmt::format("{} | {:.2f} | {:.0e}{}", Milliseconds(seconds), seconds / ours.seconds, difference,
+                       agrees ? "" : " WRONG");
   }
 
-  bool PrintRow(const Case& job) const {
-    const bool compares = !settings_.no_baseline && !settings_.compile_only,
-               is_double = job.precision == Precision::kDouble;
-    const Measurement ours = Measure(job, Engine::kAuto, compares);
-    std::string versus = " | | ", library, steppers = " | ";
-    bool agrees = true;
-    if (const auto baseline = compares ? MakeBaseline({job.equation, ours.box, is_double, Case::kStep}) : nullptr) {
-      const auto [seconds, difference] = Compare(*baseline, job, ours);
-      agrees = difference < (is_double ? 1e-11 : 1e-3);
-      versus = fmt::format("{:.4g} | {:.2f} | {:.0e}{}", 1e3 * seconds, seconds / ours.seconds, difference,
-                           agrees ? "" : " WRONG");
+  std::string LibraryCell(const Case& spec) const {
+    try {
+      return settings_.brief ? "" : Milliseconds(Measure(backend_, spec, {.engine = Engine::kLibrary}).seconds);
+    } catch (const OutOfMemoryError&) {
+      return "too large";
     }
-    if (settings_.library) library = fmt::format("{:.4g}", 1e3 * Measure(job, Engine::kLibrary, false).seconds);
-    if (settings_.steppers && job.equation == "navier_stokes") {
-      const auto ratio = [&](const Stepping& stepping) {
-        return MeasureSteps(job, Engine::kAuto, stepping, false).seconds / ours.seconds;
-      };
-      steppers = fmt::format("{:.2f} | {:.2f}", ratio({.step = Case::kStep}),
-                             ratio({.stepper = "rk4", .step = Case::kStep, .cfl = 0.5}));
-    }
-    fmt::print("| {} | {} | {} | {:.4g} | {} | {} | {} | {:.1f} |\n", job.equation, job.size, NameOf(job.precision),
-               1e3 * ours.seconds, versus, library, steppers,
+  }
+
+  void PrintRow(const Case& spec) {
+    const Measurement ours = Measure(backend_, spec, {.records = !settings_.no_baseline});
+    const std::string baseline = BaselineCells(spec, ours);
+    const bool has_file = !settings_.brief && !spec.IsPoisson();
+    const double share = static_cast<double>(ours.traffic) / ours.seconds / bandwidth_;
+    fmt::print("| {} | {} | {} | {} | {} | {} | {} | {} | {} | {:.1f} |\n", spec.equation, spec.size,
+               NameOf(spec.precision), Milliseconds(ours.seconds), baseline,
+               has_file ? Milliseconds(MeasureRunFile(spec, settings_.device, ours.seconds)) : "", LibraryCell(spec),
+               peer_.contains(spec.Name()) ? Milliseconds(peer_.at(spec.Name())) : "",
+               has_file && share > 0 ? fmt::format("{:.0f}%", 100 * share) : "",
                static_cast<double>(ours.bytes) / static_cast<double>(ours.box.Points()));
-    return agrees;
+    if (settings_.brief || spec.equation != "navier_stokes" ||
+        spec.size != (backend_.Info().IsGpu() ? "256^3" : "128^3"))
+      return;
+    const auto ratio = [&](const Stepping& stepping) {
+      return Measure(backend_, spec, {.stepping = stepping}).seconds / ours.seconds;
+    };
+    notes_ += fmt::format(
+        "{}: against rk4, a step costs {:.2f} with etdrk4, {:.2f} with cfl and {:.2f} with a tolerance\n", spec.Name(),
+        ratio({.step = Case::kStep}), ratio({.stepper = "rk4", .step = Case::kStep, .cfl = 0.5}),
+        ratio({.stepper = "rk4", .step = Case::kStep, .tolerance = 1e-4}));
   }
 
   Settings settings_;
   OpenclBackend backend_;
+  std::vector<Case> cases_;
+  std::map<std::string, double> peer_;
+  double bandwidth_ = 0;
+  std::string notes_;
+  bool agreed_ = true;
 };
 
 }  // namespace
@@ -204,12 +155,12 @@ int main(int argc, char** argv) try {
   CLI::App app("Times solver steps beside hand-written cuFFT or FFTW code.");
   app.add_option("cases", settings.cases, "Such as navier_stokes:256^3:double; by default the whole table");
   app.add_option("--device", settings.device, "As for nablacl run");
-  app.add_flag("--library", settings.library, "Also time the library engine");
-  app.add_flag("--steppers", settings.steppers, "Also time etdrk4 and adaptive steps on Navier-Stokes");
+  app.add_option("--peer", settings.peer, "A command that times another tool, such as 'python3 peers.py exponax'");
+  app.add_flag("--brief", settings.brief, "Only the C++ interface and the baseline");
   app.add_flag("--no-baseline", settings.no_baseline, "Skip the baseline");
-  app.add_flag("--compile-only", settings.compile_only, "Only fill the kernel cache");
+  app.add_flag("--list", settings.list, "Only print the cases");
   CLI11_PARSE(app, argc, argv);
-  return nablacl::benchmark::Benchmark(settings).Run() ? 0 : 1;
+  return nablacl::benchmark::Table(settings).Print() ? 0 : 1;
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
   return 2;

@@ -63,7 +63,7 @@ INLINE void NAME(forward_column)(PARAMETERS, global cplx* target, int field, int
 INLINE Ahead next_points(PARAMETERS, int field, int cell, int outer, bool wanted) {
   global const cplx* first =
       NAME(point)(ARGUMENTS, field, cell, 0, outer, 0) + (ALONG == 2 ? 1 : ROWS_LAYOUT.tile_stride);
-  return ahead_of(first, 1, !wanted ? 0 : ALONG == 2 ? PLANES_LAYOUT.z_block_stride : 1);
+  return ahead_of(first, 1, !wanted ? 0 : ALONG == 2 ? PLANES_LAYOUT.z_stride : 1);
 }
 
 // The passes along the last axis. The bits of `part` ask for the forward pass with the update (1), the inverse pass (2)

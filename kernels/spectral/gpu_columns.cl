@@ -2,7 +2,8 @@
 // A column too long for one group is shared by SPLIT of them: each reads all of it, and computes the results whose
 // index leaves its own residue.
 // Given: what fused_column.cl needs, IS_INVERSE, FIELDS, TRANSFORM, LINE, THREADS, LINES, SLOTS, TILE_PAIRS,
-// ENTRY_RADIX and EXIT_RADIX (those of the first and last stages), SPLIT, SPLIT_ROOTS, HAS_KERNEL, NEXT_FIELDS.
+// ENTRY_RADIX and EXIT_RADIX (those of the first and last stages), SPLIT, SPLIT_ROOTS, HAS_KERNEL, NEXT_FIELDS,
+// HANDS_OVER (whether the next round's inverse pass takes the modes from registers, with no update).
 #define UPDATES (!IS_INVERSE && ALONG == DIMENSIONS - 1)
 // The update needs all fields of a column at once; any other pass gives each field its own group.
 #define HELD_FIELDS (UPDATES ? FIELDS : 1)
@@ -27,17 +28,21 @@ INLINE void NAME(load)(PARAMETERS, cplx* v, Place p, int field) {
 }
 
 #if IS_INVERSE
+INLINE void NAME(finish)(PARAMETERS, local real* tile, Place p, cplx (*v)[SLOTS]) {
+  TRANSFORM(v, tile, p.t, tables);
+  UNROLL for (int s = 0; s < SLOTS; ++s) {
+    const int point = element_in(LINE, EXIT_RADIX, p.t, s) * SPLIT + p.residue;
+    if (!is_held(LINE, EXIT_RADIX, p.t, s) || is_beyond(AXIS, point)) continue;
+    *NAME(point)(ARGUMENTS, p.field, p.cell, point, p.outer, p.slab) = swapped((*v)[s]);
+  }
+}
+
 INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
   cplx v[SLOTS];
   UNROLL for (int f = 0; f < FIELDS; ++f) {
     if (f == min(p.field, FIELDS - 1)) NAME(load)(ARGUMENTS, v, p, f);
   }
-  TRANSFORM(&v, tile, p.t, tables);
-  UNROLL for (int s = 0; s < SLOTS; ++s) {
-    const int point = element_in(LINE, EXIT_RADIX, p.t, s) * SPLIT + p.residue;
-    if (!is_held(LINE, EXIT_RADIX, p.t, s) || is_beyond(AXIS, point)) continue;
-    *NAME(point)(ARGUMENTS, p.field, p.cell, point, p.outer, p.slab) = swapped(v[s]);
-  }
+  NAME(finish)(ARGUMENTS, tile, p, &v);
 }
 #else
 INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
@@ -48,6 +53,19 @@ INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
     if (f + 1 < HELD_FIELDS) NAME(load)(ARGUMENTS, v[f + 1], p, f + 1);
     TRANSFORM(v + f, tile, p.t, tables);
   }
+#if UPDATES && HANDS_OVER
+  NO_UNROLL for (p.field = 0; p.field < NEXT_FIELDS; ++p.field) {
+    cplx next[SLOTS];
+    UNROLL for (int s = 0; s < SLOTS; ++s) {
+      const int slot = is_held(LINE, EXIT_RADIX, p.t, s) ? element_in(LINE, EXIT_RADIX, p.t, s) : 0;
+      cplx values[FIELDS];
+      UNROLL for (int f = 0; f < FIELDS; ++f) values[f] = v[f][s];
+      next[s] = swapped(hand_over(ARGUMENTS, p.field, NAME(mode)(p.cell, mode_in_slot(AXIS, slot), p.outer), values));
+    }
+    next_finish(ARGUMENTS, tile, p, &next);
+  }
+  return;
+#endif
   UNROLL for (int s = 0; s < SLOTS; ++s) {
     const int mode = mode_in_slot(AXIS, element_in(LINE, EXIT_RADIX, p.t, s) * SPLIT + p.residue);
     if (!NAME(may_keep)(EXIT_RADIX, s, SPLIT, 0) || !is_held(LINE, EXIT_RADIX, p.t, s) || !is_stored(AXIS, mode))
@@ -75,7 +93,7 @@ kernel GROUP(LINES, THREADS) void NAME(columns)(PARAMETERS) {
   p.residue = get_group_id(0) % SPLIT;
   local real* tile = (local real*)shared + w * (2 / LINE.parts);
   NAME(column)(ARGUMENTS, tile, p);
-#if NEXT_FIELDS > 0
+#if NEXT_FIELDS > 0 && !HANDS_OVER
   barrier(CLK_GLOBAL_MEM_FENCE);
   NO_UNROLL for (p.field = 0; p.field < part * NEXT_FIELDS; ++p.field) next_column(ARGUMENTS, tile, p);
 #endif

@@ -71,9 +71,7 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
     }
   }
   // This keeps the loads together, so that memory's latency is paid once. The mirrors then come from the cache.
-#ifndef NOBAR
   barrier(CLK_LOCAL_MEM_FENCE);
-#endif
   UNROLL for (int first = 0; first < INVERSES; first += INVERSE_BATCH) {
     UNROLL for (int s = 0; s < SLOTS; ++s) {
       UNROLL for (int f = 0; f < INVERSE_BATCH; ++f) v[first + f][s] =

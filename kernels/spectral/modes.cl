@@ -11,8 +11,8 @@ typedef struct {
 } Axis;
 
 typedef struct {
-  int cells, tile, z_block;
-  index_t field_stride, tile_stride, y_stride, z_stride, z_block_stride;
+  int cells, tile;
+  index_t field_stride, tile_stride, y_stride, z_stride;
 } Layout;
 
 typedef struct {
@@ -34,7 +34,7 @@ INLINE lanes x_modes(Mode m) { return (lanes)(m.cell * LANES) + IOTA; }
 
 INLINE index_t at(Layout layout, int field, uint cell, uint y, uint z) {
   return field * layout.field_stride + cell / layout.tile * layout.tile_stride + cell % layout.tile +
-         y * layout.y_stride + z / layout.z_block * layout.z_block_stride + z % layout.z_block * layout.z_stride;
+         y * layout.y_stride + z * layout.z_stride;
 }
 
 // A slot is a position in a transform; a row is a position among the stored modes.

@@ -50,6 +50,7 @@ SimulationSummary Summarize(const System& system, const StepPlan* steps, const M
     summary.inverse_transforms += static_cast<int>(round.inverses.size());
     summary.forward_transforms += static_cast<int>(round.forwards.size());
   }
+  for (const spectral::RoundPlan& round : steps->stage.rounds) summary.pass_bytes += round.traffic;
   std::vector<Term> products;
   const auto name_of = [&](Term source) {
     if (source.Is(expr::Op::kModes)) return system.fields.stored[spectral::SlotOf(source).field].name;

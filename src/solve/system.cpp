@@ -81,9 +81,9 @@ System::System(const Problem& problem)
       components.push_back({values[i], initials[values[i]], rate, 0, owner});
     }
   }
-  const auto steady =
-      std::ranges::stable_partition(components, [&](const Component& c) { return infos[c.owner].rate.has_value(); });
-  evolving = components.size() - steady.size();
+  const auto steady = std::stable_partition(components.begin(), components.end(),
+                                            [&](const Component& c) { return infos[c.owner].rate.has_value(); });
+  evolving = steady - components.begin();
   fields.of_component.resize(components.size());
   for (std::size_t i = 0; i < components.size(); ++i) {
     const ComponentInfo& info = graph->components[components[i].field->tag];

@@ -124,10 +124,9 @@ void AddCpuPasses(RoundBuilder& builder) {
 
   FusedPasses passes(builder);
   Layout::Extents planes = passes.PlanesExtents(), rows = passes.RowsExtents(last == 2 ? workers : 1);
-  planes.z_block = 1;
   planes.y |= 1;
   rows.y |= 1;
-  passes.AppendShared(Layout(planes, {kField, kZBlock, kTile, kY, kZ}), Layout(rows, {kZ, kField, kTile, kY}));
+  passes.AppendShared(Layout(planes, {kField, kZ, kTile, kY}), Layout(rows, {kZ, kField, kTile, kY}));
   builder.source.Include({"cpu_jobs.cl"});
   const int columns = cells * (last == 2 ? band[1].modes : 1);
   // A round that follows itself needs no second copy of its inverse pass.

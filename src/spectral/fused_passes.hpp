@@ -24,7 +24,8 @@ class FusedPasses {
   Layout::Extents RowsExtents(int slabs) const;
 
   /// Appends the buffers, the expressions and the ends of the row transform.
-  void AppendShared(const Layout& planes, const Layout& rows);
+  /// If `hands_over`, the successor's first inverse pass takes this round's transforms from registers.
+  void AppendShared(const Layout& planes, const Layout& rows, bool hands_over = false);
   /// The macros of fused_column.cl, for functions whose names start with `prefix`: "next" for the successor's pass.
   static std::vector<Macro> ColumnMacros(int axis, const std::string& prefix);
 

@@ -73,6 +73,18 @@ void AppendColumns(KernelSource& source, const ColumnPass& pass, const GroupShap
   source.Include({"fused_column.cl", "gpu_columns.cl"}, macros);
 }
 
+GroupShape UpdateShape(const RoundBuilder& builder) {
+  return ShapeColumns(builder.setup, builder.band, builder.band.dimensions - 1, builder.forwards,
+                      builder.setup.tuning.last_forward)
+      .value();
+}
+
+/// Without walls, a work-item ends the forward transform with just the modes that it starts the inverse one with.
+bool HandsOver(const RoundBuilder& builder, const FusedPasses& passes) {
+  return builder.only_feeds_successor && passes.CarriedNext() > 0 && !builder.band[builder.band.dimensions - 1].walls &&
+         UpdateShape(builder).split == 1;
+}
+
 /// Appends a pass along y or z, and returns its launch for `count` planes or y rows.
 std::optional<Launch> AddColumns(RoundBuilder& builder, const FusedPasses& passes, int axis, bool is_inverse,
                                  int count) {
@@ -81,10 +93,14 @@ std::optional<Launch> AddColumns(RoundBuilder& builder, const FusedPasses& passe
   ColumnPass pass{fmt::format("{}_{}", AxisName(axis), is_inverse ? "inverse" : "forward"), axis, is_inverse,
                   is_inverse ? passes.Carried(axis) : builder.forwards};
   if (pass.fields == 0 || (is_last && is_inverse && builder.is_primed)) return std::nullopt;
-  const FusedTuning::Pass wish = !is_last ? tuning.middle : is_inverse ? tuning.first_inverse : tuning.last_forward;
-  const GroupShape shape = ShapeColumns(builder.setup, builder.band, axis, updates ? pass.fields : 1, wish).value();
-  if (updates && shape.split == 1 && ChainsOnGpu(builder.setup, builder.band, passes.CarriedNext()))
+  const GroupShape shape =
+      updates
+          ? UpdateShape(builder)
+          : ShapeColumns(builder.setup, builder.band, axis, 0, is_last ? tuning.first_inverse : tuning.middle).value();
+  if (updates && (HandsOver(builder, passes) ||
+                  (shape.split == 1 && ChainsOnGpu(builder.setup, builder.band, passes.CarriedNext())))) {
     pass.next_fields = passes.CarriedNext();
+  }
   if (pass.next_fields > 0) AppendColumns(builder.source, {"next", axis, true, pass.next_fields}, shape);
   AppendColumns(builder.source, pass, shape);
   const std::size_t tiles = builder.setup.CellsOf(builder.band) / shape.lines;
@@ -137,12 +153,8 @@ void AddGpuPasses(RoundBuilder& builder) {
   const Band& band = builder.band;
   FusedPasses passes(builder);
   const int slabs = SlabsOf(builder, passes.RowsExtents(1)), last = band.dimensions - 1;
-  Layout::Extents planes = passes.PlanesExtents();
-  planes.z_block = std::max(builder.setup.tuning.z_block, 1);
-  passes.AppendShared(Layout(planes, {kField, kZBlock, kY, kZ, kTile}),
-                      last == 1 && builder.setup.tuning.z_block > 0
-                          ? Layout(passes.RowsExtents(slabs), {kZ, kField, kTile, kY})
-                          : Layout(passes.RowsExtents(slabs), {kZ, kField, kY, kTile}));
+  passes.AppendShared(Layout(passes.PlanesExtents(), {kField, kZ, kY, kTile}),
+                      Layout(passes.RowsExtents(slabs), {kZ, kField, kY, kTile}), HandsOver(builder, passes));
   builder.source.Include({"gpu_line.cl"});
 
   const auto add = [&](std::optional<Launch> launch, int part) {

@@ -20,13 +20,16 @@ bool IsSmall(const Band& band) { return band.TotalLength() <= (band.dimensions =
 /// Narrower accesses than `full_lines` cost more than exchanging real and imaginary parts in turn.
 std::optional<GroupShape> Fit(const Setup& setup, int length, FusedTuning::Pass wish, int full_lines,
                               const std::function<int(int threads)>& preferred_lines) {
-  const std::size_t most_items = std::min({setup.device.max_work_group_size, setup.device.max_work_item_sizes[0], setup.device.max_work_item_sizes[1]});
+  const std::size_t most_items = std::min(
+      {setup.device.max_work_group_size, setup.device.max_work_item_sizes[0], setup.device.max_work_item_sizes[1]});
   for (int elements = wish.elements; elements <= kMostElements; elements *= 2) {
     GroupShape shape{.length = length, .line = ShareLine(length, elements), .real_bytes = setup.RealBytes()};
-    for (shape.lines = wish.lines > 0 ? wish.lines : preferred_lines(shape.line.threads); shape.lines > 0; shape.lines /= 2) {
+    for (shape.lines = wish.lines > 0 ? wish.lines : preferred_lines(shape.line.threads); shape.lines > 0;
+         shape.lines /= 2) {
       if (static_cast<std::size_t>(shape.lines) * shape.line.threads > most_items) continue;
       shape.interleave = full_lines > 0 ? shape.lines : 1;
-      for (shape.parts = 1; shape.parts <= (shape.lines <= std::max({full_lines, wish.lines, 1}) ? 2 : 1); ++shape.parts) {
+      for (shape.parts = 1; shape.parts <= (shape.lines <= std::max({full_lines, wish.lines, 1}) ? 2 : 1);
+           ++shape.parts) {
         // The compiler takes a little local memory for itself.
         if (shape.LocalBytes() + 64 <= setup.device.local_memory_bytes) return shape;
       }
@@ -36,7 +39,27 @@ std::optional<GroupShape> Fit(const Setup& setup, int length, FusedTuning::Pass 
 }
 
 /// The most elements of each of `fields` lines that a work-item's registers hold.
-int RoomFor(const Setup& setup, int fields) { return kRegisterBytes / (std::max(fields, 1) * static_cast<int>(setup.CellBytes())); }
+int RoomFor(const Setup& setup, int fields) {
+  return kRegisterBytes / (std::max(fields, 1) * static_cast<int>(setup.CellBytes()));
+}
+
+/// With a factor 3 in the length, a multiple of 3 leaves no slot idle.
+int Suited(int elements, int length, int room) {
+  if (length % 3 != 0) return elements;
+  return elements <= 8 && elements * 3 / 2 <= room ? elements * 3 / 2 : std::max(elements * 3 / 4, 4);
+}
+
+int StreamingElements(const Setup& setup, int length) {
+  constexpr int kItems = 256, kBytes = 256;
+  int elements = 8;
+  while (elements * setup.CellBytes() < kBytes && length * setup.tile > kItems * elements) elements *= 2;
+  return Suited(elements, length, RoomFor(setup, 2));
+}
+
+int HoldingElements(const Setup& setup, const Band& band, int length, int fields) {
+  const int room = RoomFor(setup, fields);
+  return Suited(IsSmall(band) || room < 8 ? 4 : length >= 1024 && room >= 32 ? 16 : 8, length, room / 2);
+}
 
 }  // namespace
 
@@ -59,14 +82,19 @@ int GroupShape::TilePairs() const {
   return static_cast<int>(CeilDivide(std::size_t{1} * elements * interleave, parts));
 }
 
-std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int axis, int fields, FusedTuning::Pass wish) {
+std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int axis, int updated,
+                                       FusedTuning::Pass wish) {
   constexpr int kMostSplit = 8;
   const int length = band[axis].length, cell_bytes = static_cast<int>(setup.CellBytes());
-  const int sector_lines = std::min(32 / cell_bytes, setup.tile), full_lines = std::min(64 / cell_bytes, setup.tile);
+  // A 3-D pass without an update only moves data, and does that best with whole cache lines and many loads in flight.
+  const bool streams = updated == 0 && band.dimensions == 3 && !IsSmall(band);
+  const int sector_lines = std::min(32 / cell_bytes, setup.tile),
+            full_lines = std::min((streams ? 128 : 64) / cell_bytes, setup.tile);
   wish.lines = std::min(wish.lines, setup.tile);
-  if (wish.elements == 0) wish.elements = IsSmall(band) || RoomFor(setup, fields) < 8 ? 4 : length >= 1024 && RoomFor(setup, fields) >= 32 ? 16 : 8;
-  // Groups that hold many fields must be small for several to share a compute unit, and overlap their phases.
-  const int most_items = fields > 1 ? 2048 / cell_bytes : 512;
+  if (wish.elements == 0)
+    wish.elements = streams ? StreamingElements(setup, length) : HoldingElements(setup, band, length, updated);
+  // Groups that update must be small for several to share a compute unit, and overlap their phases.
+  const int most_items = updated > 0 ? 2048 / cell_bytes : 512;
   const auto preferred_lines = [&](int threads) {
     int lines = IsSmall(band) && band.dimensions == 2 ? sector_lines : setup.tile;
     while (lines > sector_lines && lines * threads > most_items) lines /= 2;
@@ -74,7 +102,8 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
   };
   std::optional<GroupShape> shape;
   for (int split = std::max(wish.split, 1); split <= kMostSplit && split < length; ++split) {
-    const auto fitted = length % split == 0 ? Fit(setup, length / split, wish, full_lines, preferred_lines) : std::nullopt;
+    const auto fitted =
+        length % split == 0 ? Fit(setup, length / split, wish, full_lines, preferred_lines) : std::nullopt;
     if (!fitted) continue;
     shape = fitted;
     shape->split = split;
@@ -85,8 +114,14 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
 
 std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields) {
   FusedTuning::Pass wish = setup.tuning.rows;
-  if (wish.elements == 0) wish.elements = (IsSmall(band) && RowLength(band) <= 1024) || RoomFor(setup, fields) < 8 ? 4 : 8;
-  std::optional<GroupShape> shape = Fit(setup, RowLength(band), wish, 0, [&](int threads) {
+  const int length = RowLength(band), room = RoomFor(setup, fields);
+  if (wish.elements == 0) {
+    const bool is_short = length <= 64 || (IsSmall(band) && length <= 1024);
+    const bool saves_exchange =
+        !IsSmall(band) && room >= 32 && ShareLine(length, 16).radices.size() < ShareLine(length, 8).radices.size();
+    wish.elements = Suited(is_short || room < 8 ? 4 : saves_exchange ? 16 : 8, length, room);
+  }
+  std::optional<GroupShape> shape = Fit(setup, length, wish, 0, [&](int threads) {
     constexpr int kItems = 64;
     return band.dimensions == 1 ? 1 : std::max(1, kItems / threads);
   });
@@ -97,12 +132,13 @@ std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fi
 bool ChainsOnGpu(const Setup& setup, const Band& band, int next_fields) {
   // The chained pass takes its fields in turn, which pays only while launches or cache misses cost more.
   const bool is_short = band.TotalLength() <= (band.dimensions == 3 ? 1 << 24 : 1 << 18);
-  return setup.tuning.chain.value_or(next_fields == 1 || (is_short && (band.dimensions == 2 || setup.RealBytes() == 4)));
+  return setup.tuning.chain.value_or(
+      is_short && (next_fields == 1 || band.dimensions == 2 || (setup.RealBytes() == 4 && next_fields <= 6)));
 }
 
 std::string WhyNotOnGpu(const Setup& setup, const Band& band) {
   for (int axis = 0; axis < band.dimensions; ++axis) {
-    if (axis == 0 ? ShapeRows(setup, band, 1) : ShapeColumns(setup, band, axis, 1, {})) continue;
+    if (axis == 0 ? ShapeRows(setup, band, 1) : ShapeColumns(setup, band, axis, 0, {})) continue;
     return fmt::format("a line of {} points along {} does not fit the device's {} of local memory", band[axis].points,
                        AxisName(axis), FormatBytes(static_cast<double>(setup.device.local_memory_bytes)));
   }

@@ -32,8 +32,8 @@ struct GroupShape {
   std::size_t LocalBytes() const { return 2 * real_bytes * TilePairs() * (lines / interleave); }
 };
 
-/// `fields` is how many lines each work-item holds at once.
-std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int axis, int fields,
+/// `updated` is how many fields the pass holds at once for the update; 0 for any other pass.
+std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int axis, int updated,
                                        FusedTuning::Pass wish);
 std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields);
 

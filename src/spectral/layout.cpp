@@ -7,7 +7,6 @@
 namespace nablacl::spectral {
 
 Layout::Layout(const Extents& sizes, std::initializer_list<Index> order) : extents(sizes), size(sizes.tile) {
-  if (extents.z_block == 0) extents.z_block = extents.z;
   const auto nest = [&](std::size_t& stride, std::size_t count) {
     stride = size;
     size *= count;
@@ -17,22 +16,18 @@ Layout::Layout(const Extents& sizes, std::initializer_list<Index> order) : exten
       case Index::kField: nest(field_stride, extents.fields); break;
       case Index::kTile: nest(tile_stride, extents.cells / extents.tile); break;
       case Index::kY: nest(y_stride, extents.y); break;
-      case Index::kZ: nest(z_stride, extents.z_block); break;
-      case Index::kZBlock: nest(z_block_stride, CeilDivide(extents.z, extents.z_block)); break;
+      case Index::kZ: nest(z_stride, extents.z); break;
     }
   }
 }
 
 std::size_t Layout::At(int field, int cell, int y, int z) const {
-  return field * field_stride + cell / extents.tile * tile_stride + cell % extents.tile + y * y_stride +
-         z / extents.z_block * z_block_stride + z % extents.z_block * z_stride;
+  return field * field_stride + cell / extents.tile * tile_stride + cell % extents.tile + y * y_stride + z * z_stride;
 }
 
 std::string Layout::Code() const {
-  // A block that holds all of z is given as a power of two, which costs the kernel no division.
-  const int z_block = extents.z_block < extents.z ? extents.z_block : 1 << 30;
-  return fmt::format("{{{}, {}, {}, {}, {}, {}, {}, {}}}", extents.cells, extents.tile, z_block, field_stride,
-                     tile_stride, y_stride, z_stride, z_block_stride);
+  return fmt::format("{{{}, {}, {}, {}, {}, {}}}", extents.cells, extents.tile, field_stride, tile_stride, y_stride,
+                     z_stride);
 }
 
 }  // namespace nablacl::spectral

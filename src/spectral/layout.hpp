@@ -7,13 +7,12 @@
 namespace nablacl::spectral {
 
 /// How an array of fields lies in memory, counted in cells. A cell is one `cplx`: as many neighbouring x modes as
-/// there are lanes. Cells come in tiles, which stay together, and z comes in blocks.
+/// there are lanes. Cells come in tiles, which stay together.
 struct Layout {
-  enum class Index { kField, kTile, kY, kZ, kZBlock };
+  enum class Index { kField, kTile, kY, kZ };
   struct Extents {
     int fields = 1, cells = 1, y = 1, z = 1;
-    int tile = 1;     ///< divides `cells`
-    int z_block = 0;  ///< 0 for all of z
+    int tile = 1;  ///< divides `cells`
   };
 
   /// `order` lists the indices from the slowest to the fastest.
@@ -24,7 +23,7 @@ struct Layout {
   std::string Code() const;
 
   Extents extents;
-  std::size_t field_stride = 0, tile_stride = 0, y_stride = 0, z_stride = 0, z_block_stride = 0;
+  std::size_t field_stride = 0, tile_stride = 0, y_stride = 0, z_stride = 0;
   std::size_t size = 0;
 };
 

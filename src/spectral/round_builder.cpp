@@ -31,6 +31,7 @@ RoundBuilder::RoundBuilder(const Setup& engine_setup, const Schedule& task_sched
     : setup(engine_setup),
       round(task_schedule.rounds[index]),
       successor(setup.tuning.chain.value_or(true) ? SuccessorOf(task_schedule, index) : nullptr),
+      only_feeds_successor(successor != nullptr && OnlyFeedsNextRound(task_schedule, index)),
       is_primed(primed),
       band(round.all_modes ? MakeBand(setup.grid, round.space) : setup.state),
       inverses(static_cast<int>(round.inverses.size())),

@@ -49,6 +49,7 @@ struct RoundPlan {
   std::vector<Launch> launches;
   Band band;
   bool is_constant = false;
+  std::size_t traffic = 0;   ///< bytes that the fused passes move between them, through device memory
   bool runs_stages = false;  ///< whether its one launch takes a number of stages as its `part`
 };
 
@@ -61,6 +62,9 @@ class RoundBuilder {
 
   /// Appends `cplx NAME(PARAMETERS, int field, Mode m)`. `carried` is the function that finds carried fields.
   void AppendSource(std::string_view name, const std::vector<Term>& fields, std::string_view carried = "");
+  /// Appends `cplx hand_over(PARAMETERS, int field, Mode m, const cplx* values)`: like a source, but it takes this
+  /// round's forward transforms from `values`, and they are not stored.
+  void AppendHandOver(const std::vector<Term>& fields);
   /// Appends pointwise() and update(), and what visits them.
   void AppendExpressions();
 
@@ -69,6 +73,7 @@ class RoundBuilder {
 
   /// Returns the name.
   std::string UseBuffer(const BufferUse& use);
+  void CountTraffic(std::size_t cells) { plan_.traffic += cells * setup.CellBytes(); }
   void AddLaunch(Launch launch) { plan_.launches.push_back(std::move(launch)); }
   /// Joins the round's reductions, if any, of which earlier launches have left `jobs` partial results.
   void FinishReductions(std::size_t jobs);
@@ -88,6 +93,7 @@ class RoundBuilder {
   const Setup& setup;
   const Round& round;
   const Round* const successor;
+  const bool only_feeds_successor;
   const bool is_primed;  ///< whether the round before always does this one's first inverse pass
   const Band band;
   const int inverses, forwards;
@@ -102,6 +108,7 @@ class RoundBuilder {
   std::string Temporary(Term job);
   std::string CoordinateCode(int axis) const;
   std::string UpdateBlock(const std::vector<Assignment>& assignments);
+  void AppendChoice(const std::vector<Term>& fields, const expr::Emitter::Loader& loader);
   void AppendPointwise();
   void AppendUpdate();
   void AppendUserFunctions();
@@ -111,6 +118,7 @@ class RoundBuilder {
   const Schedule& schedule_;
   RoundPlan plan_;
   std::size_t partials_ = 0;
+  bool hands_over_ = false;
   bool has_short_pointwise_ = false;
 };
 

@@ -94,8 +94,19 @@ RoundBuilder::Loaded RoundBuilder::LoadAtPoint(Term term, Emitter& emitter) {
 
 void RoundBuilder::AppendSource(std::string_view name, const std::vector<Term>& fields, std::string_view carried) {
   source.Append(fmt::format("\nINLINE cplx {}(PARAMETERS, int field, Mode m) {{\n", name));
+  AppendChoice(fields, [&](Term term) { return LoadAtMode(term, carried, false); });
+}
+
+void RoundBuilder::AppendHandOver(const std::vector<Term>& fields) {
+  source.Append("\nINLINE cplx hand_over(PARAMETERS, int field, Mode m, const cplx* values) {\n");
+  AppendChoice(fields, [&](Term term) { return LoadAtMode(term, "", true); });
+  hands_over_ = true;
+}
+
+/// The body of a function that returns field number `field`.
+void RoundBuilder::AppendChoice(const std::vector<Term>& fields, const Emitter::Loader& loader) {
   for (std::size_t field = 0; field < fields.size(); ++field) {
-    Emitter emitter(setup.precision, [&](Term term) { return LoadAtMode(term, carried, false); });
+    Emitter emitter(setup.precision, loader);
     const std::string value = emitter.Complex(fields[field]);
     const std::string condition = field + 1 < fields.size() ? fmt::format("if (field == {}) ", field) : "";
     source.Append(fmt::format("{}{{\n{}  return {};\n}}\n", condition, emitter.Statements(), value));
@@ -177,7 +188,7 @@ std::string RoundBuilder::UpdateBlock(const std::vector<Assignment>& assignments
 void RoundBuilder::AppendUpdate() {
   std::string body = round.SumsModes() ? UpdateBlock({}) : "";
   for (int f = 0; f < forwards; ++f) {
-    if (!schedule_.temporaries.contains(round.forwards[f])) continue;
+    if (hands_over_ || !schedule_.temporaries.contains(round.forwards[f])) continue;
     body += fmt::format("  {}[address(FULL, 0, m)] = values[{}];\n", Temporary(round.forwards[f]), f);
   }
   if (band != setup.state && !round.variants.empty()) body += "  if (!is_in_band(STATE, m)) return;\n";

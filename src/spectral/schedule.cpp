@@ -61,21 +61,48 @@ void Complete(Round& round, const Schedule& schedule) {
       round.inverses.push_back(inverse);
     }
   }
-  const bool reads_temporary = !DirectlyUsed(round.SumsModes() ? operands : OperandsOf(inverses), Op::kForward).empty();
+  round.modes_read = DirectlyUsed(round.SumsModes() ? operands : OperandsOf(inverses), Op::kForward);
   const bool writes_temporary =
       std::ranges::any_of(round.forwards, [&](Term f) { return schedule.temporaries.contains(f); });
-  round.all_modes = reads_temporary || writes_temporary || round.space != Space::kGrid;
+  round.all_modes = !round.modes_read.empty() || writes_temporary || round.space != Space::kGrid;
 }
 
-std::vector<Term> RootsOf(const Task& task) {
-  std::vector<Term> roots = task.scalars;
-  for (const auto& variant : task.variants) {
-    for (const Assignment& assignment : variant) roots.push_back(assignment.value);
+std::vector<Term> ValuesOf(const std::vector<std::vector<Assignment>>& variants) {
+  std::vector<Term> values;
+  for (const auto& variant : variants) {
+    for (const Assignment& assignment : variant) values.push_back(assignment.value);
   }
-  for (const auto& output : task.outputs)
-    roots.push_back(output.second.Is(Op::kStored) ? output.second[0] : output.second);
-  return roots;
+  return values;
 }
+
+/// The outputs as Stored nodes of one space. One round then writes them all, so they may overwrite the inputs.
+std::vector<std::pair<int, Term>> StoredOutputs(const Task& task) {
+  std::vector<std::pair<int, Term>> outputs = task.outputs;
+  if (std::ranges::all_of(outputs, [](const auto& output) { return output.second.Is(Op::kStored); })) return outputs;
+  for (auto& output : outputs) output.second = Stored(output.second, Space::kGrid);
+  return outputs;
+}
+
+/// The jobs under some roots, and how many rounds each node has to wait for.
+struct Dependencies {
+  explicit Dependencies(const std::vector<Term>& roots) {
+    std::vector<Term> read_as_modes;
+    for (const Term term : PostOrder(roots)) {
+      int deepest = 0;
+      for (const Term argument : term->arguments) deepest = std::max(deepest, depth.at(argument));
+      last = std::max(last, depth[term] = deepest + (IsJob(term) ? 1 : 0));
+      if (IsJob(term)) jobs.push_back(term);
+      if (term.Is(Op::kInverse) || term.Is(Op::kModeSum)) read_as_modes.push_back(term[0]);
+    }
+    std::sort(jobs.begin(), jobs.end());
+    nested = DirectlyUsed(read_as_modes, Op::kForward);
+  }
+
+  TermMap<int> depth;
+  int last = 0;
+  std::vector<Term> jobs;
+  std::vector<Term> nested;  // the forward transforms that something other than an update reads
+};
 
 /// Within one depth, in this order. The round that changes the state comes last.
 enum class Kind { kConstant, kModeSums, kOtherSpace, kGrid };
@@ -104,37 +131,40 @@ const Round* SuccessorOf(const Schedule& schedule, std::size_t index) {
                                                                                                         : &next;
 }
 
+bool OnlyFeedsNextRound(const Schedule& schedule, std::size_t index) {
+  const Round& round = schedule.rounds[index];
+  const auto reads = [&](const std::vector<Term>& read) {
+    return std::ranges::find_first_of(read, round.forwards) != read.end();
+  };
+  for (std::size_t later = index + 1; later < schedule.rounds.size(); ++later) {
+    const Round& other = schedule.rounds[later];
+    if (reads(DirectlyUsed(ValuesOf(other.variants), Op::kForward)) || (later > index + 1 && reads(other.modes_read)))
+      return false;
+  }
+  return round.variants.empty() && index + 1 < schedule.rounds.size();
+}
+
 Schedule MakeSchedule(const Task& task) {
   Schedule schedule{.inputs = task.inputs};
-  TermMap<int> depth;
-  std::vector<Term> jobs, read_as_modes;
-  int last = 0;
-  for (const Term term : PostOrder(RootsOf(task))) {
-    int deepest = 0;
-    for (const Term argument : term->arguments) deepest = std::max(deepest, depth.at(argument));
-    last = std::max(last, depth[term] = deepest + (IsJob(term) ? 1 : 0));
-    if (IsJob(term)) jobs.push_back(term);
-    if (term.Is(Op::kInverse) || term.Is(Op::kModeSum)) read_as_modes.push_back(term[0]);
-  }
-  for (const auto& [array, value] : task.outputs)
-    last = std::max(last, depth.at(value.Is(Op::kStored) ? value[0] : value) + 1);
-  std::sort(jobs.begin(), jobs.end());
-  const std::vector<Term> nested = DirectlyUsed(read_as_modes, Op::kForward);
+  const std::vector<std::pair<int, Term>> outputs = StoredOutputs(task);
+  std::vector<Term> roots = ValuesOf(task.variants);
+  roots.insert(roots.end(), task.scalars.begin(), task.scalars.end());
+  for (const auto& output : outputs) roots.push_back(output.second[0]);
+  const Dependencies needs(roots);
+  int last = needs.last;
+  for (const auto& output : outputs) last = std::max(last, needs.depth.at(output.second[0]) + 1);
 
   std::map<RoundKey, Round> rounds;
-  for (const Term job : jobs) {
-    const bool is_temporary = job.Is(Op::kStored) || std::binary_search(nested.begin(), nested.end(), job);
+  for (const Term job : needs.jobs) {
+    const bool is_temporary = job.Is(Op::kStored) || std::binary_search(needs.nested.begin(), needs.nested.end(), job);
     const bool is_reduction = !job.Is(Op::kForward) && !job.Is(Op::kStored);
     if (is_temporary) schedule.temporaries.emplace(job, schedule.temporaries.size());
     if (is_reduction) schedule.scalars.emplace(job, schedule.scalars.size());
     // A transform that only the update needs waits for the last round, and so never goes through memory.
-    Round& round = rounds[KeyOf(job, is_temporary || is_reduction ? depth.at(job) : last)];
+    Round& round = rounds[KeyOf(job, is_temporary || is_reduction ? needs.depth.at(job) : last)];
     (is_reduction ? round.reductions : job.Is(Op::kForward) ? round.forwards : round.stores).push_back(job);
   }
-  for (const auto& [array, value] : task.outputs) {
-    const Term stored = value.Is(Op::kStored) ? value : Stored(value, Space::kGrid);
-    rounds[KeyOf(stored, last)].outputs.emplace_back(array, stored[0]);
-  }
+  for (const auto& [array, stored] : outputs) rounds[KeyOf(stored, last)].outputs.emplace_back(array, stored[0]);
   if (!task.variants.empty()) {
     const auto final = rounds.find({last, Kind::kGrid, Space::kGrid});
     const bool rides_along = final != rounds.end() && !final->second.forwards.empty();

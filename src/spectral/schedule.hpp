@@ -13,6 +13,7 @@ struct Round {
   bool all_modes = false;    ///< whether it works on every mode, not only the state's: intermediates are not cut
   bool is_constant = false;  ///< whether it need only run again when a parameter has changed
 
+  std::vector<Term> modes_read;  ///< earlier rounds' forward transforms that its inverses or sums read
   std::vector<Term> inverses;
   TermMap<Term> derived;  ///< inverse transforms that are combinations of `inverses`, and so need not run
   std::vector<Term> forwards;
@@ -35,6 +36,9 @@ struct Schedule {
 /// The round whose first inverse pass can be joined to the last forward pass of round `index`, if any: the next one or,
 /// from one stage to the next, the first.
 const Round* SuccessorOf(const Schedule& schedule, std::size_t index);
+
+/// Whether nothing but the next round's inverse transforms reads the forward transforms of round `index`.
+bool OnlyFeedsNextRound(const Schedule& schedule, std::size_t index);
 
 /// Orders a task into the fewest rounds that its nesting allows.
 Schedule MakeSchedule(const Task& task);

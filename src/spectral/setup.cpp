@@ -77,7 +77,9 @@ int Setup::CellsOf(const Band& band) const { return RoundUp(RoundUp(band[0].mode
 
 Layout Setup::ModeLayout(const Band& band, int fields) const {
   using enum Layout::Index;
-  Layout::Extents extents{fields, CellsOf(band), band[1].modes, band[2].modes, tile};
+  // The narrowest work-groups still find their columns contiguous.
+  const int sector = std::clamp((tuning.z_block > 0 ? tuning.z_block : 32) / static_cast<int>(CellBytes()), 1, tile);
+  const Layout::Extents extents{fields, CellsOf(band), band[1].modes, band[2].modes, sector};
   if (shape == Shape::kLibrary) return {extents, {kField, kZ, kY, kTile}};
   if (band.dimensions == 3) return {extents, {kField, kY, kTile, kZ}};
   return {extents, {kField, kTile, kY, kZ}};

@@ -33,7 +33,7 @@ struct Setup {
   DeviceInfo device;  ///< with the tuning's limits
   Shape shape = Shape::kLibrary;
   int lanes = 1;
-  int tile = 1;
+  int tile = 1;                 ///< the cells that a row is padded to a multiple of
   std::string fallback_reason;  ///< why `auto` did not choose the fused engine
 };
 

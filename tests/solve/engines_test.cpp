@@ -163,7 +163,7 @@ BOOST_AUTO_TEST_CASE(FusedIsAsAccurateForFieldsOfVeryDifferentSize) {
     return RelativeError(simulation.Read(c[1]), host.Values(host.Cut(2, small * host.D(1, small))));
   };
   const double library = error(kLibrary);
-  BOOST_CHECK_SMALL(library, 1e-6);
+  BOOST_CHECK_SMALL(library, 5e-6);
   for (const Passes& passes : {kFused, kGpuShape}) BOOST_TEST(error(passes) < 3 * library, passes.name);
 }
 

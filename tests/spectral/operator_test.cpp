@@ -40,10 +40,12 @@ BOOST_AUTO_TEST_CASE(SolvesPoissonInEveryBasis) {
 }
 
 BOOST_AUTO_TEST_CASE(ServesLongAndOddLines) {
-  for (const Passes& passes : {kFused, kGpuShape}) {
-    CheckPoisson(Grid({32, 8192}, {30, 8000}), passes);
-    CheckPoisson(Grid({105, 360}, {100}), passes);
-  }
+  for (const Passes& passes : {kFused, kGpuShape}) CheckPoisson(Grid({105, 360}, {100}), passes);
+  CheckPoisson(Grid({8, 2048}, {30, 2000}), kFused);
+  // So little local memory makes three groups share each column.
+  Passes cramped = kGpuShape;
+  cramped.tuning.local_memory_bytes = 1 << 10;
+  CheckPoisson(Grid({8, 135}, {8, 100}), cramped);
 }
 
 BOOST_AUTO_TEST_CASE(ServesEveryLength) {

@@ -31,6 +31,7 @@ struct SimulationSummary {
   int inverse_transforms = 0;     ///< in a stage, counted in real fields
   int forward_transforms = 0;
   std::size_t device_bytes = 0;
+  std::size_t pass_bytes = 0;  ///< what the fused passes of a stage write and read between them
   /// Why `auto` fell back, that a term is not polynomial, and the like. Start() also sends them to the backend's log.
   std::vector<std::string> remarks;
 };
