@@ -43,22 +43,26 @@ int RoomFor(const Setup& setup, int fields) {
   return kRegisterBytes / (std::max(fields, 1) * static_cast<int>(setup.CellBytes()));
 }
 
-/// With a factor 3 in the length, a multiple of 3 leaves no slot idle.
-int Suited(int elements, int length, int room) {
-  if (length % 3 != 0) return elements;
-  return elements <= 8 && elements * 3 / 2 <= room ? elements * 3 / 2 : std::max(elements * 3 / 4, 4);
-}
-
 int StreamingElements(const Setup& setup, int length) {
   constexpr int kItems = 256, kBytes = 256;
   int elements = 8;
   while (elements * setup.CellBytes() < kBytes && length * setup.tile > kItems * elements) elements *= 2;
-  return Suited(elements, length, RoomFor(setup, 2));
+  // With a factor 3 in the length, a multiple of 3 leaves fewer slots idle.
+  return length % 3 != 0 ? elements : std::max(elements * 3 / 4, 12);
 }
 
 int HoldingElements(const Setup& setup, const Band& band, int length, int fields) {
   const int room = RoomFor(setup, fields);
-  return Suited(IsSmall(band) || room < 8 ? 4 : length >= 1024 && room >= 32 ? 16 : 8, length, room / 2);
+  if (IsSmall(band) || room < 8) return 4;
+  return room >= 32 && length >= (fields == 1 ? 32 * static_cast<int>(setup.CellBytes()) : 1024) ? 16 : 8;
+}
+
+int RowElements(const Setup& setup, const Band& band, int fields) {
+  const int length = RowLength(band), room = RoomFor(setup, fields);
+  if (length <= 64 || (IsSmall(band) && length <= 1024) || room < 8) return 4;
+  const auto stages = [&](int elements) { return ShareLine(length, elements).radices.size(); };
+  if (!IsSmall(band) && room >= 32 && stages(16) < stages(8)) return 16;
+  return room >= 12 && ShareLine(length, 12).threads * 12 == length && stages(12) <= stages(8) ? 12 : 8;
 }
 
 }  // namespace
@@ -94,10 +98,12 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
   if (wish.elements == 0)
     wish.elements = streams ? StreamingElements(setup, length) : HoldingElements(setup, band, length, updated);
   // Groups that update must be small for several to share a compute unit, and overlap their phases.
-  const int most_items = updated > 0 ? 2048 / cell_bytes : 512;
+  const int most_items = updated > 4 ? 128 : updated > 0 ? 2048 / cell_bytes : 512;
+  // In 2-D there are few columns, and an update gains more from many groups than from wide ones.
+  const int fewest_lines = updated > 0 && band.dimensions == 2 ? 1 : sector_lines;
   const auto preferred_lines = [&](int threads) {
     int lines = IsSmall(band) && band.dimensions == 2 ? sector_lines : setup.tile;
-    while (lines > sector_lines && lines * threads > most_items) lines /= 2;
+    while (lines > fewest_lines && lines * threads > most_items) lines /= 2;
     return lines;
   };
   std::optional<GroupShape> shape;
@@ -107,21 +113,15 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
     if (!fitted) continue;
     shape = fitted;
     shape->split = split;
-    if (shape->lines >= (wish.lines > 0 ? wish.lines : sector_lines)) break;
+    if (shape->lines >= (wish.lines > 0 ? wish.lines : fewest_lines)) break;
   }
   return shape;
 }
 
 std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields) {
   FusedTuning::Pass wish = setup.tuning.rows;
-  const int length = RowLength(band), room = RoomFor(setup, fields);
-  if (wish.elements == 0) {
-    const bool is_short = length <= 64 || (IsSmall(band) && length <= 1024);
-    const bool saves_exchange =
-        !IsSmall(band) && room >= 32 && ShareLine(length, 16).radices.size() < ShareLine(length, 8).radices.size();
-    wish.elements = Suited(is_short || room < 8 ? 4 : saves_exchange ? 16 : 8, length, room);
-  }
-  std::optional<GroupShape> shape = Fit(setup, length, wish, 0, [&](int threads) {
+  if (wish.elements == 0) wish.elements = RowElements(setup, band, fields);
+  std::optional<GroupShape> shape = Fit(setup, RowLength(band), wish, 0, [&](int threads) {
     constexpr int kItems = 64;
     return band.dimensions == 1 ? 1 : std::max(1, kItems / threads);
   });

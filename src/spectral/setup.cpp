@@ -77,9 +77,10 @@ int Setup::CellsOf(const Band& band) const { return RoundUp(RoundUp(band[0].mode
 
 Layout Setup::ModeLayout(const Band& band, int fields) const {
   using enum Layout::Index;
-  // The narrowest work-groups still find their columns contiguous.
-  const int sector = std::clamp((tuning.z_block > 0 ? tuning.z_block : 32) / static_cast<int>(CellBytes()), 1, tile);
-  const Layout::Extents extents{fields, CellsOf(band), band[1].modes, band[2].modes, sector};
+  // Tiles about as wide as the update's work-groups, which are the narrower the longer a column is.
+  const int tile_bytes = band.dimensions < 3 ? 32 : band[2].length > 128 ? 64 : 128;
+  const Layout::Extents extents{fields, CellsOf(band), band[1].modes, band[2].modes,
+                                std::clamp(tile_bytes / static_cast<int>(CellBytes()), 1, tile)};
   if (shape == Shape::kLibrary) return {extents, {kField, kZ, kY, kTile}};
   if (band.dimensions == 3) return {extents, {kField, kY, kTile, kZ}};
   return {extents, {kField, kTile, kY, kZ}};

@@ -34,7 +34,6 @@ struct FusedTuning {
   int lanes = 0;                        ///< lines in a vector register, for the CPU shape
   int row_bytes = 0;                    ///< what the rows of the GPU shape's arrays are a multiple of
   int slabs = 0;                        ///< z planes that go through y, x and y together
-  int z_block = 0;                      ///< z planes that are interleaved in memory
   std::optional<bool> chain;            ///< whether the last forward pass goes on with the next inverse pass
   Pass first_inverse, middle, rows, last_forward;
 };
