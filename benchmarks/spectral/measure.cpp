@@ -65,8 +65,7 @@ Measurement MeasureSteps(const OpenclBackend& backend, const Case& spec, const J
   measured.bytes = backend.MemoryInUse();
   // The stages of rk4 read or write the state 13 times.
   const std::size_t state = names.size() * measured.box.Kept() * 2 * BytesOf(spec.precision);
-  if (measured.box.dimensions > 1 && spec.equation != "boussinesq")
-    measured.traffic = 4 * summary.pass_bytes + 13 * state;
+  if (summary.pass_bytes > 0 && spec.equation != "boussinesq") measured.traffic = 4 * summary.pass_bytes + 13 * state;
   // Small problems take many steps between outputs, as in a real run.
   const double steps = measured.box.Points() < (1 << 18) ? 128 : 1;
   measured.seconds = Time(backend, [&] { simulation.AdvanceTo(simulation.Time() + steps * Case::kStep); }) / steps;

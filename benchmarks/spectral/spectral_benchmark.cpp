@@ -68,7 +68,7 @@ class Table {
       return true;
     }
     if (!settings_.peer.empty()) peer_ = PeerSeconds(settings_.peer, cases_);
-    if (!settings_.brief) bandwidth_ = CopyBandwidth(backend_);
+    bandwidth_ = CopyBandwidth(backend_);
     fmt::print(
         "{}; copies {:.0f} GB/s\n\n| Equation | Grid | Precision | Step | {} | Ratio | Difference | YAML | Library "
         "engine "

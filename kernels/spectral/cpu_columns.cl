@@ -68,7 +68,7 @@ INLINE Ahead next_points(PARAMETERS, int field, int cell, int outer, bool wanted
 
 // The passes along the last axis. The bits of `part` ask for the forward pass with the update (1), the inverse pass (2)
 // and the next round's inverse pass (4). Together they find a column still in the cache.
-kernel GROUP(1, 1) void last_columns(PARAMETERS) {
+kernel GROUP(1, 1) void last_columns(KERNEL_PARAMETERS) {
   global cplx* results = own_scratch(scratch) + spaced(AXIS.length, AXIS.length) + 1;
   const int pitch = AXIS.modes | 1;
   FOR_JOBS(job, (COLUMNS + COLUMNS_PER_JOB - 1) / COLUMNS_PER_JOB) {

@@ -101,16 +101,18 @@ INLINE void transform_rows(PARAMETERS, int block, int z, int slab) {
 }
 
 #if RUNS_STAGES
-kernel GROUP(1, 1) void x_rows(PARAMETERS) {
+kernel GROUP(1, 1) void x_rows(KERNEL_PARAMETERS) {
   FOR_STAGES {
     transform_rows(ARGUMENTS, 0, 0, 0);
     update_row(ARGUMENTS, 0, 1);
   }
 }
 #elif DIMENSIONS < 3
-kernel GROUP(1, 1) void x_rows(PARAMETERS) { FOR_JOBS(block, ROW_BLOCKS) transform_rows(ARGUMENTS, block, 0, 0); }
+kernel GROUP(1, 1) void x_rows(KERNEL_PARAMETERS) {
+  FOR_JOBS(block, ROW_BLOCKS) transform_rows(ARGUMENTS, block, 0, 0);
+}
 #else
-kernel GROUP(1, 1) void xy_planes(PARAMETERS) {
+kernel GROUP(1, 1) void xy_planes(KERNEL_PARAMETERS) {
   const int slab = get_global_id(0);
   FOR_JOBS(z, Z_AXIS.points) {
     NO_UNROLL for (int cell = 0; cell < BAND.layout.cells; ++cell) {

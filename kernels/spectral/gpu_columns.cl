@@ -84,7 +84,7 @@ INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
 
 // `part` is the first plane of a y pass in 3-D. For the update it says whether to go on with the next inverse pass.
 #if HAS_KERNEL
-kernel GROUP(LINES, THREADS) void NAME(columns)(PARAMETERS) {
+kernel GROUP(LINES, THREADS) void NAME(columns)(KERNEL_PARAMETERS) {
   local pair shared[TILE_PAIRS];
   const uint w = get_local_id(0) % LINES, tiles = BAND.layout.cells / LINES, fields = FIELDS / HELD_FIELDS;
   const uint group = get_group_id(0) / SPLIT;

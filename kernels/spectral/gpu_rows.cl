@@ -2,6 +2,12 @@
 // `part` is the first plane of the launch.
 // Given: INVERSE, FORWARD (transforms), LINE, THREADS, LINES (rows in a group), SLOTS, TILE_PAIRS, MODE_RADIX,
 // POINT_RADIX, SLABS, INVERSE_BATCH and FORWARD_BATCH (the fields that each call transforms).
+// If STASHES, the fields are too many for the registers: they take turns, and wait in private memory.
+#if STASHES
+#define STASH_UNROLL NO_UNROLL
+#else
+#define STASH_UNROLL UNROLL
+#endif
 #define ROW_STORED min(BAND.layout.cells, PAIRED ? ROW_LENGTH : X_AXIS.modes)
 
 INLINE int row_element(uint t, int slot) {
@@ -19,6 +25,10 @@ INLINE int keeping(int slot, bool of_mirror) {
 
 INLINE cplx load_row_mode(PARAMETERS, int field, int k, int kept, int y, int slab) {
   return kept == 0 ? zero() : source_x(ARGUMENTS, field, mode_at(kept == 2 ? k : stored_mode(X_AXIS, k), y, slab));
+}
+
+INLINE cplx slot_mode(PARAMETERS, int field, uint t, int slot, int y, int slab) {
+  return load_row_mode(ARGUMENTS, field, row_element(t, slot), keeping(slot, false), y, slab);
 }
 
 // The input of the inverse transform, from the mode that has been loaded for this slot and its mirror.
@@ -65,23 +75,32 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
   const int y = row % Y_AXIS.points, slab = row / Y_AXIS.points;
 
   cplx v[VALUES][SLOTS];
+#if STASHES
+  NO_UNROLL for (int f = 0; f < INVERSES; ++f) {
+    cplx own[SLOTS];
+    UNROLL for (int s = 0; s < SLOTS; ++s) own[s] =
+        slot_input(ARGUMENTS, f, t, s, slot_mode(ARGUMENTS, f, t, s, y, slab), y, slab);
+    INVERSE(&own, tile, t, tables);
+    UNROLL for (int s = 0; s < SLOTS; ++s) v[f][s] = own[s];
+  }
+#else
   UNROLL for (int f = 0; f < VALUES; ++f) {
-    UNROLL for (int s = 0; s < SLOTS; ++s) {
-      v[f][s] = load_row_mode(ARGUMENTS, f, row_element(t, s), f < INVERSES ? keeping(s, false) : 0, y, slab);
-    }
+    UNROLL for (int s = 0; s < SLOTS; ++s) v[f][s] = f < INVERSES ? slot_mode(ARGUMENTS, f, t, s, y, slab) : zero();
   }
   // This keeps the loads together, so that memory's latency is paid once. The mirrors then come from the cache.
   barrier(CLK_LOCAL_MEM_FENCE);
   UNROLL for (int first = 0; first < INVERSES; first += INVERSE_BATCH) {
     UNROLL for (int s = 0; s < SLOTS; ++s) {
-      UNROLL for (int f = 0; f < INVERSE_BATCH; ++f) v[first + f][s] =
-          slot_input(ARGUMENTS, first + f, t, s, v[first + f][s], y, slab);
+      UNROLL for (int f = 0; f < INVERSE_BATCH; ++f) {
+        v[first + f][s] = slot_input(ARGUMENTS, first + f, t, s, v[first + f][s], y, slab);
+      }
     }
     INVERSE(v + first, tile, t, tables);
   }
+#endif
 
   Totals totals = no_totals();
-  UNROLL for (int s = 0; s < SLOTS; ++s) {
+  STASH_UNROLL for (int s = 0; s < SLOTS; ++s) {
     if (!active || !is_held(LINE, POINT_RADIX, t, s)) continue;
     cplx values[VALUES];
     UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = v[f][s];
@@ -91,15 +110,17 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
   }
 
   barrier(CLK_GLOBAL_MEM_FENCE);  // the rows are overwritten in place
-  UNROLL for (int f = 0; f < FORWARDS; ++f) {
-    if (f % FORWARD_BATCH == 0) FORWARD(v + f, tile, t, tables);
-    store_row(ARGUMENTS, f, v[f], tile, t, active, y, slab);
+  STASH_UNROLL for (int first = 0; first < FORWARDS; first += FORWARD_BATCH) {
+    cplx own[FORWARD_BATCH][SLOTS];
+    UNROLL for (int n = 0; n < FORWARD_BATCH * SLOTS; ++n) own[n / SLOTS][n % SLOTS] = v[first + n / SLOTS][n % SLOTS];
+    FORWARD(own, tile, t, tables);
+    UNROLL for (int f = 0; f < FORWARD_BATCH; ++f) store_row(ARGUMENTS, first + f, own[f], tile, t, active, y, slab);
   }
   const index_t job = part / SLABS * get_num_groups(0) + get_group_id(0);
   write_partials(partials, job, &totals, (local real*)shared, line * THREADS + t, LINES * THREADS);
 }
 
-kernel GROUP(THREADS, LINES) void x_rows(PARAMETERS) {
+kernel GROUP(THREADS, LINES) void x_rows(KERNEL_PARAMETERS) {
   local pair shared[TILE_PAIRS * LINES];
 #if RUNS_STAGES
   FOR_STAGES {

@@ -8,7 +8,7 @@
        i < end; i += SWEEP_GROUP)
 
 // Writes the input of inverse transform number `part`.
-kernel GROUP(SWEEP_GROUP, 1) void fill_spectrum(PARAMETERS) {
+kernel GROUP(SWEEP_GROUP, 1) void fill_spectrum(KERNEL_PARAMETERS) {
   const int odd = kInverseOdd[part];
   FOR_SPAN(i, HALF_LENGTH * LINES) {
     const int x = i % HALF_LENGTH, y = mode_in_slot(Y_AXIS, i / HALF_LENGTH % Y_AXIS.length);
@@ -23,7 +23,7 @@ kernel GROUP(SWEEP_GROUP, 1) void fill_spectrum(PARAMETERS) {
   }
 }
 
-kernel GROUP(SWEEP_GROUP, 1) void sweep_points(PARAMETERS) {
+kernel GROUP(SWEEP_GROUP, 1) void sweep_points(KERNEL_PARAMETERS) {
   local real shared[SWEEP_GROUP];
   global real* const arrays[] = {POINT_ARRAYS};
   Totals totals = no_totals();

@@ -1,7 +1,7 @@
 // Visits each mode of the round's band once, in memory order: for updates, and for sums over modes.
 // Given: update(), transformed(), BAND, CELLS, SWEEP_GROUP, SWEEP_SPAN (the cells of one group), SUMS_MODES.
 
-kernel GROUP(SWEEP_GROUP, 1) void sweep_modes(PARAMETERS) {
+kernel GROUP(SWEEP_GROUP, 1) void sweep_modes(KERNEL_PARAMETERS) {
   local real shared[SWEEP_GROUP];
   const Layout layout = BAND.layout;
   const index_t first = get_group_id(0) * (index_t)SWEEP_SPAN, end = min(first + SWEEP_SPAN, (index_t)CELLS);

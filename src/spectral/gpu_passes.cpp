@@ -124,6 +124,7 @@ Launch AddRows(RoundBuilder& builder, int slabs) {
   source.Include({"gpu_rows.cl"},
                  ShapeMacros(shape, {{"INVERSE", AppendTransform(source, "x_inverse_fft", shape, true, inverses)},
                                      {"FORWARD", AppendTransform(source, "x_forward_fft", shape, false, forwards)},
+                                     {"STASHES", shape.stashes},
                                      {"INVERSE_BATCH", inverses},
                                      {"FORWARD_BATCH", forwards},
                                      {"MODE_RADIX", shape.line.radices.front()},

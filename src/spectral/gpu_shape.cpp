@@ -9,8 +9,9 @@
 namespace nablacl::spectral {
 namespace {
 
-constexpr int kBankBytes = 128;      // what local memory serves at once
-constexpr int kRegisterBytes = 768;  // of a work-item's registers, the share that data may fill
+constexpr int kBankBytes = 128;                 // what local memory serves at once
+constexpr int kRegisterBytes = 768;             // of a work-item's registers, the share that data may fill
+constexpr int kGroupRegisterBytes = 192 << 10;  // the same for a work-group
 constexpr int kMostElements = 64;
 
 /// A small grid cannot fill the device, so its time is that of one work-item: short is better than frugal.
@@ -59,6 +60,7 @@ int HoldingElements(const Setup& setup, const Band& band, int length, int fields
 
 int RowElements(const Setup& setup, const Band& band, int fields) {
   const int length = RowLength(band), room = RoomFor(setup, fields);
+  if (room < 3) return 8;  // they are stashed anyway
   if (length <= 64 || (IsSmall(band) && length <= 1024) || room < 8) return 4;
   const auto stages = [&](int elements) { return ShareLine(length, elements).radices.size(); };
   if (!IsSmall(band) && room >= 32 && stages(16) < stages(8)) return 16;
@@ -125,7 +127,11 @@ std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fi
     constexpr int kItems = 64;
     return band.dimensions == 1 ? 1 : std::max(1, kItems / threads);
   });
-  if (shape) shape->batch = wish.split > 0 ? wish.split : 3;
+  if (!shape) return shape;
+  const std::size_t item_bytes = fields * setup.CellBytes() * shape->line.slots;
+  shape->stashes =
+      fields > 1 && (item_bytes > kRegisterBytes * 4 / 3 || item_bytes * shape->line.threads > kGroupRegisterBytes);
+  shape->batch = shape->stashes ? 1 : wish.split > 0 ? wish.split : 3;
   return shape;
 }
 

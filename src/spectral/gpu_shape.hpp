@@ -16,9 +16,10 @@ struct Padding {
 };
 
 struct GroupShape {
-  int length = 1;  ///< of the transform within a group
-  int split = 1;   ///< groups that share a column
-  int batch = 1;   ///< the most fields of a row that go through each stage together
+  int length = 1;        ///< of the transform within a group
+  int split = 1;         ///< groups that share a column
+  int batch = 1;         ///< the most fields of a row that go through each stage together
+  bool stashes = false;  ///< whether the fields of a row wait in private memory, for lack of registers
   SharedLine line;
   int lines = 1;       ///< in a work-group
   int interleave = 1;  ///< lines that alternate in local memory: all of a group of columns, but no rows

@@ -129,13 +129,14 @@ RoundPlan RoundBuilder::Finish() {
     throw InputError(
         fmt::format("the expressions need over {} distinct parameters and arrays at once", kMostParameters));
   }
-  std::string parameters = "int variant, int part, uint draw, global const pair* restrict tables";
+  // Only the kernels say `restrict`: in an inlined function it leaves markers that Oclgrind cannot run.
+  std::string parameters = "int variant, int part, uint draw, global const pair* only tables";
   std::string arguments = "variant, part, draw, tables";
   for (const BufferUse& use : plan_.buffers) {
     // `restrict` would let a GPU compiler move loads across barriers.
     const bool may_alias =
         use.kind == BufferUse::Kind::kRegister || use.kind == BufferUse::Kind::kArray || setup.shape == Shape::kGpu;
-    parameters += fmt::format(", global {}* {}{}", use.type, may_alias ? "" : "restrict ", use.name);
+    parameters += fmt::format(", global {}* {}{}", use.type, may_alias ? "" : "only ", use.name);
     arguments += ", " + use.name;
   }
   for (std::size_t i = 0; i < plan_.uniforms.size(); ++i) {
@@ -143,7 +144,9 @@ RoundPlan RoundBuilder::Finish() {
     arguments += fmt::format(", uniform{}", i);
   }
   const double weight = round.SumsModes() ? 1 : 1 / static_cast<double>(setup.grid.TotalPoints());
-  source.Define({{"PARAMETERS", parameters},
+  source.Define({{"PARAMETERS_WITH(only)", parameters},
+                 {"PARAMETERS", "PARAMETERS_WITH()"},
+                 {"KERNEL_PARAMETERS", "PARAMETERS_WITH(restrict)"},
                  {"ARGUMENTS", arguments},
                  {"PARTIALS", partials_},
                  {"SUM_WEIGHT", source.RealCode(weight)}});

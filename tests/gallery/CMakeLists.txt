@@ -15,3 +15,6 @@ add_example_test(navier_stokes_3d energy 0.124515267367 1e-9 enstrophy 0.4150549
 add_example_test(gross_pitaevskii chemical_potential 6.55268310 2e-8 centre 1 1e-6)
 # √(6 − 2), up to the second-order error of the finite volumes.
 add_example_test(self_gravity growth_rate 2 1e-3)
+
+# The longest test starts first.
+set_tests_properties(gallery PROPERTIES COST 100)

@@ -66,9 +66,9 @@ BOOST_AUTO_TEST_CASE(AgreeBetweenWallsInSinglePrecision) {
 }
 
 BOOST_AUTO_TEST_CASE(AgreeOnEveryPowerOfTwo) {
-  std::vector<std::vector<std::size_t>> grids = {{16, 32, 1024}, {1024, 16, 64}, {32, 1024, 16}, {128, 256, 16},
-                                                 {512, 16, 128}, {64, 512, 32},  {256, 64, 16},  {16, 128, 256},
-                                                 {16, 16, 512},  {96, 60, 42}};
+  std::vector<std::vector<std::size_t>> grids = {{16, 16, 1024}, {1024, 16, 16}, {16, 1024, 16}, {512, 32, 16},
+                                                 {16, 512, 32},  {32, 16, 512},  {256, 64, 16},  {16, 256, 64},
+                                                 {64, 16, 256},  {128, 128, 16}, {16, 16, 128},  {96, 60, 42}};
   if (!IsWide()) grids = {{256, 16, 16}};
   for (const auto& points : grids) {
     const Grid grid(points, {points.begin(), points.end()});
@@ -117,6 +117,22 @@ BOOST_AUTO_TEST_CASE(AgreeOnNestedComplexTerms) {
     BOOST_CHECK_SMALL(psi, 1e-14);
     BOOST_CHECK_SMALL(n, 1e-14);
   }
+}
+
+BOOST_AUTO_TEST_CASE(ManyFieldsTakeTurnsInTheRegisters) {
+  const Grid grid({32, 4}, {32, 4});
+  const HostGrid host(grid);
+  Problem problem(Backend(), grid, kGpuShape.Options());
+  const Expr u = problem.Field("u", problem.Samples(host.Values(host.Noise(1))));
+  Expr sum;
+  HostField expected(Complex(), grid.TotalPoints());
+  for (int n = 1; n <= 20; ++n) {
+    sum = sum + n * Pow(Multiplier(Cos(n * problem.K()), u), 2);
+    const HostField part =
+        host.Multiply([n](const Triple& k) { return std::cos(n * std::sqrt(HostGrid::Square(k))); }, host.Noise(1));
+    expected += Complex(n) * part * part;
+  }
+  BOOST_CHECK_SMALL(RelativeError(Simulation(problem).Read(Lap(sum)), host.Values(host.Lap(expected))), 1e-13);
 }
 
 // CTest runs this one under Oclgrind.

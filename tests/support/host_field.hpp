@@ -3,6 +3,7 @@
 #include <fftw3.h>
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <complex>
 #include <functional>
@@ -54,17 +55,19 @@ class HostGrid {
   /// A Nyquist mode takes the mean of the symbol at both signs of its wavenumber.
   HostField Multiply(const std::function<Complex(const Triple&)>& symbol, const HostField& f) const {
     const HostField factors = Generate([&](const Index& j) {
+      int nyquist = 0;
+      for (int axis = 0; axis < 3; ++axis) nyquist |= 2 * j[axis] == lengths_[axis] ? 1 << axis : 0;
       Complex sum = 0;
-      for (int signs = 0; signs < 8; ++signs) {
+      for (int signs = 0; signs <= nyquist; ++signs) {
+        if ((signs & ~nyquist) != 0) continue;
         Triple k{};
         for (int axis = 0; axis < grid_.Dimensions(); ++axis) {
-          const bool is_negative =
-              2 * j[axis] > lengths_[axis] || (2 * j[axis] == lengths_[axis] && (signs >> axis & 1) != 0);
+          const bool is_negative = 2 * j[axis] > lengths_[axis] || (signs >> axis & 1) != 0;
           k[axis] = (j[axis] - (is_negative ? lengths_[axis] : 0)) * grid_.Fundamental(axis);
         }
         sum += symbol(k);
       }
-      return sum / 8.0;
+      return sum / std::exp2(std::popcount(static_cast<unsigned>(nyquist)));
     });
     return Transform(Transform(f, -1) * factors, 1) / Complex(static_cast<double>(f.size()));
   }
