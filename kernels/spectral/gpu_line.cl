@@ -37,3 +37,6 @@ INLINE void get_local(Line line, local const real* tile, uint index, int turn, c
   if (line.parts == 2 && turn == 0) (*value).x = tile[index * line.width];
   if (line.parts == 2 && turn == 1) (*value).y = tile[index * line.width];
 }
+
+// Every other pass runs backwards, and so starts with what the pass before it has left in the cache.
+INLINE uint group_from_the_end(void) { return get_num_groups(0) - 1 - get_group_id(0); }

@@ -70,8 +70,9 @@ INLINE void store_row(PARAMETERS, int field, const cplx* v, local real* tile, ui
 INLINE void transform_rows(PARAMETERS, local pair* shared) {
   const uint t = get_local_id(0) % THREADS, line = get_local_id(1) % LINES, rows_here = SLABS * Y_AXIS.points;
   local real* tile = (local real*)(shared + line * TILE_PAIRS);
-  const bool active = rows_here % LINES == 0 || get_group_id(0) * LINES + line < rows_here;
-  const uint row = active ? get_group_id(0) * LINES + line : get_group_id(0) * LINES;
+  const uint first_row = group_from_the_end() * LINES;
+  const bool active = rows_here % LINES == 0 || first_row + line < rows_here;
+  const uint row = active ? first_row + line : first_row;
   const int y = row % Y_AXIS.points, slab = row / Y_AXIS.points;
 
   cplx v[VALUES][SLOTS];

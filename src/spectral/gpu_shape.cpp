@@ -54,16 +54,18 @@ int StreamingElements(const Setup& setup, int length) {
 
 int HoldingElements(const Setup& setup, const Band& band, int length, int fields) {
   const int room = RoomFor(setup, fields);
-  if (IsSmall(band) || room < 8) return 4;
+  if (IsSmall(band) || room < 8 || (fields > 4 && setup.RealBytes() == 4)) return 4;
   return room >= 32 && length >= (fields == 1 ? 32 * static_cast<int>(setup.CellBytes()) : 1024) ? 16 : 8;
 }
 
 int RowElements(const Setup& setup, const Band& band, int fields) {
   const int length = RowLength(band), room = RoomFor(setup, fields);
   if (room < 3) return 8;  // they are stashed anyway
-  if (length <= 64 || (IsSmall(band) && length <= 1024) || room < 8) return 4;
+  if (length <= 64 || (IsSmall(band) && length <= 1024) || room < 8 || fields > 8) return 4;
   const auto stages = [&](int elements) { return ShareLine(length, elements).radices.size(); };
-  if (!IsSmall(band) && room >= 32 && stages(16) < stages(8)) return 16;
+  // A long row fills a compute unit by itself, and the fewer its work-items the more registers each may have.
+  const bool is_long = length >= 2048 && (room >= 24 || length > 2048) && band.dimensions > 1;
+  if (is_long || (!IsSmall(band) && fields > 1 && room >= 32 && stages(16) < stages(8))) return 16;
   return room >= 12 && ShareLine(length, 12).threads * 12 == length && stages(12) <= stages(8) ? 12 : 8;
 }
 
@@ -100,9 +102,10 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
   if (wish.elements == 0)
     wish.elements = streams ? StreamingElements(setup, length) : HoldingElements(setup, band, length, updated);
   // Groups that update must be small for several to share a compute unit, and overlap their phases.
-  const int most_items = updated > 4 ? 128 : updated > 0 ? 2048 / cell_bytes : 512;
+  const int most_items = updated > 0 ? 2048 / cell_bytes : 512;
   // In 2-D there are few columns, and an update gains more from many groups than from wide ones.
-  const int fewest_lines = updated > 0 && band.dimensions == 2 ? 1 : sector_lines;
+  const bool is_narrow = updated > 0 && band.dimensions == 2;
+  const int fewest_lines = is_narrow ? std::min(16 / cell_bytes, setup.tile) : sector_lines;
   const auto preferred_lines = [&](int threads) {
     int lines = IsSmall(band) && band.dimensions == 2 ? sector_lines : setup.tile;
     while (lines > fewest_lines && lines * threads > most_items) lines /= 2;
@@ -115,7 +118,7 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
     if (!fitted) continue;
     shape = fitted;
     shape->split = split;
-    if (shape->lines >= (wish.lines > 0 ? wish.lines : fewest_lines)) break;
+    if (shape->lines >= (wish.lines > 0 ? wish.lines : is_narrow ? 1 : sector_lines)) break;
   }
   return shape;
 }
@@ -131,13 +134,15 @@ std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fi
   const std::size_t item_bytes = fields * setup.CellBytes() * shape->line.slots;
   shape->stashes =
       fields > 1 && (item_bytes > kRegisterBytes * 4 / 3 || item_bytes * shape->line.threads > kGroupRegisterBytes);
-  shape->batch = shape->stashes ? 1 : wish.split > 0 ? wish.split : 3;
+  shape->batch = shape->stashes ? 1 : wish.split > 0 ? wish.split : shape->line.slots <= 4 ? 6 : 3;
   return shape;
 }
 
 bool ChainsOnGpu(const Setup& setup, const Band& band, int next_fields) {
   // The chained pass takes its fields in turn, which pays only while launches or cache misses cost more.
-  const bool is_short = band.TotalLength() <= (band.dimensions == 3 ? 1 << 24 : 1 << 18);
+  const bool is_short = band.TotalLength() <= (band.dimensions == 3     ? 1 << 24
+                                               : setup.RealBytes() == 4 ? 1 << 20
+                                                                        : 1 << 18);
   return setup.tuning.chain.value_or(
       is_short && (next_fields == 1 || band.dimensions == 2 || (setup.RealBytes() == 4 && next_fields <= 6)));
 }
