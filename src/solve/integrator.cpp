@@ -128,7 +128,7 @@ void Integrator::RunStages(const Clock& clock, double start, double step) {
 
 /// Takes the step whole and in two halves, keeps the latter, and returns its error in units of the tolerance.
 double Integrator::RunWithEstimate(const Clock& clock, double step) {
-  const DeviceMemory &before = registers_.end()[-2], &whole = registers_.back();
+  const DeviceMemory &before = registers_[registers_.size() - 2], &whole = registers_.back();
   CopyState(registers_[0], before);
   RunStages(clock, clock.time, step);
   CopyState(registers_[0], whole);
@@ -215,7 +215,7 @@ void Integrator::Step(Clock& clock, double limit) {
           std::min(next, landing.step < clock.next_step && error < 0.1 ? std::max(fitting, clock.next_step) : fitting);
       break;
     }
-    CopyState(registers_.end()[-2], registers_[0]);
+    CopyState(registers_[registers_.size() - 2], registers_[0]);
     clock.next_step = fitting;
     landing = Land(clock, fitting, limit, true);
     if (fitting < 1e-14 * clock.time || rejected > 100) {
