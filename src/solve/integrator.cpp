@@ -14,6 +14,7 @@
 namespace nablacl::solve {
 
 using namespace expr;
+using spectral::Modes;
 using spectral::TaskPlan;
 
 namespace {
@@ -97,12 +98,12 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
       system.setup.state.dimensions == 1 && system.graph->walls == 0 && evolving.size() == system.evolving;
   if (!is_plain) symmetrize_.emplace(backend, system.setup, evolving);
   if (!plan.stepping.tolerance) return;
-  const auto size = [&](int field) { return Norm(system.ModesIn(0, field)); };
-  const auto error = [&](int field) {
-    return Norm(system.ModesIn(0, field) - system.ModesIn(plan.Registers() - 1, field));
+  Graph& graph = *system.graph;
+  spectral::Task norms{.scalars = system.SquaredNorms([&](int field) { return Modes(graph, {0, field}); }, true)};
+  const auto difference = [&](int field) {
+    return Modes(graph, {0, field}) - Modes(graph, {plan.Registers() - 1, field});
   };
-  spectral::Task norms{.scalars = system.FieldSums(size, true)};
-  for (const Term norm : system.FieldSums(error, true)) norms.scalars.push_back(norm);
+  for (const Term norm : system.SquaredNorms(difference, true)) norms.scalars.push_back(norm);
   error_.emplace(backend, TaskPlan(system.setup, norms), workspace);
 }
 

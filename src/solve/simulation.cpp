@@ -6,7 +6,6 @@
 #include <cmath>
 #include <list>
 
-#include "expr/algebra.hpp"
 #include "expr/operands.hpp"
 #include "expr/parity.hpp"
 #include "nablacl/core/text.hpp"
@@ -23,7 +22,7 @@ using spectral::Task;
 
 class Simulation::Implementation {
  public:
-  enum class Purpose { kMeasure, kEvaluate, kModes, kSquares, kMagnitudes };
+  enum class Purpose { kMeasure, kEvaluate, kModes, kNorms };
 
   Implementation(const Problem& problem, const std::optional<Stepping>& stepping)
       : backend(problem.Backend()),
@@ -76,17 +75,17 @@ class Simulation::Implementation {
     if (started) return;
     Begin([&] {
       SetTime();
-      const std::vector<double> whole = solve::SetInitialState(backend, initial, samples, state[0]);
-      if (const auto name = NonFiniteField())
-        throw InputError(fmt::format("the initial value of '{}' is not finite everywhere", *name));
-      const std::vector<double> kept = Sums(Purpose::kSquares);
+      const std::vector<double> whole = solve::SetInitialState(backend, initial, samples, state[0]), kept = Norms();
       for (std::size_t field = 0; field < kept.size(); ++field) {
+        const std::string& name = system.infos[field].name;
+        if (!std::isfinite(kept[field]))
+          throw InputError(fmt::format("the initial value of '{}' is not finite, or its square overflows", name));
         constexpr double kNoticeable = 1e-5;
         const double lost = whole.empty() ? 0 : 1 - kept[field] / whole[field];
-        if (!(lost > kNoticeable) || std::isinf(whole[field])) continue;
+        if (!(lost > kNoticeable)) continue;
         backend.Log(
             fmt::format("the initial '{}' loses {:.3g}% of its mean square to the dealiasing cut; it needs more points",
-                        system.infos[field].name, 100 * lost));
+                        name, 100 * lost));
       }
     });
   }
@@ -117,25 +116,17 @@ class Simulation::Implementation {
     return tasks_.front().task;
   }
 
-  /// For each field, the sum of its modes' squares or of their magnitudes.
-  std::vector<double> Sums(Purpose purpose) {
-    const auto density = [&](int field) {
-      const Term c = system.ModesIn(0, field);
-      return purpose == Purpose::kSquares ? Norm(c) : expr::Apply("fabs", {Re(c)}) + expr::Apply("fabs", {Im(c)});
-    };
-    CompiledTask& task =
-        Prepare(purpose, {}, [&](spectral::Lowering&) { return Task{.scalars = system.FieldSums(density, false)}; });
+  /// Each field's mean square.
+  std::vector<double> Norms() {
+    CompiledTask& task = Prepare(Purpose::kNorms, {}, [&](spectral::Lowering&) {
+      return Task{.scalars = system.SquaredNorms(
+                      [&](int field) {
+                        return spectral::Modes(*system.graph, {0, field});
+                      },
+                      false)};
+    });
     task.Run({.registers = state});
     return task.ReadScalars();
-  }
-
-  /// Squares are at hand already, but those of a finite field can overflow.
-  std::optional<std::string> NonFiniteField() {
-    const auto is_finite = [](double sum) { return std::isfinite(sum); };
-    if (std::ranges::all_of(Sums(Purpose::kSquares), is_finite)) return std::nullopt;
-    const std::vector<double> sums = Sums(Purpose::kMagnitudes);
-    const auto found = std::ranges::find_if_not(sums, is_finite);
-    return found == sums.end() ? std::nullopt : std::optional(system.infos[found - sums.begin()].name);
   }
 
   Terms ScalarsOf(const std::vector<Expr>& values) const {
@@ -292,8 +283,11 @@ Spectrum Simulation::ReadModes(const Expr& value) {
 }
 
 std::optional<std::string> Simulation::NonFiniteField() {
-  Start();
-  return implementation_->NonFiniteField();
+  Implementation& self = *implementation_;
+  self.Start();
+  const std::vector<double> norms = self.Norms();
+  const auto found = std::ranges::find_if(norms, [](double norm) { return !std::isfinite(norm); });
+  return found == norms.end() ? std::nullopt : std::optional(self.system.infos[found - norms.begin()].name);
 }
 
 std::vector<std::string> Simulation::StoredNames() const {

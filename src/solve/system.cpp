@@ -114,15 +114,15 @@ std::vector<Term> System::Rates() const {
   return rates;
 }
 
-std::vector<Term> System::FieldSums(const std::function<Term(int)>& density, bool evolving_only) const {
-  std::vector<Term> sums(infos.size(), graph->Constant(0));
+std::vector<Term> System::SquaredNorms(const std::function<Term(int)>& modes, bool evolving_only) const {
+  std::vector<Term> norms(infos.size(), graph->Constant(0));
   for (std::size_t i = 0; i < (evolving_only ? evolving : components.size()); ++i) {
     const Component& component = components[i];
-    const Term both = density(component.stored) + density(fields.stored[component.stored].partner);
-    sums[component.owner] = sums[component.owner] + 0.5 * both;
+    const Term density = 0.5 * (Norm(modes(component.stored)) + Norm(modes(fields.stored[component.stored].partner)));
+    norms[component.owner] = norms[component.owner] + density;
   }
-  for (Term& sum : sums) sum = sum.Is(0.0) ? sum : spectral::ModeSum(sum);
-  return sums;
+  for (Term& norm : norms) norm = norm.Is(0.0) ? norm : spectral::ModeSum(norm);
+  return norms;
 }
 
 SplitRate SplitLinear(const Form& rate, Term own_modes) {

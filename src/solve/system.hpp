@@ -32,9 +32,8 @@ struct System {
   /// For each stored field, in order, the modes of `values`, which are given for the first components.
   std::vector<Form> StoredModes(spectral::Lowering& lowering, const std::vector<Term>& values) const;
   std::vector<Term> Rates() const;
-  /// For each field, the sum of `density` over its modes. With |c|², that is its mean square.
-  std::vector<Term> FieldSums(const std::function<Term(int stored)>& density, bool evolving_only) const;
-  Term ModesIn(int buffer, int stored) const { return spectral::Modes(*graph, {buffer, stored}); }
+  /// Σ |c|² over the modes of each field, where `modes` gives c for a stored field.
+  std::vector<Term> SquaredNorms(const std::function<Term(int stored)>& modes, bool evolving_only) const;
 
   std::shared_ptr<expr::Graph> graph;
   std::vector<Problem::FieldInfo> infos;

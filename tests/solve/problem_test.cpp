@@ -116,8 +116,6 @@ BOOST_AUTO_TEST_CASE(SaysWhatTheCutTakesAndRefusesInfiniteStarts) {
   Remarks().clear();
   Simulation(problem).Start();
   BOOST_TEST(Remarks().at(0).starts_with("the initial 'u' loses 20% of its mean square"));
-  problem.SetParameter("a", 1e-200);  // finite, though its square is not
-  BOOST_TEST(!Simulation(problem).NonFiniteField());
   problem.SetParameter("a", 0);
   CheckThrows([&] { Simulation(problem).Start(); }, {"the initial value of 'u' is not finite"});
 }

@@ -76,7 +76,7 @@ class Simulation {
   /// The kept modes of a real scalar.
   Spectrum ReadModes(const Expr& value);
 
-  /// The name of the first field that holds an infinity or a NaN.
+  /// The name of the first field that holds an infinity or a NaN, or whose mean square overflows.
   std::optional<std::string> NonFiniteField();
 
   /// The arrays of modes that a restart needs: "u.x", "psi", "conj(psi)", "history(u.x)" and so on.
