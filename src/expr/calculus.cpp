@@ -125,9 +125,7 @@ Expr Noise(const Expr& seed, const Expr& spectrum, bool is_white) {
 }  // namespace
 
 Expr Derivative(const Expr& f, int axis) {
-  if (axis < 0 || axis >= DimensionsOf(f)) {
-    throw InputError(fmt::format("a {}-D grid has no {} axis", DimensionsOf(f), AxisName(axis)));
-  }
+  expr::CheckHasAxis(GraphOf(f).grid, axis);
   return Partial(f, axis);
 }
 

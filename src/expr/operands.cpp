@@ -80,6 +80,19 @@ void CheckNoSamples(const Terms& terms) {
   }
 }
 
+void CheckHasAxis(const Grid& grid, int axis) {
+  if (axis >= 0 && axis < grid.Dimensions()) return;
+  throw InputError(fmt::format("a {}-D grid has no {} axis", grid.Dimensions(), AxisName(axis)));
+}
+
+bool HasWhiteNoise(const Terms& terms) {
+  return std::ranges::any_of(PostOrder(terms), [](Term term) { return term.Is(Op::kRandom) && term->tag != 0; });
+}
+
+void CheckNoWhiteNoise(const Terms& terms) {
+  if (HasWhiteNoise(terms)) throw InputError("white_noise has no value at an instant, so only equations can use it");
+}
+
 Expr MapComponents(const std::vector<Expr>& operands, const std::function<Term(const Terms&)>& function) {
   const std::vector<Expr> unified = Unify(operands);
   const auto first_vector = std::ranges::find_if(unified, &Expr::IsVector);

@@ -31,6 +31,12 @@ void CheckNoWavenumbers(const Expr& value);
 void CheckRealValue(Term value);
 /// Throws InputError if a term reads Problem::Samples, which exist only while the initial state is set.
 void CheckNoSamples(const Terms& terms);
+/// Throws InputError if the grid lacks the axis.
+void CheckHasAxis(const Grid& grid, int axis);
+
+bool HasWhiteNoise(const Terms& terms);
+/// Throws InputError if a term holds white noise, which has a value only over a step.
+void CheckNoWhiteNoise(const Terms& terms);
 
 /// Applies `function` to the operands' first components, their second ones, and so on. A scalar serves for all.
 Expr MapComponents(const std::vector<Expr>& operands, const std::function<Term(const Terms&)>& function);

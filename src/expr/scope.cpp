@@ -33,9 +33,7 @@ std::optional<int> AxisNamed(std::string_view name) {
 
 void CheckAxis(const Grid& grid, int axis) {
   if (grid.Dimensions() == 0) throw InputError("a constant is needed here, so no coordinates or wavenumbers");
-  if (axis < 0 || axis >= grid.Dimensions()) {
-    throw InputError(fmt::format("a {}-D grid has no {} axis", grid.Dimensions(), AxisName(axis)));
-  }
+  expr::CheckHasAxis(grid, axis);
 }
 
 double NumberOf(const std::string& text) {

@@ -52,8 +52,7 @@ Scheme CheckedScheme(const System& system, const Stepping& stepping) {
   if (!stepping.tolerance) return scheme;
   if (scheme.is_multistep)
     throw InputError("a tolerance needs a one-step scheme, and " + stepping.stepper + " is multistep");
-  if (std::ranges::any_of(PostOrder(system.Rates()),
-                          [](Term term) { return term.Is(Op::kRandom) && term->tag != 0; })) {
+  if (HasWhiteNoise(system.Rates())) {
     throw InputError("a tolerance cannot judge a step with white noise; give a step or a cfl number");
   }
   return scheme;
@@ -107,21 +106,17 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
   error_.emplace(backend, TaskPlan(system.setup, norms), workspace);
 }
 
-void Integrator::SetParameter(Term parameter, double value) const {
-  system_.graph->parameters[parameter->tag].value = value;
-}
-
 void Integrator::CopyState(const DeviceMemory& from, const DeviceMemory& to) const {
   backend_.Copy(Buffer<char>(from), 0, Buffer<char>(to), 0, system_.setup.StateBytes(system_.fields.evolving));
 }
 
 void Integrator::RunStages(const Clock& clock, double start, double step) {
   const Scheme& scheme = plan_.scheme;
-  SetParameter(scheme.step, step);
+  system_.Set(scheme.step, step);
   // After a far shorter step the history holds little but rounding, so the scheme starts anew.
-  SetParameter(scheme.step_ratio, step < 1000 * clock.last_step ? step / clock.last_step : 0);
+  system_.Set(scheme.step_ratio, step < 1000 * clock.last_step ? step / clock.last_step : 0);
   for (int stage = 0; stage < std::ssize(scheme.stage_times); ++stage) {
-    SetParameter(system_.graph->Time(), start + scheme.stage_times[stage] * step);
+    system_.Set(system_.graph->Time(), start + scheme.stage_times[stage] * step);
     stage_.Queue({.registers = registers_, .variant = stage, .draw = static_cast<std::uint32_t>(clock.steps)});
   }
   if (plan_.stepping.cfl || plan_.stepping.tolerance) Flush();
@@ -155,7 +150,7 @@ double Integrator::MeasureSpeed(double time) {
   if (!speed_)
     speed_.emplace(backend_, TaskPlan(system_.setup, {.scalars = {system_.MakeLowering().ToPoints(*plan_.speed)}}),
                    workspace_);
-  SetParameter(system_.graph->Time(), time);
+  system_.Set(system_.graph->Time(), time);
   speed_->Run({.registers = registers_});
   return speed_->ReadScalars().front();
 }

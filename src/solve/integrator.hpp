@@ -45,7 +45,6 @@ class Integrator {
   double LargestStep();
   void CopyState(const DeviceMemory& from, const DeviceMemory& to) const;
   void Settle(const Clock& clock, bool has_arrived);
-  void SetParameter(Term parameter, double value) const;
 
   OpenclBackend backend_;
   const System& system_;

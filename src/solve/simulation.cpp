@@ -90,7 +90,7 @@ class Simulation::Implementation {
     });
   }
 
-  void SetTime() { system.graph->parameters[system.graph->Time()->tag].value = clock.time; }
+  void SetTime() { system.Set(system.graph->Time(), clock.time); }
 
   /// The compiled task for these terms, ready to run at the present time.
   CompiledTask& Prepare(Purpose purpose, const Terms& terms, const std::function<Task(spectral::Lowering&)>& make) {
@@ -215,10 +215,7 @@ void Simulation::CheckMeasurable(const Expr& quantity) {
   CheckRealValue(term);
   if (!term.IsUniform())
     throw InputError("a diagnostic is one number, but this varies over the grid; take its mean, integral, min or max");
-  for (const Term part : expr::PostOrder({term})) {
-    if (part.Is(expr::Op::kRandom) && part->tag != 0)
-      throw InputError("white_noise has no value at an instant, so only equations can use it");
-  }
+  expr::CheckNoWhiteNoise({term});
 }
 
 std::vector<double> Simulation::Measure(const std::vector<Expr>& quantities) {

@@ -32,6 +32,8 @@ struct System {
   /// For each stored field, in order, the modes of `values`, which are given for the first components.
   std::vector<Form> StoredModes(spectral::Lowering& lowering, const std::vector<Term>& values) const;
   std::vector<Term> Rates() const;
+  /// Gives a clock parameter, such as the time, its value for the next launches.
+  void Set(Term parameter, double value) const { graph->parameters[parameter->tag].value = value; }
   /// Σ |c|² over the modes of each field, where `modes` gives c for a stored field.
   std::vector<Term> SquaredNorms(const std::function<Term(int stored)>& modes, bool evolving_only) const;
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <tuple>
 
+#include "nablacl/fft/fft_spec.hpp"
 #include "spectral/layout.hpp"
 
 namespace nablacl::spectral {
@@ -30,12 +31,7 @@ void ForEachFactoring(int length, int most, const std::function<void(const std::
 
 }  // namespace
 
-bool IsSmooth(int length) {
-  for (const int prime : kPrimes) {
-    while (length % prime == 0) length /= prime;
-  }
-  return length == 1;
-}
+bool IsSmooth(int length) { return NextFastSize(length) == static_cast<std::size_t>(length); }
 
 std::vector<int> ChooseRadices(int length, int most) {
   const auto cost = [](const std::vector<int>& r) { return std::pair(r.size(), std::reduce(r.begin(), r.end())); };

@@ -9,7 +9,6 @@
 #include "expr/nonlocal.hpp"
 #include "expr/operands.hpp"
 #include "expr/parity.hpp"
-#include "nablacl/core/error.hpp"
 #include "spectral/parseval.hpp"
 
 namespace nablacl::spectral {
@@ -122,7 +121,7 @@ Term Lowering::LowerUniform(Term value) {
 
 Term Lowering::LowerRandom(Term random) {
   const bool is_white = random->tag != 0;
-  if (is_white && !step_) throw InputError("white_noise has no value at an instant, so only equations can use it");
+  if (!step_) CheckNoWhiteNoise({random});
   // A mode's share of the spectrum is its cell's share of the shell at its |k|.
   const int dimensions = graph_.grid.Dimensions();
   const Term k2 = graph_.SquaredWavenumber();
