@@ -215,7 +215,7 @@ void Integrator::Step(Clock& clock, double limit) {
     clock.next_step = fitting;
     landing = Land(clock, fitting, limit, true);
     if (fitting < 1e-14 * clock.time || rejected > 100) {
-      throw Error(fmt::format("at t = {} no step meets the tolerance; the solution may be blowing up", clock.time));
+      throw StepError(fmt::format("at t = {} no step meets the tolerance; the solution may be blowing up", clock.time));
     }
   }
   Tick(clock, landing, limit);
@@ -223,11 +223,11 @@ void Integrator::Step(Clock& clock, double limit) {
   if (stepping.cfl) {
     const double speed = stage_.ReadScalars().front();
     if (!std::isfinite(speed))
-      throw Error(fmt::format("at t = {} the velocity is no longer finite; try a smaller cfl number", clock.time));
+      throw StepError(fmt::format("at t = {} the velocity is no longer finite; try a smaller cfl number", clock.time));
     next = std::min(next, StepForCfl(clock, *stepping.cfl, speed));
     clock.speed = speed;
     if (next < 1e-9 * clock.time)
-      throw Error(fmt::format("at t = {} the step has shrunk to nothing; the solution is blowing up", clock.time));
+      throw StepError(fmt::format("at t = {} the step has shrunk to nothing; the solution is blowing up", clock.time));
   }
   clock.next_step = next;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "nablacl/core/error.hpp"
 #include "nablacl/expr/expr.hpp"
 
 namespace nablacl {
@@ -22,6 +23,12 @@ struct Stepping {
 };
 
 std::vector<std::string> StepperNames();
+
+/// Step control finds no step to go on with, mostly because the solution is blowing up.
+class StepError : public Error {
+ public:
+  using Error::Error;
+};
 
 /// Where a simulation stands in time. With the stored modes, it is all that the next step depends on.
 struct Clock {
