@@ -9,10 +9,13 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
+#include <thread>
 #include <vector>
 
 // An entry is a file named by the hash of scope and key. It holds the hash of that name and the bytes, then the bytes.
@@ -55,6 +58,12 @@ void Trim(const fs::path& directory, std::size_t limit_bytes) {
   for (const Entry& entry : entries) {
     if ((total += entry.bytes) > limit_bytes) fs::remove(entry.path, gone);
   }
+}
+
+void MakeDirectory(const std::string& directory) {
+  std::error_code ignored;
+  fs::create_directories(fs::path(directory).parent_path(), ignored);
+  mkdir(directory.c_str(), S_IRWXU);
 }
 
 /// The kernel stamps files with a coarse clock, which cannot order entries that are used in quick succession.
@@ -101,10 +110,7 @@ std::optional<std::string> DiskCache::Load(std::string_view key) const {
 
 bool DiskCache::Store(std::string_view key, std::string_view bytes) const {
   if (!Enabled() || kHashDigits + bytes.size() > limit_bytes_) return false;
-  std::error_code ignored;
-  fs::create_directories(fs::path(directory_).parent_path(), ignored);
-  mkdir(directory_.c_str(), S_IRWXU);
-
+  MakeDirectory(directory_);
   const std::string name = HashOf(scope_, key), path = fmt::format("{}/{}{}", directory_, name, kEntrySuffix);
   std::string temporary = path + ".XXXXXX";
   OwnedFile file(fdopen(mkostemp(temporary.data(), O_CLOEXEC), "wb"));
@@ -114,12 +120,28 @@ bool DiskCache::Store(std::string_view key, std::string_view bytes) const {
   };
   if (!write(HashOf(name, bytes)) || !write(bytes) || std::fclose(file.release()) != 0 ||
       std::rename(temporary.c_str(), path.c_str()) != 0) {
-    fs::remove(temporary, ignored);
+    unlink(temporary.c_str());
     return false;
   }
   MarkUsed(path);
   Trim(directory_, limit_bytes_);
   return true;
+}
+
+// Each key locks its own byte of one empty file. The system drops the lock however the process ends.
+std::shared_ptr<void> DiskCache::Hold(std::string_view key) const {
+  if (!Enabled()) return nullptr;
+  MakeDirectory(directory_);
+  OwnedFile file(
+      fdopen(open((directory_ + "/lock").c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR), "r+"));
+  const auto byte = static_cast<off_t>(XXH3_64bits(key.data(), key.size()) >> 33);
+  const struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(5);
+  while (file && fcntl(fileno(file.get()), F_OFD_SETLK, &lock) != 0 && errno == EAGAIN &&
+         std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return file;
 }
 
 }  // namespace nablacl

@@ -1,3 +1,4 @@
+#include <future>
 #include <random>
 #include <thread>
 
@@ -13,7 +14,11 @@ struct WithCache {
   DiskCache cache{directory, 1 << 20, "device"};
   OpenclBackend backend = NewBackend({.cache_directory = directory});
 
-  std::vector<fs::path> Files() const { return {fs::directory_iterator(directory), {}}; }
+  std::vector<fs::path> Files() const {
+    std::vector<fs::path> files(fs::directory_iterator(directory), {});
+    std::erase(files, directory + "/lock");
+    return files;
+  }
 };
 
 BOOST_FIXTURE_TEST_SUITE(caches, WithCache)
@@ -30,6 +35,16 @@ BOOST_AUTO_TEST_CASE(KeepsBytesByScopeAndKeyForTheUserAlone) {
   BOOST_CHECK(fs::status(file).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
   fs::permissions(file, fs::perms::others_write, fs::perm_options::add);
   BOOST_TEST(!cache.Load("../key"));
+}
+
+BOOST_AUTO_TEST_CASE(AKeyHasOneHolderAtATime) {
+  auto hold = cache.Hold("key");
+  BOOST_TEST(cache.Hold("another key"));
+  auto second = std::async(std::launch::async, [&] { return cache.Hold("key") && cache.Load("key"); });
+  BOOST_CHECK(second.wait_for(std::chrono::milliseconds(50)) == std::future_status::timeout);
+  cache.Store("key", "bytes");
+  hold.reset();
+  BOOST_TEST(second.get());
 }
 
 BOOST_AUTO_TEST_CASE(AnyDamageIsAMiss) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,6 +22,9 @@ class DiskCache {
   std::optional<std::string> Load(std::string_view key) const;
   /// Returns whether the entry was written.
   bool Store(std::string_view key, std::string_view bytes) const;
+  /// Waits until no other thread or process holds `key`, and holds it for as long as the result lives. It gives up on a
+  /// holder after five minutes, and at once where the folder cannot be locked.
+  [[nodiscard]] std::shared_ptr<void> Hold(std::string_view key) const;
 
   bool Enabled() const { return !directory_.empty(); }
   const std::string& Directory() const { return directory_; }
