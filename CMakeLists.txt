@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(nablacl VERSION 0.1.0 DESCRIPTION "An OpenCL compute backend for simulation codes" LANGUAGES C CXX)
 
 option(NABLACL_BACKEND_ONLY "Build only nablacl::backend, which needs no FFT, YAML or HDF5 library" OFF)
+option(NABLACL_MPI "Build nablacl::mpi and runs under mpirun, if MPI is found" ON)
 option(NABLACL_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(NABLACL_INSTALL "Make the install and package targets" ${PROJECT_IS_TOP_LEVEL})
 option(NABLACL_TESTS "Build the tests" OFF)
@@ -22,7 +23,7 @@ find_package(fmt 9 REQUIRED)
 
 set(NABLACL_LAYERS core backend)
 if(NOT NABLACL_BACKEND_ONLY)
-  list(APPEND NABLACL_LAYERS fft expr spectral solve io run cli)
+  list(APPEND NABLACL_LAYERS parallel fft expr spectral solve io run cli)
 endif()
 
 # So that the pkg-config files can name what each layer links to.

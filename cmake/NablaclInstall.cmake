@@ -100,5 +100,8 @@ if(PROJECT_IS_TOP_LEVEL)
     # Only programs that link the higher layers need these.
     string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", libclfft-dev, libyaml-cpp-dev, libhdf5-dev, libpng-dev, libzip-dev, liblzf-dev")
   endif()
+  if(TARGET nablacl_mpi)
+    string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", libopenmpi-dev, openmpi-bin")
+  endif()
   include(CPack)
 endif()

@@ -111,6 +111,14 @@ bool Matches(const DeviceInfo& device, std::string_view word) {
          std::string::npos;
 }
 
+std::size_t InTurn(const std::vector<DeviceInfo>& devices, std::size_t first, std::size_t turn) {
+  std::vector<std::size_t> alike;
+  for (std::size_t i = first; i < devices.size(); ++i) {
+    if (devices[i].name == devices[first].name && devices[i].platform == devices[first].platform) alike.push_back(i);
+  }
+  return alike[turn % alike.size()];
+}
+
 }  // namespace
 
 std::string_view NameOf(DeviceType type) { return kTypeNames[static_cast<int>(type)]; }
@@ -142,7 +150,7 @@ std::vector<DeviceInfo> ListDevices() {
   return devices;
 }
 
-std::size_t SelectDevice(std::string_view selector, const std::vector<DeviceInfo>& devices) {
+std::size_t SelectDevice(std::string_view selector, const std::vector<DeviceInfo>& devices, int turn) {
   if (devices.empty()) {
     throw DeviceError("no OpenCL device was found; install your GPU's OpenCL driver, or pocl-opencl-icd for the CPU");
   }
@@ -154,25 +162,27 @@ std::size_t SelectDevice(std::string_view selector, const std::vector<DeviceInfo
     // A larger number may be part of a name, such as 4090.
     index = *position;
     word = "auto";
+    turn = 0;
   } else if (const std::size_t colon = word.rfind(':'); colon != std::string::npos) {
     if (const auto among_matches = ParseIndex(std::string_view(word).substr(colon + 1))) {
       index = *among_matches;
       word.resize(colon);
+      turn = 0;
     }
   }
   const bool too_short_for_a_name = word.size() < 3 && ParseIndex(word);
   std::string listing;
   for (std::size_t i = 0; i < devices.size(); ++i) {
-    if (!too_short_for_a_name && Matches(devices[i], word) && index-- == 0) return i;
+    if (!too_short_for_a_name && Matches(devices[i], word) && index-- == 0) return InTurn(devices, i, turn);
     listing += "\n  " + devices[i].Summary();
   }
   throw DeviceError(fmt::format("no OpenCL device matches '{}'. The devices are:{}", selector, listing));
 }
 
-cl_device_id detail::FindDevice(std::string_view selector) {
+cl_device_id detail::FindDevice(std::string_view selector, int turn) {
   const char* steered = Lowercase(selector) == "auto" ? std::getenv("NABLACL_DEVICE") : nullptr;
   try {
-    return AllDevices()[SelectDevice(steered ? steered : selector, ListDevices())].id;
+    return AllDevices()[SelectDevice(steered ? steered : selector, ListDevices(), turn)].id;
   } catch (const DeviceError& error) {
     if (!steered) throw;
     throw DeviceError(fmt::format("NABLACL_DEVICE: {}", error.what()));

@@ -8,7 +8,7 @@
 namespace nablacl::detail {
 
 /// Applies NABLACL_DEVICE to "auto".
-cl_device_id FindDevice(std::string_view selector);
+cl_device_id FindDevice(std::string_view selector, int turn);
 
 DeviceInfo InfoOf(cl_device_id device);
 

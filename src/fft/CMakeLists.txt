@@ -8,7 +8,7 @@ nablacl_add_library(fft
   vkfft_settings.cpp)
 nablacl_embed_kernels(nablacl_fft fft/copy.cl fft/half_length.cl fft/known_answer.cl)
 target_compile_features(nablacl_fft PUBLIC cxx_std_20)
-target_link_libraries(nablacl_fft PUBLIC nablacl::backend PRIVATE clFFT::clFFT fmt::fmt)
+target_link_libraries(nablacl_fft PUBLIC nablacl::backend nablacl::parallel PRIVATE clFFT::clFFT fmt::fmt)
 
 if(VkFFT_FOUND)
   target_sources(nablacl_fft PRIVATE vkfft_generator.cpp)

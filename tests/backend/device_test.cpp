@@ -32,6 +32,19 @@ BOOST_AUTO_TEST_CASE(SelectsByTypePositionAndName) {
   CheckThrows<DeviceError>([] { SelectDevice("auto", {}); }, {"no OpenCL device", "pocl"});
 }
 
+BOOST_AUTO_TEST_CASE(RanksTakeEqualDevicesInTurn) {
+  const DeviceInfo card = {.name = "H100", .type = DeviceType::kGpu};
+  const std::vector<DeviceInfo> list = {
+      card, card, card, {.name = "display", .type = DeviceType::kGpu}, {.name = "Xeon", .type = DeviceType::kCpu}};
+  for (std::size_t rank = 0; rank < 7; ++rank) {
+    const auto taken = [&](const char* selector) { return SelectDevice(selector, list, static_cast<int>(rank)); };
+    BOOST_TEST(taken("auto") == rank % 3);
+    BOOST_TEST(taken("gpu") == rank % 3);
+    BOOST_TEST(taken("gpu:1") == 1U);
+    BOOST_TEST(taken("cpu") == 4U);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(EachListedSelectorOpensItsDevice) {
   const std::vector<DeviceInfo> list = ListDevices();
   BOOST_REQUIRE(!list.empty());

@@ -57,6 +57,7 @@ std::vector<DeviceInfo> ListDevices();
 /// The position in `devices` of the one that `selector` names, in any letter case: "auto" (the first), a type ("gpu"),
 /// a position ("1"), part of the name of a device or platform ("h100"), or a type or name with a position among its
 /// matches ("gpu:1"). Throws a DeviceError that lists the devices.
-std::size_t SelectDevice(std::string_view selector, const std::vector<DeviceInfo>& devices);
+/// Without a position, `turn` counts on from that device, round and round those of its name and platform.
+std::size_t SelectDevice(std::string_view selector, const std::vector<DeviceInfo>& devices, int turn = 0);
 
 }  // namespace nablacl

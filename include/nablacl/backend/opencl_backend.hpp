@@ -42,6 +42,8 @@ struct BackendOptions {
   std::size_t cache_limit_bytes = std::size_t{1} << 30;
   /// A budget below the device's memory, for a device that is shared.
   std::optional<std::size_t> memory_limit_bytes;
+  /// Under MPI, spreads the ranks of a node over its devices; see SelectDevice().
+  int rank_on_node = 0;
 };
 
 enum class Reduction { kSum, kMin, kMax };

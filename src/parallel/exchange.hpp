@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "nablacl/backend/opencl_backend.hpp"
+#include "nablacl/parallel/communicator.hpp"
+
+namespace nablacl::parallel {
+
+/// The same part of each block of a buffer that holds one block for each rank. All are in bytes.
+struct Parcel {
+  std::size_t offset = 0;  ///< within a block
+  std::size_t run_bytes = 0;
+  std::size_t runs = 1;
+  std::size_t run_stride = 0;
+  std::size_t block_bytes = 0;  ///< a multiple of `run_stride`
+
+  std::size_t Bytes() const { return run_bytes * runs; }
+};
+
+/// All-to-all exchanges in place on the device: block s of rank r changes places with block r of rank s, and a rank's
+/// own block does not move. Parcels pass through pinned memory on queues of their own, while kernels run.
+class Exchange {
+ public:
+  Exchange(const OpenclBackend& backend, Communicator communicator);
+  Exchange(const Exchange&) = delete;
+  Exchange& operator=(const Exchange&) = delete;
+  ~Exchange();
+
+  /// Sends the parcel as the work now on the backend's queue will leave it. It does not wait.
+  void Start(const cl::Buffer& buffer, const Parcel& parcel);
+  /// Waits for all but the last `left` parcels. Work that is queued afterwards finds them in place.
+  void Finish(std::size_t left = 0);
+
+ private:
+  struct Staging {
+    HostArray<unsigned char> outgoing, incoming;
+    cl::Event copied;  ///< the last copy to or from either
+  };
+  struct Transfer {
+    cl::Buffer buffer;
+    Parcel parcel;
+    std::shared_ptr<Staging> staging;
+    Transport::Pending request;  ///< once the parcel is on the host
+  };
+
+  void Copy(const Transfer& transfer, bool to_host) const;
+  /// Posts the parcels that have reached the host, in order, and tells whether the oldest has arrived.
+  bool Progress();
+
+  OpenclBackend backend_, downloads_, uploads_;
+  Communicator communicator_;
+  std::deque<Transfer> transfers_;
+  std::vector<std::shared_ptr<Staging>> idle_;
+};
+
+}  // namespace nablacl::parallel
