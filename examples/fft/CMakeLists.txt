@@ -1,6 +1,11 @@
 nablacl_add_executable(fft_derivative derivative.cpp)
 target_link_libraries(fft_derivative PRIVATE nablacl::fft)
 
+if(TARGET nablacl_mpi)
+  nablacl_add_executable(fft_distributed distributed.cpp)
+  target_link_libraries(fft_distributed PRIVATE nablacl::fft nablacl::mpi)
+endif()
+
 # The tests run the Fortran example, so they need its compiler. Other builds do without.
 include(CheckLanguage)
 check_language(Fortran)

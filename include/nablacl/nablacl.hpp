@@ -5,6 +5,7 @@
 #include "nablacl/backend/opencl_backend.hpp"
 
 #if __cplusplus >= 202002L && __has_include("nablacl/fft/fft_plan.hpp")
+#include "nablacl/fft/distributed_fft_plan.hpp"
 #include "nablacl/fft/fft_plan.hpp"
 #include "nablacl/run/check.hpp"
 #include "nablacl/run/run.hpp"

@@ -2,11 +2,10 @@ nablacl_find_dependency(clFFT)
 find_package(VkFFT 1.3.4 QUIET)
 
 nablacl_add_library(fft
-  clfft_provider.cpp compiled_plan.cpp copy.cpp fft_plan.cpp fft_spec.cpp fft_workspace.cpp geometry.cpp half_length.cpp
-  kernel_text.cpp max_batch.cpp
-  operands.cpp plan_cache.cpp recipe.cpp route.cpp schedule.cpp test_bed.cpp tuner.cpp vkfft_amend.cpp vkfft_provider.cpp
-  vkfft_settings.cpp)
-nablacl_embed_kernels(nablacl_fft fft/copy.cl fft/half_length.cl fft/known_answer.cl)
+  clfft_provider.cpp compiled_plan.cpp copy.cpp distributed_fft_plan.cpp fft_plan.cpp fft_spec.cpp fft_workspace.cpp
+  geometry.cpp half_length.cpp kernel_text.cpp max_batch.cpp operands.cpp plan_cache.cpp recipe.cpp route.cpp
+  schedule.cpp slab_blocks.cpp test_bed.cpp tuner.cpp vkfft_amend.cpp vkfft_provider.cpp vkfft_settings.cpp)
+nablacl_embed_kernels(nablacl_fft fft/copy.cl fft/half_length.cl fft/known_answer.cl fft/move_rows.cl)
 target_compile_features(nablacl_fft PUBLIC cxx_std_20)
 target_link_libraries(nablacl_fft PUBLIC nablacl::backend nablacl::parallel PRIVATE clFFT::clFFT fmt::fmt)
 

@@ -46,3 +46,10 @@ set_tests_properties(fft_derivative PROPERTIES PASS_REGULAR_EXPRESSION "at 0 is 
 
 set_tests_properties(${fft_tests} fft_races fft_c fft_fortran fft_python fft_derivative PROPERTIES
   ENVIRONMENT_MODIFICATION NABLACL_CACHE_DIR=set:off)
+
+if(TARGET nablacl_mpi)
+  nablacl_add_mpi_test(fft_ranks RANKS 2 3 5 SOURCES distributed_test.cpp LIBRARIES fft_conformance)
+  add_test(NAME fft_distributed COMMAND ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:fft_distributed>)
+  set_tests_properties(fft_distributed PROPERTIES
+    ENVIRONMENT "${NABLACL_MPI_ENVIRONMENT}" PASS_REGULAR_EXPRESSION "Rank 1 has mode 1 5 2, of amplitude 256")
+endif()
