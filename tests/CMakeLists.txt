@@ -22,22 +22,27 @@ if(TARGET nablacl_mpi)
   add_library(nablacl_test_world OBJECT support/world.cpp)
   nablacl_configure_target(nablacl_test_world)
   target_link_libraries(nablacl_test_world PUBLIC nablacl_test_main nablacl::mpi)
-  # Open MPI otherwise refuses root, and more ranks than cores. The ranks share one cache, so that only one compiles.
+  # Open MPI otherwise refuses root, and more ranks than cores. The last two let one rank compile for all.
   set(NABLACL_MPI_ENVIRONMENT
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-    NABLACL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
+    POCL_WORK_GROUP_SPECIALIZATION=0 NABLACL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
 endif()
 
-# nablacl_add_mpi_test(NAME RANKS count... SOURCES file... LIBRARIES target...) makes the executable NAME_test, and a
-# CTest entry for each count.
+# nablacl_run_on_ranks(NAME COUNT [ARGUMENT...]) makes the CTest entry NAME_COUNT, which runs NAME_test under mpirun.
+function(nablacl_run_on_ranks name ranks)
+  add_test(NAME ${name}_${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:${name}_test> ${ARGN})
+  set_tests_properties(${name}_${ranks} PROPERTIES ENVIRONMENT "${NABLACL_MPI_ENVIRONMENT}" TIMEOUT 600)
+endfunction()
+
+# nablacl_add_mpi_test(NAME [RANKS count...] SOURCES file... LIBRARIES target...) makes the executable NAME_test, and
+# runs all its cases on each count of ranks.
 function(nablacl_add_mpi_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "RANKS;SOURCES;LIBRARIES")
   nablacl_add_executable(${name}_test ${arg_SOURCES})
   target_link_libraries(${name}_test PRIVATE nablacl_test_main nablacl_test_world ${arg_LIBRARIES})
   foreach(ranks IN LISTS arg_RANKS)
-    add_test(NAME ${name}_${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:${name}_test>)
-    set_tests_properties(${name}_${ranks} PROPERTIES ENVIRONMENT "${NABLACL_MPI_ENVIRONMENT}" TIMEOUT 600)
+    nablacl_run_on_ranks(${name} ${ranks})
   endforeach()
 endfunction()
 

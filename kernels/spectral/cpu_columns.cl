@@ -34,8 +34,8 @@ INLINE void NAME(inverse_column)(PARAMETERS, int field, int cell, int outer, int
   }
 }
 
-// Writes the stored modes to `target`, in their order.
-INLINE void NAME(forward_column)(PARAMETERS, global cplx* target, int field, int cell, int outer, int slab,
+// Along the last axis it writes the stored modes to `results`, in their order.
+INLINE void NAME(forward_column)(PARAMETERS, global cplx* results, int field, int cell, int outer, int slab,
                                  Ahead ahead) {
   global cplx* line = own_scratch(scratch);
   NO_UNROLL for (int k = 0; k < FIRST_SPAN; ++k) {
@@ -50,20 +50,23 @@ INLINE void NAME(forward_column)(PARAMETERS, global cplx* target, int field, int
     NAME(last_butterfly)(v, line, j, &ahead);
     UNROLL for (int r = 0; r < LAST_RADIX; ++r) {
       const int mode = mode_in_slot(AXIS, j + r * LAST_SPAN);
-      if (is_stored(AXIS, mode)) target[row_of(AXIS, mode)] = NAME(forward_output)(ARGUMENTS, field, mode, v[r]);
+      if (!is_stored(AXIS, mode)) continue;
+      global cplx* target = ALONG == DIMENSIONS - 1 ? results + row_of(AXIS, mode)
+                                                    : in_planes(ARGUMENTS, field, mode_at(cell, mode, outer));
+      *target = NAME(forward_output)(ARGUMENTS, field, mode, v[r]);
     }
   }
 }
 
 #if HAS_KERNEL
-#define OUTER_ROWS (ALONG == 2 ? Y_AXIS.modes : 1)
+#define OUTER_ROWS (ALONG == 2 ? BAND.layout.rows : 1)
 #define COLUMNS (BAND.layout.cells * OUTER_ROWS)
 
 // The points of one field in the column after this one.
 INLINE Ahead next_points(PARAMETERS, int field, int cell, int outer, bool wanted) {
   global const cplx* first =
       NAME(point)(ARGUMENTS, field, cell, 0, outer, 0) + (ALONG == 2 ? 1 : ROWS_LAYOUT.tile_stride);
-  return ahead_of(first, 1, !wanted ? 0 : ALONG == 2 ? PLANES_LAYOUT.z_stride : 1);
+  return ALONG == 2 ? ahead_of(first, 1, wanted ? PLANES_LAYOUT.z_stride : 0) : across_blocks(first, SHARE, wanted);
 }
 
 // The passes along the last axis. The bits of `part` ask for the forward pass with the update (1), the inverse pass (2)
@@ -73,7 +76,9 @@ kernel GROUP(1, 1) void last_columns(KERNEL_PARAMETERS) {
   const int pitch = AXIS.modes | 1;
   FOR_JOBS(job, (COLUMNS + COLUMNS_PER_JOB - 1) / COLUMNS_PER_JOB) {
     for (int column = job * COLUMNS_PER_JOB; column < min((job + 1) * COLUMNS_PER_JOB, COLUMNS); ++column) {
-      const int cell = column / OUTER_ROWS, outer = mode_in_row(Y_AXIS, column % OUTER_ROWS);
+      const int cell = cell_in_own(rank, column / OUTER_ROWS),
+                outer = mode_in_own_row(Y_AXIS, rank, column % OUTER_ROWS);
+      if (is_unused(BAND, mode_at(cell, outer, 0))) continue;
       if (FORWARDS > 0 && part & 1) {
         NO_UNROLL for (int f = 0; f < FORWARDS; ++f) {
           NAME(forward_column)

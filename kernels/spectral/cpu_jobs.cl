@@ -23,6 +23,11 @@ INLINE Ahead ahead_of(global const cplx* first, uint run, uint stride) {
   return ahead;
 }
 
+// A line that has `run` cells in each rank's block.
+INLINE Ahead across_blocks(global const cplx* first, uint run, bool wanted) {
+  return RANKS == 1 ? ahead_of(first, 1, wanted) : ahead_of(first, run, wanted ? BLOCK : 0);
+}
+
 INLINE void fetch_ahead(Ahead* ahead, int cells) {
 #if defined(__x86_64__) || defined(__aarch64__)
   UNROLL for (int n = 0; n < 16; ++n) {

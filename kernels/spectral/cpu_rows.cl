@@ -36,7 +36,7 @@ INLINE void transpose_block(cplx* block) {
 // All of the inverse transform but its last stage.
 INLINE void load_rows(PARAMETERS, global cplx* line, int field, int y, int slab) {
   global cplx* modes = own_scratch(scratch);
-  NO_UNROLL for (int cell = 0; cell < BAND.layout.cells; ++cell) {
+  NO_UNROLL for (int cell = 0; cell < BAND.cells; ++cell) {
     cplx block[LANES];
     UNROLL for (int i = 0; i < LANES; ++i) block[i] = source_x(ARGUMENTS, field, mode_at(cell, y + i, slab));
     transpose_block(block);
@@ -60,10 +60,10 @@ INLINE void load_rows(PARAMETERS, global cplx* line, int field, int y, int slab)
 INLINE void store_rows(PARAMETERS, global cplx* line, int field, int y, int slab) {
   FORWARD_STAGES(line, tables, 0);
   line[spaced(ROW_LENGTH, ROW_LENGTH)] = line[0];
-  NO_UNROLL for (int cell = 0; cell < BAND.layout.cells; ++cell) {
+  NO_UNROLL for (int cell = 0; cell < BAND.cells; ++cell) {
     cplx block[LANES];
     UNROLL for (int i = 0; i < LANES; ++i) {
-      const int k = BAND.layout.cells * LANES > ROW_LENGTH ? min(cell * LANES + i, ROW_LENGTH) : cell * LANES + i;
+      const int k = BAND.cells * LANES > ROW_LENGTH ? min(cell * LANES + i, ROW_LENGTH) : cell * LANES + i;
       block[i] = row_output(ARGUMENTS, field, k, line[spaced(ROW_LENGTH, k)], line[spaced(ROW_LENGTH, ROW_LENGTH - k)]);
     }
     transpose_block(block);
@@ -109,23 +109,26 @@ kernel GROUP(1, 1) void x_rows(KERNEL_PARAMETERS) {
 }
 #elif DIMENSIONS < 3
 kernel GROUP(1, 1) void x_rows(KERNEL_PARAMETERS) {
-  FOR_JOBS(block, ROW_BLOCKS) transform_rows(ARGUMENTS, block, 0, 0);
+  const int first = chunk_start(part) / LANES, blocks = (chunk_size(part) + LANES - 1) / LANES;
+  FOR_JOBS(job, blocks) transform_rows(ARGUMENTS, first + job, 0, 0);
 }
 #else
 kernel GROUP(1, 1) void xy_planes(KERNEL_PARAMETERS) {
   const int slab = get_global_id(0);
-  FOR_JOBS(z, Z_AXIS.points) {
-    NO_UNROLL for (int cell = 0; cell < BAND.layout.cells; ++cell) {
+  FOR_JOBS(job, (int)chunk_size(part)) {
+    const int z = chunk_start(part) + job;
+    NO_UNROLL for (int cell = 0; cell < BAND.cells; ++cell) {
       NO_UNROLL for (int f = 0; f < Y_FIELDS; ++f) {
-        const Ahead ahead = ahead_of(in_planes(ARGUMENTS, f, mode_at(cell + 1, 0, z)), 1, f < Z_FIELDS);
+        const Ahead ahead =
+            across_blocks(in_planes(ARGUMENTS, f, mode_at(cell + 1, 0, z)), BAND.layout.rows, f < Z_FIELDS);
         y_inverse_column(ARGUMENTS, f, cell, z, slab, ahead);
       }
     }
     NO_UNROLL for (int block = 0; block < ROW_BLOCKS; ++block) transform_rows(ARGUMENTS, block, z, slab);
     NO_UNROLL for (int f = 0; f < FORWARDS; ++f) {
-      NO_UNROLL for (int cell = 0; cell < BAND.layout.cells; ++cell) {
+      NO_UNROLL for (int cell = 0; cell < BAND.cells; ++cell) {
         const Ahead ahead = ahead_of(in_rows(ARGUMENTS, f, mode_at(cell + 1, 0, slab)), 1, 1);
-        y_forward_column(ARGUMENTS, in_planes(ARGUMENTS, f, mode_at(cell, 0, z)), f, cell, z, slab, ahead);
+        y_forward_column(ARGUMENTS, 0, f, cell, z, slab, ahead);
       }
     }
   }

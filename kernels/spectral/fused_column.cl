@@ -8,8 +8,8 @@ INLINE Mode NAME(mode)(int cell, int mode, int outer) {
 }
 
 INLINE global cplx* NAME(point)(PARAMETERS, int field, int cell, int point, int outer, int slab) {
-  return ALONG == 2 ? in_planes(ARGUMENTS, field, mode_at(cell, outer, point))
-                    : in_rows(ARGUMENTS, field, mode_at(cell, point, slab));
+  return ALONG == DIMENSIONS - 1 ? in_columns(ARGUMENTS, field, NAME(mode)(cell, point, outer))
+                                 : in_rows(ARGUMENTS, field, mode_at(cell, point, slab));
 }
 
 INLINE cplx NAME(inverse_input)(PARAMETERS, int field, int cell, int slot, int outer) {

@@ -88,8 +88,9 @@ kernel GROUP(LINES, THREADS) void NAME(columns)(KERNEL_PARAMETERS) {
   local pair shared[TILE_PAIRS];
   const uint w = get_local_id(0) % LINES, tiles = BAND.layout.cells / LINES, fields = FIELDS / HELD_FIELDS;
   const uint group = (IS_INVERSE && ALONG == DIMENSIONS - 1 ? group_from_the_end() : get_group_id(0)) / SPLIT;
-  Place p = {get_local_id(1) % THREADS, group % tiles * LINES + w, group / tiles % fields, group / tiles / fields};
-  p.outer = ALONG == 2 ? mode_in_row(Y_AXIS, p.slab) : DIMENSIONS == 3 ? part + p.slab : 0;
+  Place p = {get_local_id(1) % THREADS, cell_in_own(rank, group % tiles * LINES + w), group / tiles % fields,
+             group / tiles / fields};
+  p.outer = ALONG == 2 ? mode_in_own_row(Y_AXIS, rank, p.slab) : DIMENSIONS == 3 ? part + p.slab : 0;
   p.residue = get_group_id(0) % SPLIT;
   local real* tile = (local real*)shared + w * (2 / LINE.parts);
   NAME(column)(ARGUMENTS, tile, p);

@@ -1,14 +1,13 @@
 // The GPU pass along x: to the grid points, through the pointwise terms and back, all in registers.
-// `part` is the first plane of the launch.
 // Given: INVERSE, FORWARD (transforms), LINE, THREADS, LINES (rows in a group), SLOTS, TILE_PAIRS, MODE_RADIX,
-// POINT_RADIX, SLABS, INVERSE_BATCH and FORWARD_BATCH (the fields that each call transforms).
+// POINT_RADIX, CHUNK_GROUPS, INVERSE_BATCH and FORWARD_BATCH (the fields that each call transforms).
 // If STASHES, the fields are too many for the registers: they take turns, and wait in private memory.
 #if STASHES
 #define STASH_UNROLL NO_UNROLL
 #else
 #define STASH_UNROLL UNROLL
 #endif
-#define ROW_STORED min(BAND.layout.cells, PAIRED ? ROW_LENGTH : X_AXIS.modes)
+#define ROW_STORED min(BAND.cells, PAIRED ? ROW_LENGTH : X_AXIS.modes)
 
 INLINE int row_element(uint t, int slot) {
   return is_held(LINE, MODE_RADIX, t, slot) ? element_in(LINE, MODE_RADIX, t, slot) : 0;
@@ -68,12 +67,13 @@ INLINE void store_row(PARAMETERS, int field, const cplx* v, local real* tile, ui
 }
 
 INLINE void transform_rows(PARAMETERS, local pair* shared) {
-  const uint t = get_local_id(0) % THREADS, line = get_local_id(1) % LINES, rows_here = SLABS * Y_AXIS.points;
+  const uint t = get_local_id(0) % THREADS, line = get_local_id(1) % LINES;
+  const uint rows_here = chunk_size(part) * (DIMENSIONS == 3 ? Y_AXIS.points : 1);
   local real* tile = (local real*)(shared + line * TILE_PAIRS);
   const uint first_row = group_from_the_end() * LINES;
   const bool active = rows_here % LINES == 0 || first_row + line < rows_here;
   const uint row = active ? first_row + line : first_row;
-  const int y = row % Y_AXIS.points, slab = row / Y_AXIS.points;
+  const int y = (SPLITS_X ? chunk_start(part) : 0) + row % Y_AXIS.points, slab = row / Y_AXIS.points;
 
   cplx v[VALUES][SLOTS];
 #if STASHES
@@ -117,7 +117,7 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
     FORWARD(own, tile, t, tables);
     UNROLL for (int f = 0; f < FORWARD_BATCH; ++f) store_row(ARGUMENTS, first + f, own[f], tile, t, active, y, slab);
   }
-  const index_t job = part / SLABS * get_num_groups(0) + get_group_id(0);
+  const index_t job = (index_t)chunk_start(part) / CHUNK * CHUNK_GROUPS + get_group_id(0);
   write_partials(partials, job, &totals, (local real*)shared, line * THREADS + t, LINES * THREADS);
 }
 

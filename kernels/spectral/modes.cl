@@ -11,13 +11,14 @@ typedef struct {
 } Axis;
 
 typedef struct {
-  int cells, tile;
+  int cells, rows, tile;
   index_t field_stride, tile_stride, y_stride, z_stride;
 } Layout;
 
 typedef struct {
   Axis x, y, z;
-  Layout layout;
+  int cells;      // along x, with padding
+  Layout layout;  // of this rank's modes
 } Band;
 
 // A cell is LANES neighbouring modes along x. `y` and `z` are signed modes, or points along an axis already
@@ -47,17 +48,8 @@ INLINE bool is_kept(Axis axis, int mode) { return -axis.limit <= mode && mode <=
 INLINE bool is_stored(Axis axis, int mode) { return is_kept(axis, mode) && !(axis.walls && mode < 0); }
 INLINE int stored_mode(Axis axis, int mode) { return !is_kept(axis, mode) ? 0 : axis.walls && mode < 0 ? -mode : mode; }
 
-INLINE index_t address(Band band, int field, Mode m) {
-  return at(band.layout, field, m.cell, row_of(band.y, m.y), row_of(band.z, m.z));
-}
 INLINE bool is_in_band(Band band, Mode m) {
-  return m.cell < band.layout.cells && is_kept(band.y, m.y) && is_kept(band.z, m.z);
-}
-// The lanes that pad a row are stored as zeros.
-INLINE cplx without_padding(Band band, Mode m, cplx value) {
-  if (band.layout.cells * LANES == band.x.modes) return value;
-  const lanes kept = is_at_most(x_modes(m), (lanes)band.x.limit);
-  return make(choose(kept, value.x, (lanes)0), choose(kept, value.y, (lanes)0));
+  return m.cell < band.cells && is_kept(band.y, m.y) && is_kept(band.z, m.z);
 }
 
 // Between walls the points are cell centres, half a spacing from the transform's; hence the phases.

@@ -7,11 +7,11 @@ kernel GROUP(SWEEP_GROUP, 1) void sweep_modes(KERNEL_PARAMETERS) {
   const index_t first = get_group_id(0) * (index_t)SWEEP_SPAN, end = min(first + SWEEP_SPAN, (index_t)CELLS);
   Totals totals = no_totals();
   for (index_t i = first + get_local_id(0); i < end; i += SWEEP_GROUP) {
-    const Mode m = mode_at(i / layout.tile_stride % (layout.cells / layout.tile) * layout.tile + i % layout.tile,
-                           mode_in_row(Y_AXIS, i / layout.y_stride % Y_AXIS.modes),
+    const int cell = i / layout.tile_stride % (layout.cells / layout.tile) * layout.tile + i % layout.tile;
+    const Mode m = mode_at(cell_in_own(rank, cell), mode_in_own_row(Y_AXIS, rank, i / layout.y_stride % layout.rows),
                            mode_in_row(Z_AXIS, i / layout.z_stride % Z_AXIS.modes));
     const lanes kept = is_at_most(x_modes(m), (lanes)(real)X_AXIS.limit);
-    if (m.cell * LANES > X_AXIS.limit) continue;
+    if (m.cell * LANES > X_AXIS.limit || is_unused(BAND, m)) continue;
     cplx values[FORWARDS + 1];
     UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = transformed(ARGUMENTS, f, m);
     Totals terms;

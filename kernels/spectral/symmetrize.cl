@@ -1,17 +1,17 @@
 // Some stored modes are each other's conjugates: those with x mode 0 or Nyquist, and all between x walls. Rounding
 // parts them, the grid points cannot see the difference, and so a linear instability would amplify it unchecked.
-// Given: STATE, PLANES (the x modes in question), FIELDS, kPartners (the field of each one's conjugate), kOdd.
+// Given: STATE, PLANES (this rank's x modes in question), FIELDS, kPartners (the field of each one's conjugate), kOdd.
 
 INLINE int opposite(Axis axis, int mode) { return axis.walls || 2 * mode == axis.length ? mode : -mode; }
 
-kernel void symmetrize(global real* state) {
+kernel void symmetrize(global real* state, int rank) {
   const Band band = STATE;
   const index_t item = get_global_id(0), column = item / band.z.modes;
-  const int field = column / band.y.modes / PLANES, plane = column / band.y.modes % PLANES;
-  if (field >= FIELDS) return;
-  const int x = band.x.walls ? plane : plane * band.x.limit;
-  const Mode m =
-      mode_at(x / LANES, mode_in_row(band.y, column % band.y.modes), mode_in_row(band.z, item % band.z.modes));
+  const int field = column / band.layout.rows / PLANES, plane = column / band.layout.rows % PLANES;
+  const int x = band.x.walls ? cell_in_own(rank, plane / LANES) * LANES + plane % LANES : plane * band.x.limit;
+  const Mode m = mode_at(x / LANES, mode_in_own_row(band.y, rank, column % band.layout.rows),
+                         mode_in_row(band.z, item % band.z.modes));
+  if (field >= FIELDS || x > band.x.limit || owner_of(m) != rank || is_unused(band, m)) return;
   const Mode n = mode_at(m.cell, opposite(band.y, m.y), opposite(band.z, m.z));
   const size_t here = address(band, field, m), there = address(band, kPartners[field], n);
   if (there < here) return;

@@ -84,9 +84,11 @@ Expr Problem::Field(const std::string& name, const Expr& initial, const FieldOpt
 }
 
 Expr Problem::Samples(std::vector<double> values) {
-  if (values.size() != GetGrid().TotalPoints()) {
-    throw InputError(
-        fmt::format("the grid has {} points, but there are {} samples", GetGrid().TotalPoints(), values.size()));
+  const Grid& grid = GetGrid();
+  if (const std::size_t points = grid.PointsAcross() * OwnSlab().count; values.size() != points) {
+    throw InputError(fmt::format("{} has {} points, but there are {} samples",
+                                 points == grid.TotalPoints() ? "the grid" : "this rank's slab", points,
+                                 values.size()));
   }
   samples_.push_back(std::move(values));
   return ToExpr(GetGraph(), {GetGraph()->Array(static_cast<int>(samples_.size()) - 1)}, false);

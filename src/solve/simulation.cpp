@@ -39,13 +39,17 @@ class Simulation::Implementation {
   void CheckFits() const {
     const auto bytes = [](std::size_t count) { return FormatBytes(static_cast<double>(count)); };
     const DeviceInfo& device = backend.Info();
-    const std::size_t free = backend.MemoryLimit() - std::min(backend.MemoryInUse(), backend.MemoryLimit());
-    const char* hint =
-        system.setup.precision == Precision::kDouble ? "use fewer points or single precision" : "use fewer points";
+    // The ranks of a node share its processor's memory.
+    const int sharers = device.type == DeviceType::kCpu ? system.setup.communicator.Info().ranks_on_node : 1;
+    const std::size_t limit = std::min(backend.MemoryLimit(), device.global_memory_bytes / sharers);
+    const std::size_t free = limit - std::min(backend.MemoryInUse(), limit);
+    const char* hint = system.setup.precision == Precision::kDouble
+                           ? "use fewer points, single precision or more devices"
+                           : "use fewer points or more devices";
     if (memory.total > free) {
       throw OutOfMemoryError(
-          fmt::format("the grid is too large for the device: it needs {} of memory, and {} has {}; {}",
-                      bytes(memory.total), device.name, bytes(free), hint));
+          fmt::format("the grid is too large for the device: it needs {} of memory, and {} has {}{}; {}",
+                      bytes(memory.total), device.name, bytes(free), sharers > 1 ? " for each rank" : "", hint));
     }
     if (memory.largest_buffer > device.max_allocation_bytes) {
       throw OutOfMemoryError(
@@ -182,6 +186,7 @@ Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
 const SimulationSummary& Simulation::Summary() const { return implementation_->summary; }
+const ModeShare& Simulation::OwnModes() const { return implementation_->system.setup.share; }
 const Clock& Simulation::GetClock() const { return implementation_->clock; }
 void Simulation::CheckFits() const {
   if (!implementation_->started) implementation_->CheckFits();
@@ -252,13 +257,13 @@ std::vector<double> Simulation::Read(const Expr& value) {
   std::vector<DeviceMemory> buffers;
   for (int i = 0; i < value.Size(); ++i) {
     components.push_back(value.IsVector() ? value[i] : value);
-    buffers.push_back(self.backend.Allocate("values to read", setup.grid.TotalPoints() * setup.RealBytes()));
+    buffers.push_back(
+        self.backend.Allocate("values to read", std::max<std::size_t>(setup.OwnPoints(), 1) * setup.RealBytes()));
   }
   Evaluate(components, {buffers.begin(), buffers.end()});
   std::vector<double> values;
   for (const DeviceMemory& buffer : buffers) {
-    const std::vector<double> part =
-        spectral::ReadReals(self.backend, setup.precision, buffer, 0, setup.grid.TotalPoints());
+    const std::vector<double> part = spectral::ReadReals(self.backend, setup.precision, buffer, 0, setup.OwnPoints());
     values.insert(values.end(), part.begin(), part.end());
   }
   return values;

@@ -27,7 +27,7 @@ MemoryNeed MemoryNeedOf(const System& system, const spectral::TaskPlan& initial,
                         std::size_t samples) {
   const spectral::Setup& setup = system.setup;
   const std::size_t state = setup.StateBytes(static_cast<int>(system.fields.stored.size()));
-  const MemoryNeed start = NeedOf(initial, state + samples * setup.grid.TotalPoints() * setup.RealBytes(), state);
+  const MemoryNeed start = NeedOf(initial, state + samples * setup.MostPoints() * setup.RealBytes(), state);
   if (steps == nullptr) return start;
   const int stage_registers = steps->Registers() - 1 + (steps->speed ? 1 : 0);
   const MemoryNeed run =
@@ -50,7 +50,10 @@ SimulationSummary Summarize(const System& system, const StepPlan* steps, const M
     summary.inverse_transforms += static_cast<int>(round.inverses.size());
     summary.forward_transforms += static_cast<int>(round.forwards.size());
   }
-  for (const spectral::RoundPlan& round : steps->stage.rounds) summary.pass_bytes += round.traffic;
+  for (const spectral::RoundPlan& round : steps->stage.rounds) {
+    summary.pass_bytes += round.traffic;
+    summary.exchanged_bytes += round.exchanged;
+  }
   std::vector<Term> products;
   const auto name_of = [&](Term source) {
     if (source.Is(expr::Op::kModes)) return system.fields.stored[spectral::SlotOf(source).field].name;

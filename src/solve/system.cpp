@@ -37,7 +37,7 @@ double DealiasDegree(const Problem& problem, std::vector<std::string>& remarks) 
 }
 
 EngineOptions EngineOptionsOf(const ProblemOptions& options) {
-  return {options.precision, options.engine, options.tuning};
+  return {options.precision, options.engine, options.tuning, options.communicator};
 }
 
 /// The terms of a sum that do not change with time, and those that do.

@@ -3,7 +3,7 @@ nablacl_add_library(spectral
   kernel_source.cpp layout.cpp library_passes.cpp line_plan.cpp lowering.cpp parseval.cpp round_builder.cpp
   round_functions.cpp schedule.cpp setup.cpp spectral_operator.cpp staging.cpp state_modes.cpp task.cpp)
 target_compile_features(nablacl_spectral PUBLIC cxx_std_20)
-target_link_libraries(nablacl_spectral PUBLIC nablacl::expr nablacl::backend nablacl::fft PRIVATE fmt::fmt)
+target_link_libraries(nablacl_spectral PUBLIC nablacl::expr nablacl::backend nablacl::fft nablacl::parallel PRIVATE fmt::fmt)
 
 # kernel_source.cpp finds each file of kernels/spectral by name, through this table.
 file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/kernels/spectral/*.cl)

@@ -1,6 +1,7 @@
 #include "spectral/compiled_task.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "spectral/device_arrays.hpp"
@@ -8,18 +9,24 @@
 namespace nablacl::spectral {
 namespace {
 
-enum Argument : unsigned { kVariant, kPart, kDraw, kTables, kFirstBuffer };
+enum Argument : unsigned { kVariant, kPart, kDraw, kRank, kTables, kFirstBuffer };
 
-FftPlan PlanOf(const OpenclBackend& backend, const Band& band, Precision precision) {
-  FftSpec spec{.kind = FftKind::kReal, .precision = precision, .scaling = FftScaling::kNone, .keep_input = false};
-  for (int axis = band.dimensions - 1; axis >= 0; --axis) spec.shape.push_back(band[axis].length);
-  return {backend, spec};
+/// Ranks run the same programs, or their parcels would not match.
+void CheckRanksAgree(const TaskPlan& plan) {
+  std::size_t digest = 0;
+  for (const RoundPlan& round : plan.rounds) digest = digest * 31 + std::hash<std::string>()(round.source);
+  const std::vector<std::size_t> all = plan.communicator.AllGather(std::vector{digest});
+  const auto other = std::ranges::find_if(all, [&](std::size_t each) { return each != all.front(); });
+  if (other == all.end()) return;
+  throw InputError(fmt::format("ranks 0 and {} differ in their problems or their kinds of device; all need the same",
+                               other - all.begin()));
 }
 
 }  // namespace
 
 TaskPlan::TaskPlan(const Setup& setup, const Task& task)
     : precision(setup.precision),
+      communicator(setup.communicator),
       schedule(MakeSchedule(task)),
       rounds(PlanRounds(setup, schedule)),
       scalars(task.scalars) {}
@@ -48,12 +55,21 @@ const DeviceMemory& Workspace::Reserve(const OpenclBackend& backend, const std::
   return memory;
 }
 
+parallel::Exchange& Workspace::GetExchange(const OpenclBackend& backend, const Communicator& communicator) {
+  return exchange_ ? *exchange_ : exchange_.emplace(backend, communicator);
+}
+
 CompiledTask::CompiledTask(const OpenclBackend& backend, const TaskPlan& plan, Workspace& workspace)
     : backend_(backend),
       precision_(plan.precision),
+      communicator_(plan.communicator),
       scalar_indices_(plan.schedule.scalars),
       scalars_(plan.scalars),
       inputs_(plan.schedule.inputs) {
+  if (communicator_.Size() > 1) {
+    CheckRanksAgree(plan);
+    exchange_ = &workspace.GetExchange(backend, communicator_);
+  }
   for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kOwn)) own_[name] = AllocateZeros(backend, name, bytes);
   for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kWork)) workspace.Reserve(backend, name, bytes);
   for (const RoundPlan& round : plan.rounds) rounds_.push_back(Compile(round, workspace));
@@ -63,6 +79,7 @@ CompiledTask::CompiledRound CompiledTask::Compile(const RoundPlan& plan, Workspa
   const std::span tables(reinterpret_cast<const double*>(plan.tables.data()), 2 * plan.tables.size());
   CompiledRound round{.tables = UploadReals(backend_, precision_, "tables", tables),
                       .uniforms = expr::Evaluator(plan.uniforms),
+                      .reductions = plan.reductions,
                       .is_constant = plan.is_constant,
                       .runs_stages = plan.runs_stages};
   for (const BufferUse& use : plan.buffers) {
@@ -75,13 +92,14 @@ CompiledTask::CompiledRound CompiledTask::Compile(const RoundPlan& plan, Workspa
       backend_.CompileSource(plan.source, CompileOption().AddFlags("-cl-no-signed-zeros -w"), "generated");
   for (const Launch& launch : plan.launches) {
     Pass& pass = round.passes.emplace_back(Pass{launch});
-    if (launch.kind == Launch::Kind::kKernel) {
-      pass.kernel = program.CreateKernel(launch.kernel);
-    } else {
-      if (!round.fft) round.fft = PlanOf(backend_, plan.band, precision_);
-      pass.spectrum = &workspace.Reserve(backend_, launch.spectrum, 0);
+    if (!launch.spectrum.empty()) pass.spectrum = &workspace.Reserve(backend_, launch.spectrum, 0);
+    if (!launch.points.empty()) {
       pass.points = &workspace.Reserve(backend_, launch.points, 0);
+      pass.fft.emplace(backend_, launch.fft);
     }
+    if (launch.kind != Launch::Kind::kKernel) continue;
+    pass.kernel = program.CreateKernel(launch.kernel);
+    pass.kernel.SetArgument(kRank, communicator_.Rank());
   }
   return round;
 }
@@ -110,17 +128,36 @@ void CompiledTask::Bind(const CompiledRound& round, const Kernel& kernel, const 
 void CompiledTask::Execute(const CompiledRound& round, const RunArguments& arguments, int stages) {
   const bool ends_stage = &round == &rounds_.back(),
              ends_step = ends_stage && arguments.variant + 1 == std::ssize(inputs_);
-  for (const auto& [launch, kernel, spectrum, points] : round.passes) {
+  for (const auto& [launch, kernel, spectrum, points, fft] : round.passes) {
     if (std::exchange(is_primed_, false) && launch.may_be_done) continue;
-    if (launch.kind == Launch::Kind::kInverseFft) round.fft->Inverse(*spectrum, *points);
-    if (launch.kind == Launch::Kind::kForwardFft) round.fft->Forward(*points, *spectrum);
-    if (launch.kind != Launch::Kind::kKernel) continue;
+    switch (launch.kind) {
+      case Launch::Kind::kInverseFft: fft->Inverse(*spectrum, *points); continue;
+      case Launch::Kind::kForwardFft: fft->Forward(*points, *spectrum); continue;
+      case Launch::Kind::kStartExchange: exchange_->Start(*spectrum, launch.parcel); continue;
+      case Launch::Kind::kFinishExchanges: exchange_->Finish(launch.part); continue;
+      case Launch::Kind::kJoinReductions: JoinReductions(round); continue;
+      case Launch::Kind::kKernel: break;
+    }
     is_primed_ = launch.chaining_part && !ends_step;
+    if (launch.groups == 0) continue;
     // Updates name their registers outright, so in a chained launch only the inverse pass reads the input.
     Bind(round, kernel, arguments, inputs_[arguments.variant + (is_primed_ && ends_stage ? 1 : 0)]);
     kernel.SetArgument(kPart, round.runs_stages ? stages : is_primed_ ? *launch.chaining_part : launch.part);
     backend_.Enqueue(kernel, {launch.groups * launch.width, launch.height}, {launch.width, launch.height});
   }
+}
+
+void CompiledTask::JoinReductions(const CompiledRound& round) const {
+  const DeviceMemory& memory = own_.at("scalars");
+  std::vector<double> scalars = ReadReals(backend_, precision_, memory, 0, scalar_indices_.size()), own;
+  for (const Term reduction : round.reductions) own.push_back(scalars[scalar_indices_.at(reduction)]);
+  const std::vector<double> joined = communicator_.Join(own, [&](std::size_t index, double a, double b) {
+    const auto kind = static_cast<expr::ReduceKind>(round.reductions[index]->tag);
+    if (kind == expr::ReduceKind::kMean || std::isnan(a) || std::isnan(b)) return a + b;
+    return kind == expr::ReduceKind::kMin ? std::min(a, b) : std::max(a, b);
+  });
+  for (std::size_t i = 0; i < joined.size(); ++i) scalars[scalar_indices_.at(round.reductions[i])] = joined[i];
+  WriteReals(backend_, precision_, memory, scalars);
 }
 
 void CompiledTask::Queue(const RunArguments& arguments) {

@@ -24,6 +24,7 @@ struct TaskPlan {
   BufferSizes Sizes(BufferUse::Kind kind) const;
 
   Precision precision;
+  Communicator communicator;
   Schedule schedule;
   std::vector<RoundPlan> rounds;
   std::vector<Term> scalars;
@@ -34,9 +35,11 @@ class Workspace {
  public:
   /// The reference stays valid, and follows the buffer when it grows.
   const DeviceMemory& Reserve(const OpenclBackend& backend, const std::string& name, std::size_t bytes);
+  parallel::Exchange& GetExchange(const OpenclBackend& backend, const Communicator& communicator);
 
  private:
   std::map<std::string, DeviceMemory> buffers_;
+  std::optional<parallel::Exchange> exchange_;
 };
 
 struct RunArguments {
@@ -46,7 +49,7 @@ struct RunArguments {
   std::uint32_t draw = 0;  ///< which sample of white noise
 };
 
-/// A TaskPlan on a device. Running it allocates nothing and does not wait.
+/// A TaskPlan on a device. Running it allocates nothing, and waits only for other ranks.
 class CompiledTask {
  public:
   /// `workspace` must outlive the task.
@@ -69,6 +72,7 @@ class CompiledTask {
     Kernel kernel;
     const DeviceMemory* spectrum = nullptr;
     const DeviceMemory* points = nullptr;
+    std::optional<FftPlan> fft;
   };
   struct Binding {
     BufferUse use;
@@ -79,7 +83,7 @@ class CompiledTask {
     std::vector<Binding> bindings;
     expr::Evaluator uniforms;
     std::vector<Pass> passes;
-    std::optional<FftPlan> fft;
+    std::vector<Term> reductions;
     bool is_constant = false;
     bool runs_stages = false;
     std::optional<std::vector<double>> uniform_values;  // as last bound
@@ -88,9 +92,12 @@ class CompiledTask {
   CompiledRound Compile(const RoundPlan& plan, Workspace& workspace);
   void Bind(const CompiledRound& round, const Kernel& kernel, const RunArguments& arguments, int input) const;
   void Execute(const CompiledRound& round, const RunArguments& arguments, int stages);
+  void JoinReductions(const CompiledRound& round) const;
 
   OpenclBackend backend_;
   Precision precision_;
+  Communicator communicator_;
+  parallel::Exchange* exchange_ = nullptr;
   std::map<std::string, DeviceMemory> own_;
   std::vector<CompiledRound> rounds_;
   TermMap<int> scalar_indices_;

@@ -124,11 +124,16 @@ void AddCpuPasses(RoundBuilder& builder) {
 
   FusedPasses passes(builder);
   Layout::Extents planes = passes.PlanesExtents(), rows = passes.RowsExtents(last == 2 ? workers : 1);
-  planes.y |= 1;
+  // An exchange takes a chunk's planes in runs, and would have to take any padding with them.
+  if (!setup.IsSplit()) planes.y |= 1;
   rows.y |= 1;
-  passes.AppendShared(Layout(planes, {kField, kZ, kTile, kY}), Layout(rows, {kZ, kField, kTile, kY}));
+  const int share = setup.PointShare(band);
+  passes.AppendShared(
+      setup.IsSplit() ? Layout(planes, {kZ, kField, kTile, kY}) : Layout(planes, {kField, kZ, kTile, kY}),
+      Layout(rows, {kZ, kField, kTile, kY}),
+      setup.IsSplit() ? passes.ExchangedChunk(workers * (last == 2 ? 1 : setup.lanes)) : share);
   builder.source.Include({"cpu_jobs.cl"});
-  const int columns = cells * (last == 2 ? band[1].modes : 1);
+  const int columns = static_cast<int>(setup.ModeLayout(band).size / band[last].modes);
   // A round that follows itself needs no second copy of its inverse pass.
   const bool repeats = builder.successor == &builder.round;
   const int per_job = std::clamp(columns / (8 * workers), 1, 32);
@@ -143,8 +148,11 @@ void AddCpuPasses(RoundBuilder& builder) {
   if (last > 0 && builder.inverses > 0 && !builder.is_primed) {
     builder.AddLaunch({.kernel = "last_columns", .groups = groups, .part = kInverse, .may_be_done = true});
   }
-  builder.AddLaunch({.kernel = last == 2 ? "xy_planes" : "x_rows", .groups = groups});
-  builder.FinishReductions(CeilDivide(band[1].points, setup.lanes) * band[2].points);
+  passes.AddChunks([&](int first, int) {
+    builder.AddLaunch({.kernel = last == 2 ? "xy_planes" : "x_rows", .groups = groups, .part = first});
+  });
+  builder.FinishReductions(last == 2 ? CeilDivide(band[1].points, setup.lanes) * share
+                                     : CeilDivide(share, setup.lanes));
   if (last > 0 && builder.forwards > 0) {
     Launch update{.kernel = "last_columns", .groups = groups, .part = kForward};
     if (passes.CarriedNext() > 0) update.chaining_part = kForward | (repeats ? kInverse : kNextInverse);

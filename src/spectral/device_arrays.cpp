@@ -36,15 +36,16 @@ void CheckArrays(const OpenclBackend& backend, const Setup& setup, const std::ve
                  std::size_t count, std::string_view role) {
   if (buffers.size() != count)
     throw InputError(fmt::format("{} {} buffers are needed, not {}", count, role, buffers.size()));
-  const std::size_t needed = setup.grid.TotalPoints() * setup.RealBytes();
+  const std::size_t needed = setup.OwnPoints() * setup.RealBytes();
   for (std::size_t i = 0; i < count; ++i) {
     const cl::Buffer& buffer = buffers[i];
     if (buffer() == nullptr || buffer.getInfo<CL_MEM_CONTEXT>()() != backend.Context()()) {
       throw InputError(fmt::format("{} {} is not a buffer of this backend's context", role, i));
     }
-    if (const std::size_t bytes = buffer.getInfo<CL_MEM_SIZE>(); bytes != needed) {
+    // No buffer is empty, so a rank without points gives any.
+    if (const std::size_t bytes = buffer.getInfo<CL_MEM_SIZE>(); bytes != needed && needed > 0) {
       throw InputError(fmt::format("{} {} has {} bytes, but {} points in {} precision take {}", role, i, bytes,
-                                   setup.grid.TotalPoints(), NameOf(setup.precision), needed));
+                                   setup.OwnPoints(), NameOf(setup.precision), needed));
     }
   }
 }

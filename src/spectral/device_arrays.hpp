@@ -18,7 +18,7 @@ void WriteReals(const OpenclBackend& backend, Precision precision, const DeviceM
 std::vector<double> ReadReals(const OpenclBackend& backend, Precision precision, const DeviceMemory& memory,
                               std::size_t offset, std::size_t count);
 
-/// Throws InputError unless the caller has given `count` buffers that each hold the grid's points.
+/// Throws InputError unless the caller has given `count` buffers that each hold this rank's points.
 void CheckArrays(const OpenclBackend& backend, const Setup& setup, const std::vector<cl::Buffer>& buffers,
                  std::size_t count, std::string_view role);
 

@@ -5,6 +5,13 @@
 #include "spectral/gpu_shape.hpp"
 
 namespace nablacl::spectral {
+namespace {
+
+Staging StageLast(const Round& round, int axis) {
+  return StageAxis(RoundBuilder::InverseOperands(round), RoundBuilder::OddAxes(round.inverses), axis);
+}
+
+}  // namespace
 
 FusedPasses::FusedPasses(RoundBuilder& builder)
     : builder_(builder), row_sources_(RoundBuilder::InverseOperands(builder.round)) {
@@ -13,8 +20,7 @@ FusedPasses::FusedPasses(RoundBuilder& builder)
     row_sources_ = staging_[axis].restored;
   }
   if (const Round* next = builder.successor; next != nullptr && builder.band.dimensions > 1) {
-    next_ = StageAxis(RoundBuilder::InverseOperands(*next), RoundBuilder::OddAxes(next->inverses),
-                      builder.band.dimensions - 1);
+    next_ = StageLast(*next, builder.band.dimensions - 1);
   }
 }
 
@@ -23,32 +29,99 @@ bool FusedPasses::RunsStages() const {
   return builder_.band.dimensions == 1 && round.reductions.empty() && !round.variants.empty() && builder_.forwards > 0;
 }
 
+/// Rounds that hand fields to each other must agree on the layout, which on several ranks depends on this number.
+int FusedPasses::ExchangedFields() const {
+  const int last = builder_.band.dimensions - 1;
+  std::size_t fields = std::max({Carried(last), CarriedNext(), builder_.forwards});
+  if (!builder_.setup.IsSplit()) return static_cast<int>(fields);
+  for (const Round& other : builder_.schedule.rounds) {
+    if (other.space != builder_.round.space || other.all_modes != builder_.round.all_modes) continue;
+    fields = std::max({fields, other.forwards.size(), StageLast(other, last).carried.size()});
+  }
+  return static_cast<int>(fields);
+}
+
 Layout::Extents FusedPasses::PlanesExtents() const {
+  const Setup& setup = builder_.setup;
   const Band& band = builder_.band;
-  const int fields = band.dimensions == 3 ? std::max({Carried(2), CarriedNext(), builder_.forwards}) : 0;
-  return {fields, builder_.setup.CellsOf(band), band[1].modes, band[2].points, builder_.setup.tile};
+  if (band.dimensions < 3) return {.fields = 0};
+  return {ExchangedFields(), setup.CellsOf(band), setup.ModeLayout(band).extents.y, setup.PointShare(band), setup.tile};
 }
 
 Layout::Extents FusedPasses::RowsExtents(int slabs) const {
+  const Setup& setup = builder_.setup;
   const Band& band = builder_.band;
-  return {std::max({Carried(1), band.dimensions == 2 ? CarriedNext() : 0, builder_.forwards}),
-          builder_.setup.CellsOf(band), RoundUp(band[1].points, builder_.setup.lanes), slabs, builder_.setup.tile};
+  const bool is_exchanged = band.dimensions == 2;
+  return {is_exchanged ? ExchangedFields() : std::max(Carried(1), builder_.forwards),
+          setup.ModeLayout(band).extents.cells,
+          RoundUp(is_exchanged ? setup.PointShare(band) : band[1].points, setup.lanes), slabs, setup.tile};
 }
 
-void FusedPasses::AppendShared(const Layout& planes, const Layout& rows, bool hands_over) {
+// Eight chunks hide most of an exchange, unless they get too small for its latency, or too large for a processor's
+// cache or for pinned memory.
+int FusedPasses::ExchangedChunk(int unit) const {
+  const Setup& setup = builder_.setup;
   const Band& band = builder_.band;
+  const std::size_t share = setup.PointShare(band),
+                    columns = setup.ModeLayout(band).size / band[band.dimensions - 1].modes;
+  const std::size_t each = columns * setup.share.ranks * std::max(ExchangedFields(), 1) * setup.CellBytes();
+  const std::size_t bytes =
+      std::clamp<std::size_t>(share * each / 8, 4 << 20, (setup.shape == Shape::kCpu ? 8 : 128) << 20);
+  const std::size_t wish =
+      setup.tuning.slabs > 0 ? setup.tuning.slabs : CeilDivide(share, CeilDivide(share * each, bytes));
+  return RoundUp(static_cast<int>(std::min(wish, share)), unit);
+}
+
+bool FusedPasses::StartExchange(int first, int fields) {
+  const Setup& setup = builder_.setup;
+  const bool has_planes = builder_.band.dimensions == 3;
+  const std::size_t count = std::clamp(setup.PointShare(builder_.band) - first, 0, chunk_), cell = setup.CellBytes();
+  if (!setup.IsSplit() || fields == 0 || count == 0) return false;
+  const std::size_t stride = has_planes ? block_->z_stride : block_->y_stride, wanted = fields * block_->field_stride;
+  parallel::Parcel parcel{first * stride * cell, wanted * cell, count, stride * cell, block_->size * cell};
+  if (stride < block_->field_stride) {
+    parcel.run_bytes = count * stride * cell;
+    parcel.runs = wanted / block_->tile_stride;
+    parcel.run_stride = block_->tile_stride * cell;
+  }
+  builder_.StartExchange(has_planes ? "planes" : "rows", parcel);
+  return true;
+}
+
+void FusedPasses::AddChunks(const std::function<void(int, int)>& add) {
+  const int share = builder_.setup.PointShare(builder_.band), incoming = Carried(builder_.band.dimensions - 1);
+  bool has_sent = false;
+  StartExchange(0, incoming);
+  for (int first = 0; first < share; first += chunk_) {
+    const bool has_asked = StartExchange(first + chunk_, incoming);
+    if (builder_.setup.IsSplit()) builder_.FinishExchanges((has_sent ? 1 : 0) + (has_asked ? 1 : 0));
+    add(first, std::min(chunk_, share - first));
+    has_sent = StartExchange(first, builder_.forwards);
+  }
+  if (has_sent) builder_.FinishExchanges(0);
+}
+
+void FusedPasses::AppendShared(const Layout& planes, const Layout& rows, int chunk, bool hands_over) {
+  const Band& band = builder_.band;
+  const Setup& setup = builder_.setup;
   KernelSource& source = builder_.source;
-  builder_.UseBuffer({BufferUse::Kind::kWork, "planes", "cplx", 0, planes.size * builder_.setup.CellBytes()});
-  builder_.UseBuffer({BufferUse::Kind::kWork, "rows", "cplx", 0, rows.size * builder_.setup.CellBytes()});
+  block_ = band.dimensions == 3 ? planes : rows;
+  chunk_ = chunk;
+  const std::size_t ranks = setup.share.ranks;
+  builder_.UseBuffer({BufferUse::Kind::kWork, "planes", "cplx", 0, planes.size * ranks * setup.CellBytes()});
+  builder_.UseBuffer(
+      {BufferUse::Kind::kWork, "rows", "cplx", 0, rows.size * (band.dimensions == 2 ? ranks : 1) * setup.CellBytes()});
   // Each field is written once and read once. On a CPU, a plane's rows stay in the cache.
   for (int axis = builder_.setup.shape == Shape::kCpu ? band.dimensions - 1 : 1; axis > 0 && axis < band.dimensions;
        ++axis) {
     const std::size_t lines = std::size_t{1} * band[2].points * (axis == 2 ? band[1].modes : band[1].points);
-    builder_.CountTraffic(2 * lines * rows.extents.cells * (Carried(axis) + builder_.forwards));
+    builder_.CountTraffic(2 * lines * setup.CellsOf(band) * (Carried(axis) + builder_.forwards) / ranks);
   }
   const bool paired = RowLength(band) < band[0].length;
   source.Define({{"PLANES_LAYOUT", fmt::format("((Layout){})", planes.Code())},
                  {"ROWS_LAYOUT", fmt::format("((Layout){})", rows.Code())},
+                 {"BLOCK", fmt::format("((index_t){})", block_->size)},
+                 {"CHUNK", chunk},
                  {"RUNS_STAGES", RunsStages()},
                  {"HANDS_OVER", hands_over},
                  {"PAIRED", paired},

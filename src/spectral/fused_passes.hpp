@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <functional>
+#include <optional>
 
 #include "spectral/round_builder.hpp"
 #include "spectral/staging.hpp"
@@ -23,17 +25,29 @@ class FusedPasses {
   Layout::Extents PlanesExtents() const;
   Layout::Extents RowsExtents(int slabs) const;
 
+  /// On several ranks: how many planes, or rows in 2-D, to exchange at once. It is a multiple of `unit`.
+  int ExchangedChunk(int unit) const;
+
   /// Appends the buffers, the expressions and the ends of the row transform.
   /// If `hands_over`, the successor's first inverse pass takes this round's transforms from registers.
-  void AppendShared(const Layout& planes, const Layout& rows, bool hands_over = false);
+  void AppendShared(const Layout& planes, const Layout& rows, int chunk, bool hands_over = false);
+  /// Calls `add` for the launches of each chunk of this rank's planes or rows. Meanwhile the next one arrives from the
+  /// other ranks, and the one before goes back.
+  void AddChunks(const std::function<void(int first, int count)>& add);
   /// The macros of fused_column.cl, for functions whose names start with `prefix`: "next" for the successor's pass.
   static std::vector<Macro> ColumnMacros(int axis, const std::string& prefix);
 
  private:
+  int ExchangedFields() const;
+  /// Returns whether there was anything to send.
+  bool StartExchange(int first, int fields);
+
   RoundBuilder& builder_;
   std::array<Staging, 3> staging_;
   Staging next_;
   std::vector<Term> row_sources_;
+  std::optional<Layout> block_;
+  int chunk_ = 1;
 };
 
 }  // namespace nablacl::spectral

@@ -85,9 +85,8 @@ bool HandsOver(const RoundBuilder& builder, const FusedPasses& passes) {
          UpdateShape(builder).split == 1;
 }
 
-/// Appends a pass along y or z, and returns its launch for `count` planes or y rows.
-std::optional<Launch> AddColumns(RoundBuilder& builder, const FusedPasses& passes, int axis, bool is_inverse,
-                                 int count) {
+/// Appends a pass along y or z, and returns its launch for one plane or y row.
+std::optional<Launch> AddColumns(RoundBuilder& builder, const FusedPasses& passes, int axis, bool is_inverse) {
   const FusedTuning& tuning = builder.setup.tuning;
   const bool is_last = axis == builder.band.dimensions - 1, updates = is_last && !is_inverse;
   ColumnPass pass{fmt::format("{}_{}", AxisName(axis), is_inverse ? "inverse" : "forward"), axis, is_inverse,
@@ -103,16 +102,21 @@ std::optional<Launch> AddColumns(RoundBuilder& builder, const FusedPasses& passe
   }
   if (pass.next_fields > 0) AppendColumns(builder.source, {"next", axis, true, pass.next_fields}, shape);
   AppendColumns(builder.source, pass, shape);
-  const std::size_t tiles = builder.setup.CellsOf(builder.band) / shape.lines;
+  const std::size_t tiles = builder.setup.ModeLayout(builder.band).extents.cells / shape.lines;
   return Launch{.kernel = pass.prefix + "_columns",
-                .groups = tiles * count * shape.split * (updates ? 1 : pass.fields),
+                .groups = tiles * shape.split * (updates ? 1 : pass.fields),
                 .width = shape.lines,
                 .height = shape.line.threads,
                 .may_be_done = is_last && is_inverse,
                 .chaining_part = pass.next_fields > 0 ? std::optional(1) : std::nullopt};
 }
 
-Launch AddRows(RoundBuilder& builder, int slabs) {
+std::size_t GroupsFor(const Band& band, int chunk, int lines) {
+  return CeilDivide(std::size_t{1} * chunk * (band.dimensions == 3 ? band[1].points : 1), lines);
+}
+
+/// The launch is for a whole chunk.
+Launch AddRows(RoundBuilder& builder, int chunk) {
   const GroupShape shape = ShapeRows(builder.setup, builder.band, std::max(builder.inverses, builder.forwards)).value();
   const auto batch_of = [&](int fields) {
     int batch = std::clamp(fields, 1, shape.batch);
@@ -120,6 +124,7 @@ Launch AddRows(RoundBuilder& builder, int slabs) {
     return batch;
   };
   const int inverses = batch_of(builder.inverses), forwards = batch_of(builder.forwards);
+  const std::size_t groups = GroupsFor(builder.band, chunk, shape.lines);
   KernelSource& source = builder.source;
   source.Include({"gpu_rows.cl"},
                  ShapeMacros(shape, {{"INVERSE", AppendTransform(source, "x_inverse_fft", shape, true, inverses)},
@@ -129,11 +134,8 @@ Launch AddRows(RoundBuilder& builder, int slabs) {
                                      {"FORWARD_BATCH", forwards},
                                      {"MODE_RADIX", shape.line.radices.front()},
                                      {"POINT_RADIX", shape.line.radices.back()},
-                                     {"SLABS", slabs}}));
-  return {.kernel = "x_rows",
-          .groups = CeilDivide(std::size_t{1} * slabs * builder.band[1].points, shape.lines),
-          .width = shape.line.threads,
-          .height = shape.lines};
+                                     {"CHUNK_GROUPS", groups}}));
+  return {.kernel = "x_rows", .groups = groups, .width = shape.line.threads, .height = shape.lines};
 }
 
 /// Few planes at a time keep `rows` small, and each further launch costs about 10 µs.
@@ -153,28 +155,39 @@ void AddGpuPasses(RoundBuilder& builder) {
   using enum Layout::Index;
   const Band& band = builder.band;
   FusedPasses passes(builder);
-  const int slabs = SlabsOf(builder, passes.RowsExtents(1)), last = band.dimensions - 1;
-  passes.AppendShared(Layout(passes.PlanesExtents(), {kField, kZ, kY, kTile}),
-                      Layout(passes.RowsExtents(slabs), {kZ, kField, kY, kTile}), HandsOver(builder, passes));
+  const Setup& setup = builder.setup;
+  const int last = band.dimensions - 1;
+  const int chunk = setup.IsSplit() ? passes.ExchangedChunk(1)
+                    : last == 2     ? SlabsOf(builder, passes.RowsExtents(1))
+                                    : band[1].points;
+  const Layout::Extents planes = passes.PlanesExtents(), rows = passes.RowsExtents(last == 2 ? chunk : 1);
+  // An exchange takes whole planes, or rows, in runs.
+  passes.AppendShared(
+      setup.IsSplit() ? Layout(planes, {kZ, kField, kY, kTile}) : Layout(planes, {kField, kZ, kY, kTile}),
+      setup.IsSplit() && last == 1 ? Layout(rows, {kZ, kY, kField, kTile}) : Layout(rows, {kZ, kField, kY, kTile}),
+      chunk, HandsOver(builder, passes));
   builder.source.Include({"gpu_line.cl"});
 
-  const auto add = [&](std::optional<Launch> launch, int part) {
+  const auto add = [&](std::optional<Launch> launch, int part, std::size_t count) {
     if (!launch) return;
     launch->part = part;
+    launch->groups *= count;
     builder.AddLaunch(*launch);
   };
-  const int outer_rows = last == 2 ? band[1].modes : 1;
-  if (last > 0) add(AddColumns(builder, passes, last, true, outer_rows), 0);
-  const auto y_inverse = last == 2 ? AddColumns(builder, passes, 1, true, slabs) : std::nullopt;
-  const Launch rows = AddRows(builder, slabs);
-  const auto y_forward = last == 2 ? AddColumns(builder, passes, 1, false, slabs) : std::nullopt;
-  for (int plane = 0; plane < band[2].points; plane += slabs) {
-    add(y_inverse, plane);
-    add(rows, plane);
-    add(y_forward, plane);
-  }
-  builder.FinishReductions(rows.groups * (band[2].points / slabs));
-  if (last > 0) add(AddColumns(builder, passes, last, false, outer_rows), 0);
+  const std::size_t outer_rows = last == 2 ? setup.share.Indices(1, band[1].modes).size() : 1;
+  if (last > 0) add(AddColumns(builder, passes, last, true), 0, outer_rows);
+  const auto y_inverse = last == 2 ? AddColumns(builder, passes, 1, true) : std::nullopt;
+  Launch x_rows = AddRows(builder, chunk);
+  const auto y_forward = last == 2 ? AddColumns(builder, passes, 1, false) : std::nullopt;
+  std::size_t jobs = 0;
+  passes.AddChunks([&](int first, int count) {
+    jobs += x_rows.groups = GroupsFor(band, count, x_rows.height);
+    add(y_inverse, first, count);
+    add(x_rows, first, 1);
+    add(y_forward, first, count);
+  });
+  builder.FinishReductions(jobs);
+  if (last > 0) add(AddColumns(builder, passes, last, false), 0, outer_rows);
   if (last == 0 && builder.forwards > 0 && !passes.RunsStages()) builder.SweepModes();
 }
 

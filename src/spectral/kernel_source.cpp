@@ -27,8 +27,11 @@ KernelSource::KernelSource(const Setup& setup) : setup_(setup) {
   std::iota(iota.begin(), iota.end(), 0);
   Define({{"REAL", OpenclTypeOf(setup.precision)},
           {"LANES", setup.lanes},
+          {"DIMENSIONS", setup.grid.Dimensions()},
+          {"RANKS", setup.share.ranks},
+          {"RUN_CELLS", std::max(setup.share.run / setup.lanes, 1)},
           {"IOTA", fmt::format("((lanes)({}))", fmt::join(iota, ", "))}});
-  Include({"numbers.cl", "modes.cl"});
+  Include({"numbers.cl", "modes.cl", "own_modes.cl"});
 }
 
 void KernelSource::Define(const std::vector<Macro>& macros) { header_ += Definitions(macros); }
@@ -71,7 +74,7 @@ std::string KernelSource::BandCode(const Band& band) {
     text += fmt::format("{{{}, {}, {}, {}, {:d}, {}}}, ", axis.length, axis.points, axis.limit, axis.modes, axis.walls,
                         axis.walls ? Roots(axis.points + 1, 2 * axis.length) : 0);
   }
-  return fmt::format("((Band){{{}{}}})", text, setup_.ModeLayout(band).Code());
+  return fmt::format("((Band){{{}{}, {}}})", text, setup_.CellsOf(band), setup_.ModeLayout(band).Code());
 }
 
 std::string KernelSource::RealCode(double value) const { return expr::Literal(value, setup_.precision); }

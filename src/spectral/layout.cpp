@@ -26,8 +26,8 @@ std::size_t Layout::At(int field, int cell, int y, int z) const {
 }
 
 std::string Layout::Code() const {
-  return fmt::format("{{{}, {}, {}, {}, {}, {}}}", extents.cells, extents.tile, field_stride, tile_stride, y_stride,
-                     z_stride);
+  return fmt::format("{{{}, {}, {}, {}, {}, {}, {}}}", extents.cells, extents.y, extents.tile, field_stride,
+                     tile_stride, y_stride, z_stride);
 }
 
 }  // namespace nablacl::spectral

@@ -29,6 +29,7 @@ std::vector<RoundPlan> PlanRounds(const Setup& setup, const Schedule& schedule) 
 
 RoundBuilder::RoundBuilder(const Setup& engine_setup, const Schedule& task_schedule, std::size_t index, bool primed)
     : setup(engine_setup),
+      schedule(task_schedule),
       round(task_schedule.rounds[index]),
       successor(setup.tuning.chain.value_or(true) ? SuccessorOf(task_schedule, index) : nullptr),
       only_feeds_successor(successor != nullptr && OnlyFeedsNextRound(task_schedule, index)),
@@ -36,20 +37,20 @@ RoundBuilder::RoundBuilder(const Setup& engine_setup, const Schedule& task_sched
       band(round.all_modes ? MakeBand(setup.grid, round.space) : setup.state),
       inverses(static_cast<int>(round.inverses.size())),
       forwards(static_cast<int>(round.forwards.size())),
-      source(setup),
-      schedule_(task_schedule) {
+      source(setup) {
   std::vector<int> kinds, indices;
   for (const Term reduction : round.reductions) {
     kinds.push_back(reduction->tag);
-    indices.push_back(schedule_.scalars.at(reduction));
+    indices.push_back(schedule.scalars.at(reduction));
   }
-  source.Define({{"DIMENSIONS", band.dimensions},
-                 {"BAND", source.BandCode(band)},
+  source.Define({{"BAND", source.BandCode(band)},
                  {"STATE", source.BandCode(setup.state)},
                  {"FULL", source.BandCode(MakeBand(setup.grid, round.space))},
                  {"X_AXIS", "BAND.x"},
                  {"Y_AXIS", "BAND.y"},
                  {"Z_AXIS", "BAND.z"},
+                 {"LAST_AXIS", fmt::format("BAND.{}", AxisName(band.dimensions - 1))},
+                 {"SHARE", setup.PointShare(band)},
                  {"INVERSES", inverses},
                  {"FORWARDS", forwards},
                  {"REDUCTIONS", kinds.size()},
@@ -61,7 +62,7 @@ RoundBuilder::RoundBuilder(const Setup& engine_setup, const Schedule& task_sched
   source.DefineList("kScalarIndices", indices);
   source.NoteExtent(2 * MakeBand(setup.grid, round.space).TotalLength());
   source.Include({"noise.cl", "arrays.cl", "reductions.cl"});
-  UseBuffer({BufferUse::Kind::kOwn, "scalars", "real", 0, (schedule_.scalars.size() + 1) * setup.RealBytes()});
+  UseBuffer({BufferUse::Kind::kOwn, "scalars", "real", 0, (schedule.scalars.size() + 1) * setup.RealBytes()});
 }
 
 std::vector<Term> RoundBuilder::InverseOperands(const Round& of) {
@@ -100,6 +101,12 @@ void RoundBuilder::FinishReductions(std::size_t jobs) {
   partials_ = jobs;
   if (round.reductions.empty()) return;
   AddLaunch({.kernel = "finish_reductions", .groups = round.reductions.size(), .width = SweepGroup()});
+  if (setup.IsSplit()) AddLaunch({.kind = Launch::Kind::kJoinReductions});
+}
+
+void RoundBuilder::StartExchange(const std::string& buffer, const parallel::Parcel& parcel) {
+  AddLaunch({.kind = Launch::Kind::kStartExchange, .spectrum = buffer, .parcel = parcel});
+  plan_.exchanged += parcel.Bytes() * (setup.share.ranks - 1);
 }
 
 void RoundBuilder::SweepModes() {
@@ -112,11 +119,11 @@ void RoundBuilder::SweepModes() {
 
 void RoundBuilder::RunWholeStages() {
   std::string input;
-  for (std::size_t variant = 0; variant < schedule_.inputs.size(); ++variant) {
-    input += fmt::format("variant == {} ? {} : ", variant, Register(schedule_.inputs[variant]));
+  for (std::size_t variant = 0; variant < schedule.inputs.size(); ++variant) {
+    input += fmt::format("variant == {} ? {} : ", variant, Register(schedule.inputs[variant]));
   }
   source.Define(
-      {{"STAGES", schedule_.inputs.size()}, {"NEXT_INPUT", fmt::format("{} = {}0", Register(Slot::kInput), input)}});
+      {{"STAGES", schedule.inputs.size()}, {"NEXT_INPUT", fmt::format("{} = {}0", Register(Slot::kInput), input)}});
   source.Include({"fused_stages.cl"});
   plan_.runs_stages = true;
 }
@@ -130,8 +137,8 @@ RoundPlan RoundBuilder::Finish() {
         fmt::format("the expressions need over {} distinct parameters and arrays at once", kMostParameters));
   }
   // Only the kernels say `restrict`: in an inlined function it leaves markers that Oclgrind cannot run.
-  std::string parameters = "int variant, int part, uint draw, global const pair* only tables";
-  std::string arguments = "variant, part, draw, tables";
+  std::string parameters = "int variant, int part, uint draw, int rank, global const pair* only tables";
+  std::string arguments = "variant, part, draw, rank, tables";
   for (const BufferUse& use : plan_.buffers) {
     // `restrict` would let a GPU compiler move loads across barriers.
     const bool may_alias =
@@ -152,7 +159,7 @@ RoundPlan RoundBuilder::Finish() {
                  {"SUM_WEIGHT", source.RealCode(weight)}});
   plan_.source = source.Text();
   plan_.tables = source.Tables();
-  plan_.band = band;
+  plan_.reductions = round.reductions;
   plan_.is_constant = round.is_constant;
   return std::move(plan_);
 }

@@ -5,6 +5,8 @@
 
 #include "expr/emit.hpp"
 #include "nablacl/backend/range.hpp"
+#include "nablacl/fft/fft_spec.hpp"
+#include "parallel/exchange.hpp"
 #include "spectral/kernel_source.hpp"
 #include "spectral/schedule.hpp"
 
@@ -26,7 +28,14 @@ struct BufferUse {
 };
 
 struct Launch {
-  enum class Kind { kKernel, kInverseFft, kForwardFft };
+  enum class Kind {
+    kKernel,
+    kInverseFft,
+    kForwardFft,
+    kStartExchange,
+    kFinishExchanges,  ///< all but the last `part`
+    kJoinReductions,   ///< over the ranks
+  };
   Kind kind = Kind::kKernel;
   std::string kernel;
   std::size_t groups = 1;
@@ -36,21 +45,24 @@ struct Launch {
   bool may_be_done = false;
   /// If it is the last forward pass: the `part` that makes it go on with the successor's first inverse pass.
   std::optional<int> chaining_part;
-  std::string spectrum, points;  ///< the buffers of a library transform
+  std::string spectrum, points;  ///< the buffers of a library transform; the first also of an exchange
+  FftSpec fft;
+  parallel::Parcel parcel;
 };
 
 /// One round as an OpenCL program and the launches that run it. All its kernels take the same parameters:
-/// variant, part, draw, tables, the buffers, and the uniforms.
+/// variant, part, draw, rank, tables, the buffers, and the uniforms.
 struct RoundPlan {
   std::string source;
   std::vector<std::complex<double>> tables;
   std::vector<BufferUse> buffers;
   std::vector<Term> uniforms;
   std::vector<Launch> launches;
-  Band band;
+  std::vector<Term> reductions;
   bool is_constant = false;
-  std::size_t traffic = 0;   ///< bytes that the fused passes move between them, through device memory
-  bool runs_stages = false;  ///< whether its one launch takes a number of stages as its `part`
+  std::size_t traffic = 0;    ///< bytes that the fused passes move between them, through device memory
+  std::size_t exchanged = 0;  ///< bytes that a rank sends to the others
+  bool runs_stages = false;   ///< whether its one launch takes a number of stages as its `part`
 };
 
 std::vector<RoundPlan> PlanRounds(const Setup& setup, const Schedule& schedule);
@@ -75,6 +87,8 @@ class RoundBuilder {
   std::string UseBuffer(const BufferUse& use);
   void CountTraffic(std::size_t cells) { plan_.traffic += cells * setup.CellBytes(); }
   void AddLaunch(Launch launch) { plan_.launches.push_back(std::move(launch)); }
+  void StartExchange(const std::string& buffer, const parallel::Parcel& parcel);
+  void FinishExchanges(int left) { AddLaunch({.kind = Launch::Kind::kFinishExchanges, .part = left}); }
   /// Joins the round's reductions, if any, of which earlier launches have left `jobs` partial results.
   void FinishReductions(std::size_t jobs);
   /// Updates or sums modes in a kernel of its own. The engine has appended transformed().
@@ -91,6 +105,7 @@ class RoundBuilder {
   RoundPlan Finish();
 
   const Setup& setup;
+  const Schedule& schedule;
   const Round& round;
   const Round* const successor;
   const bool only_feeds_successor;
@@ -115,7 +130,6 @@ class RoundBuilder {
   int SweepGroup() const;
   int SweepSpan() const;
 
-  const Schedule& schedule_;
   RoundPlan plan_;
   std::size_t partials_ = 0;
   bool hands_over_ = false;

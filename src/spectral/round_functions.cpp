@@ -24,9 +24,9 @@ std::string RoundBuilder::Register(int index) {
 }
 
 std::string RoundBuilder::Temporary(Term job) {
-  const int index = schedule_.temporaries.at(job);
+  const int index = schedule.temporaries.at(job);
   if (job.Is(Op::kStored)) {
-    const std::size_t bytes = setup.grid.TotalPoints() * setup.RealBytes();
+    const std::size_t bytes = setup.MostPoints() * setup.RealBytes();
     return UseBuffer({BufferUse::Kind::kWork, fmt::format("stored{}", index), "real", 0, bytes});
   }
   const Space space = DomainOf(job).space;
@@ -37,7 +37,7 @@ std::string RoundBuilder::Temporary(Term job) {
 
 RoundBuilder::Loaded RoundBuilder::LoadUniform(Term term) {
   if (term.Is(Op::kReduce) || term.Is(Op::kModeSum))
-    return fmt::format("(lanes)scalars[{}]", schedule_.scalars.at(term));
+    return fmt::format("(lanes)scalars[{}]", schedule.scalars.at(term));
   if (!term.IsKnownToHost()) return std::nullopt;
   if (!IndexIn(plan_.uniforms, term)) plan_.uniforms.push_back(term);
   return fmt::format("(lanes)uniform{}", *IndexIn(plan_.uniforms, term));
@@ -188,7 +188,7 @@ std::string RoundBuilder::UpdateBlock(const std::vector<Assignment>& assignments
 void RoundBuilder::AppendUpdate() {
   std::string body = round.SumsModes() ? UpdateBlock({}) : "";
   for (int f = 0; f < forwards; ++f) {
-    if (hands_over_ || !schedule_.temporaries.contains(round.forwards[f])) continue;
+    if (hands_over_ || !schedule.temporaries.contains(round.forwards[f])) continue;
     body += fmt::format("  {}[address(FULL, 0, m)] = values[{}];\n", Temporary(round.forwards[f]), f);
   }
   if (band != setup.state && !round.variants.empty()) body += "  if (!is_in_band(STATE, m)) return;\n";

@@ -14,6 +14,7 @@ namespace nablacl::spectral {
 namespace {
 
 constexpr std::size_t kFewestPoints = 4, kMostPoints = 16384;
+constexpr int kLineBytes = 128;
 
 std::string WhyNotFused(const Setup& setup) {
   for (int axis = 0; axis < setup.grid.Dimensions(); ++axis) {
@@ -31,13 +32,34 @@ std::string WhyNotFused(const Setup& setup) {
   return setup.shape == Shape::kGpu ? WhyNotOnGpu(setup, setup.state) : "";
 }
 
+/// In modes.
+int WidestCellOrTile(const Setup& setup) { return setup.IsSplit() && setup.share.axis == 0 ? setup.share.run : 16; }
+
 int LanesOf(const Setup& setup) {
   const DeviceInfo& device = setup.device;
   if (setup.grid.Dimensions() == 1) return 1;
   const std::size_t native =
       setup.precision == Precision::kDouble ? device.double_vector_width : device.float_vector_width;
   const std::size_t wanted = setup.tuning.lanes > 0 ? setup.tuning.lanes : native;
-  return static_cast<int>(std::bit_floor(std::clamp<std::size_t>(wanted, 1, 16)));
+  return static_cast<int>(std::bit_floor(std::clamp<std::size_t>(wanted, 1, WidestCellOrTile(setup))));
+}
+
+/// It depends on neither the engine nor the number of points, so that all spectra of a box are split alike.
+ModeShare ShareModes(const Setup& setup) {
+  const int ranks = setup.communicator.Size(), axis = setup.grid.Dimensions() - 2;
+  if (ranks == 1) return {};
+  if (axis < 0) throw InputError(fmt::format("a 1-D grid runs on one rank, not on {}", ranks));
+  const int points = setup.state[axis + 1].points, modes = setup.state[axis].modes;
+  if (ranks > std::min(points, modes)) {
+    throw InputError(
+        fmt::format("this grid takes at most {} ranks, not {}: it has {} points along {}, and keeps {} modes along {}",
+                    std::min(points, modes), ranks, points, AxisName(axis + 1), modes, AxisName(axis)));
+  }
+  return {.axis = axis,
+          .is_signed = axis == 1 && !setup.grid.HasWalls(axis),
+          .run = axis == 0 ? kLineBytes / static_cast<int>(2 * setup.RealBytes()) : 1,
+          .rank = setup.communicator.Rank(),
+          .ranks = ranks};
 }
 
 }  // namespace
@@ -47,12 +69,16 @@ Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, D
       state(MakeBand(grid, Space::kGrid, dealias_degree)),
       precision(options.precision),
       tuning(options.tuning),
+      communicator(options.communicator),
       device(std::move(device_info)) {
   if (grid.Dimensions() == 0) throw InputError("the grid has no axes");
   if (precision == Precision::kHalf) throw InputError("equations run in single or double precision, not half");
   device.Require(precision);
   if (tuning.max_work_group_size > 0) device.max_work_group_size = tuning.max_work_group_size;
   if (tuning.local_memory_bytes > 0) device.local_memory_bytes = tuning.local_memory_bytes;
+  share = ShareModes(*this);
+  if (const std::size_t cores = communicator.Info().cores; cores > 0 && device.type == DeviceType::kCpu)
+    device.compute_units = std::min(device.compute_units, cores);
   if (options.engine == Engine::kLibrary) return;
 
   const bool is_cpu = tuning.shape == FusedTuning::Shape::kAuto ? device.type == DeviceType::kCpu
@@ -67,20 +93,34 @@ Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, D
     lanes = LanesOf(*this);
   } else if (grid.Dimensions() > 1) {
     // Whole cache lines, unless their padding would cost more than they gain.
-    const int line = 128 / static_cast<int>(CellBytes());
+    const int line = kLineBytes / static_cast<int>(CellBytes());
     tile = RoundUp(state[0].modes, line) > 1.03 * RoundUp(state[0].modes, line / 2) ? line / 2 : line;
-    if (tuning.row_bytes > 0) tile = std::max(1, tuning.row_bytes / static_cast<int>(CellBytes()));
+    if (tuning.row_bytes > 0)
+      tile = std::clamp(tuning.row_bytes / static_cast<int>(CellBytes()), 1, WidestCellOrTile(*this));
   }
 }
 
 int Setup::CellsOf(const Band& band) const { return RoundUp(RoundUp(band[0].modes, lanes) / lanes, tile); }
 
+int Setup::PointShare(const Band& band) const {
+  return band.dimensions == 1 ? 1 : static_cast<int>(communicator.ShareOf(band[band.dimensions - 1].points));
+}
+
 Layout Setup::ModeLayout(const Band& band, int fields) const {
   using enum Layout::Index;
   // Tiles about as wide as the update's work-groups, which are the narrower the longer a column is.
   const int tile_bytes = band.dimensions < 3 ? 32 : band[2].length > 128 ? 64 : 128;
-  const Layout::Extents extents{fields, CellsOf(band), band[1].modes, band[2].modes,
-                                std::clamp(tile_bytes / static_cast<int>(CellBytes()), 1, tile)};
+  Layout::Extents extents{fields, CellsOf(band), band[1].modes, band[2].modes,
+                          std::clamp(tile_bytes / static_cast<int>(CellBytes()), 1, tile)};
+  if (IsSplit() && band.dimensions == 2) {
+    extents.cells = RoundUp(static_cast<int>(CeilDivide(extents.cells, share.ranks)), share.run / lanes);
+  } else if (IsSplit()) {
+    // Rank 0 comes first, but has only one sign of its first mode.
+    ModeShare first = share, second = share;
+    first.rank = 0;
+    second.rank = 1;
+    extents.y = static_cast<int>(std::max(first.Indices(1, extents.y).size(), second.Indices(1, extents.y).size()));
+  }
   if (shape == Shape::kLibrary) return {extents, {kField, kZ, kY, kTile}};
   if (band.dimensions == 3) return {extents, {kField, kY, kTile, kZ}};
   return {extents, {kField, kTile, kY, kZ}};

@@ -4,6 +4,7 @@
 
 #include "nablacl/backend/device_info.hpp"
 #include "nablacl/spectral/engine_options.hpp"
+#include "nablacl/spectral/spectrum.hpp"
 #include "spectral/band.hpp"
 #include "spectral/layout.hpp"
 
@@ -22,14 +23,28 @@ struct Setup {
   std::size_t CellBytes() const { return 2 * RealBytes() * lanes; }
   /// The cells in a row of the band, with padding.
   int CellsOf(const Band& band) const;
-  /// For the state and for intermediate spectra. A column along the last axis is contiguous.
+  /// For this rank's part of the state and of intermediate spectra. A column along the last axis is contiguous.
   Layout ModeLayout(const Band& band, int fields = 1) const;
   std::size_t StateBytes(int fields) const { return ModeLayout(state, fields).size * CellBytes(); }
+
+  bool IsSplit() const { return share.ranks > 1; }
+  /// The points along the last axis that each rank has room for.
+  int PointShare(const Band& band) const;
+  /// The size of an array of values at this rank's points.
+  std::size_t OwnPoints() const {
+    return grid.PointsAcross() * communicator.SlabOf(grid.Points(grid.Dimensions() - 1)).count;
+  }
+  /// The same for the rank that has the most.
+  std::size_t MostPoints() const {
+    return grid.PointsAcross() * communicator.ShareOf(grid.Points(grid.Dimensions() - 1));
+  }
 
   Grid grid;
   Band state;
   Precision precision;
   FusedTuning tuning;
+  Communicator communicator;
+  ModeShare share;
   DeviceInfo device;  ///< with the tuning's limits
   Shape shape = Shape::kLibrary;
   int lanes = 1;

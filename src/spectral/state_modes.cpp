@@ -1,5 +1,8 @@
 #include "spectral/state_modes.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 #include "spectral/device_arrays.hpp"
 #include "spectral/kernel_source.hpp"
 
@@ -10,17 +13,31 @@ constexpr std::size_t kGroup = 64;
 
 std::array<int, 3> ExtentsOf(const Band& band) { return {band[0].modes, band[1].modes, band[2].modes}; }
 
-/// Calls `visit` with each mode's index in a Spectrum, and that of its real part among one field's reals.
+/// For each index that `spectrum` holds along an axis, its place in the state; see kernels/spectral/own_modes.cl.
+std::vector<int> PlacesAlong(const Spectrum& spectrum, int axis) {
+  const std::vector<int> indices = spectrum.Indices(axis);
+  std::vector<int> order(indices.size()), places(indices.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (axis != spectrum.share.axis) return order;
+  std::ranges::stable_sort(order, {},
+                           [&](int i) { return std::abs(spectrum.share.ModeAt(indices[i], spectrum.modes.at(axis))); });
+  for (int place = 0; place < std::ssize(order); ++place) places[order[place]] = place;
+  return places;
+}
+
+/// Calls `visit` with each mode's index in `spectrum`, and that of its real part among one field's reals.
 template <class Visit>
-void ForEachMode(const Setup& setup, const Visit& visit) {
+void ForEachMode(const Setup& setup, const Spectrum& spectrum, const Visit& visit) {
   const Layout layout = setup.ModeLayout(setup.state);
-  const auto [nx, ny, nz] = ExtentsOf(setup.state);
-  std::vector<std::size_t> along_x(nx);
-  for (int x = 0; x < nx; ++x) along_x[x] = layout.At(0, x / setup.lanes, 0, 0) * 2 * setup.lanes + x % setup.lanes;
-  for (int y = 0; y < ny; ++y) {
-    for (int z = 0; z < nz; ++z) {
-      const std::size_t row = layout.At(0, 0, y, z) * 2 * setup.lanes, first = (std::size_t{1} * z * ny + y) * nx;
-      for (int x = 0; x < nx; ++x) visit(first + x, row + along_x[x]);
+  const std::vector<int> rows = PlacesAlong(spectrum, 1);
+  std::vector<std::size_t> along_x;
+  for (const int x : PlacesAlong(spectrum, 0))
+    along_x.push_back(layout.At(0, x / setup.lanes, 0, 0) * 2 * setup.lanes + x % setup.lanes);
+  for (std::size_t y = 0; y < rows.size(); ++y) {
+    for (int z = 0; z < spectrum.modes[2]; ++z) {
+      const std::size_t row = layout.At(0, 0, rows[y], z) * 2 * setup.lanes,
+                        first = (z * rows.size() + y) * along_x.size();
+      for (std::size_t x = 0; x < along_x.size(); ++x) visit(first + x, row + along_x[x]);
     }
   }
 }
@@ -32,9 +49,9 @@ std::size_t RealsPerField(const Setup& setup) { return setup.StateBytes(1) / set
 Spectrum ReadSpectrum(const OpenclBackend& backend, const Setup& setup, const DeviceMemory& memory, int field) {
   const std::size_t count = RealsPerField(setup);
   const std::vector<double> reals = ReadReals(backend, setup.precision, memory, field * count, count);
-  Spectrum spectrum{ExtentsOf(setup.state)};
-  spectrum.values.resize(std::size_t{1} * spectrum.modes[0] * spectrum.modes[1] * spectrum.modes[2]);
-  ForEachMode(setup, [&](std::size_t mode, std::size_t real) {
+  Spectrum spectrum{.modes = ExtentsOf(setup.state), .share = setup.share};
+  spectrum.values.resize(spectrum.Count());
+  ForEachMode(setup, spectrum, [&](std::size_t mode, std::size_t real) {
     spectrum.values[mode] = {reals[real], reals[real + setup.lanes]};
   });
   return spectrum;
@@ -43,12 +60,13 @@ Spectrum ReadSpectrum(const OpenclBackend& backend, const Setup& setup, const De
 void WriteSpectrum(const OpenclBackend& backend, const Setup& setup, const DeviceMemory& memory, int field,
                    const Spectrum& spectrum) {
   const std::array<int, 3> extents = ExtentsOf(setup.state);
-  if (spectrum.modes != extents || spectrum.values.size() != std::size_t{1} * extents[0] * extents[1] * extents[2]) {
+  if (spectrum.share != setup.share) throw InputError("the stored state is not this rank's share of the modes");
+  if (spectrum.modes != extents || spectrum.values.size() != spectrum.Count()) {
     throw InputError(fmt::format("the stored state has {} modes, but the problem keeps {}",
                                  fmt::join(spectrum.modes, "x"), fmt::join(extents, "x")));
   }
   std::vector<double> reals(RealsPerField(setup));
-  ForEachMode(setup, [&](std::size_t mode, std::size_t real) {
+  ForEachMode(setup, spectrum, [&](std::size_t mode, std::size_t real) {
     reals[real] = spectrum.values[mode].real();
     reals[real + setup.lanes] = spectrum.values[mode].imag();
   });
@@ -58,8 +76,9 @@ void WriteSpectrum(const OpenclBackend& backend, const Setup& setup, const Devic
 Symmetrizer::Symmetrizer(const OpenclBackend& backend, const Setup& setup, const std::vector<StoredField>& fields)
     : backend_(backend) {
   const Band& band = setup.state;
-  const int planes = band[0].walls ? band[0].modes : band[0].KeepsNyquist() ? 2 : 1;
-  items_ = fields.size() * planes * band[1].modes * band[2].modes;
+  const Layout::Extents own = setup.ModeLayout(band).extents;
+  const int planes = band[0].walls ? std::min(own.cells * setup.lanes, band[0].modes) : band[0].KeepsNyquist() ? 2 : 1;
+  items_ = fields.size() * planes * own.y * band[2].modes;
   std::vector<int> partners, odd;
   for (const StoredField& field : fields) {
     partners.push_back(field.partner);
@@ -72,6 +91,7 @@ Symmetrizer::Symmetrizer(const OpenclBackend& backend, const Setup& setup, const
   source.Include({"symmetrize.cl"}, {{"STATE", source.BandCode(band)}, {"PLANES", planes}, {"FIELDS", fields.size()}});
   kernel_ =
       backend.CompileSource(source.Text(), CompileOption().AddFlags("-w"), "symmetrize.cl").CreateKernel("symmetrize");
+  kernel_.SetArgument(1, setup.share.rank);
 }
 
 void Symmetrizer::operator()(const DeviceMemory& state) const {

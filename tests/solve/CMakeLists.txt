@@ -1,7 +1,18 @@
 find_package(FFTW REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
-nablacl_add_test(engines SOURCES engines_test.cpp language_test.cpp LIBRARIES nablacl::spectral FFTW::Double)
+# These cases hold on any number of ranks.
+add_library(engine_cases OBJECT engines_test.cpp language_test.cpp operator_test.cpp)
+nablacl_configure_target(engine_cases)
+target_link_libraries(engine_cases PUBLIC nablacl_test_main nablacl::spectral FFTW::Double)
+nablacl_add_test(engines LIBRARIES engine_cases)
+if(TARGET nablacl_mpi)
+  nablacl_add_mpi_test(ranks SOURCES ranks_test.cpp LIBRARIES engine_cases)
+  nablacl_run_on_ranks(ranks 2 --run_test=engines/AgreeOnAnUnevenGrid)
+  nablacl_run_on_ranks(ranks 3 --run_test=ranks:engines/AgreeOnNestedComplexTerms)
+  nablacl_run_on_ranks(ranks 5 --run_test=spectral_operator/SolvesPoissonInEveryBasis,SolvesPoissonInFreeSpace)
+endif()
+
 nablacl_add_test(solve SOURCES fuzz_target.cpp noise_test.cpp problem_test.cpp stepper_test.cpp LIBRARIES nablacl::spectral FFTW::Double)
 target_include_directories(solve_test SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 

@@ -33,7 +33,7 @@ double NavierStokesError(const Grid& grid, const Passes& passes, Precision preci
   std::vector<Expr> samples;
   for (unsigned c = 0; c < 3; ++c) {
     const HostField noise = host.Noise(c, 1U << c);
-    samples.push_back(problem.Samples(host.Values(noise)));
+    samples.push_back(problem.Samples(Own(grid, host.Values(noise))));
     start.push_back(host.Cut(2, noise));
   }
   const Expr u = problem.VectorField("u", samples);
@@ -47,7 +47,7 @@ double NavierStokesError(const Grid& grid, const Passes& passes, Precision preci
     for (int c = 0; c < 3; ++c) rate[c] = host.Cut(2, rate[c] - host.D(c, pressure)) + Complex(0.02) * host.Lap(v[c]);
     return rate;
   });
-  std::vector<double> change = simulation.Read(u[2]);
+  std::vector<double> change = Whole(grid, simulation.Read(u[2]));
   const std::vector<double> before = host.Values(start[2]);
   for (std::size_t i = 0; i < change.size(); ++i) change[i] -= before[i];
   return RelativeError(change, host.Values(end[2] - start[2]));
@@ -85,7 +85,7 @@ std::pair<double, double> CoupledErrors(const Grid& grid, const Passes& passes) 
   const HostGrid host(grid);
   Problem problem(Backend(), grid, passes.Options());
   const Complex i(0, 1);
-  const auto samples = [&](unsigned seed) { return problem.Samples(host.Values(host.Noise(seed))); };
+  const auto samples = [&](unsigned seed) { return problem.Samples(Own(grid, host.Values(host.Noise(seed)))); };
   const Expr psi = problem.Field("psi", samples(1) + i * samples(2), {.complex = true}),
              n = problem.Field("n", samples(3));
   problem.Evolve(psi, problem.Parse("i*(lap(psi) - (n + cos(x) + inv_lap(abs(psi)^2))*psi) + dy(conj(psi))"));
@@ -112,7 +112,7 @@ std::pair<double, double> CoupledErrors(const Grid& grid, const Passes& passes) 
 
 BOOST_AUTO_TEST_CASE(AgreeOnNestedComplexTerms) {
   for (const Passes& passes : {kLibrary, kFused}) {
-    const auto [psi, n] = CoupledErrors(Grid({24, 20}, {20, 25}, {-3}), passes);
+    const auto [psi, n] = CoupledErrors(Grid({72, 20}, {60, 25}, {-3}), passes);
     BOOST_TEST_INFO_SCOPE(passes.name);
     BOOST_CHECK_SMALL(psi, 1e-14);
     BOOST_CHECK_SMALL(n, 1e-14);
@@ -123,7 +123,7 @@ BOOST_AUTO_TEST_CASE(ManyFieldsTakeTurnsInTheRegisters) {
   const Grid grid({32, 4}, {32, 4});
   const HostGrid host(grid);
   Problem problem(Backend(), grid, kGpuShape.Options());
-  const Expr u = problem.Field("u", problem.Samples(host.Values(host.Noise(1))));
+  const Expr u = problem.Field("u", problem.Samples(Own(grid, host.Values(host.Noise(1)))));
   Expr sum;
   HostField expected(Complex(), grid.TotalPoints());
   for (int n = 1; n <= 20; ++n) {
@@ -132,7 +132,8 @@ BOOST_AUTO_TEST_CASE(ManyFieldsTakeTurnsInTheRegisters) {
         host.Multiply([n](const Triple& k) { return std::cos(n * std::sqrt(HostGrid::Square(k))); }, host.Noise(1));
     expected += Complex(n) * part * part;
   }
-  BOOST_CHECK_SMALL(RelativeError(Simulation(problem).Read(Lap(sum)), host.Values(host.Lap(expected))), 1e-13);
+  BOOST_CHECK_SMALL(RelativeError(Whole(grid, Simulation(problem).Read(Lap(sum))), host.Values(host.Lap(expected))),
+                    1e-13);
 }
 
 // CTest runs this one under Oclgrind.
@@ -170,13 +171,13 @@ BOOST_AUTO_TEST_CASE(FusedIsAsAccurateForFieldsOfVeryDifferentSize) {
   const HostField large = Complex(1e6) * host.Cut(2, host.Noise(1)), small = host.Cut(2, host.Noise(2));
   const auto error = [&](const Passes& passes) {
     Problem problem(Backend(), grid, passes.Options(Precision::kSingle));
-    const Expr a = problem.Field("a", problem.Samples(host.Values(large))),
-               b = problem.Field("b", problem.Samples(host.Values(small)));
+    const Expr a = problem.Field("a", problem.Samples(Own(grid, host.Values(large)))),
+               b = problem.Field("b", problem.Samples(Own(grid, host.Values(small))));
     const Expr c = problem.Field("c", Vector({0, 0}));
     problem.Evolve(c, Vector({a * Dx(a), b * Dy(b)}));
     Simulation simulation(problem, Stepping{.stepper = "etdab2", .step = 1});
     simulation.AdvanceTo(1);
-    return RelativeError(simulation.Read(c[1]), host.Values(host.Cut(2, small * host.D(1, small))));
+    return RelativeError(Whole(grid, simulation.Read(c[1])), host.Values(host.Cut(2, small * host.D(1, small))));
   };
   const double library = error(kLibrary);
   BOOST_CHECK_SMALL(library, 5e-6);

@@ -61,7 +61,7 @@ void CheckRandomExpressions(const Passes& passes, unsigned seed) {
   const HostGrid host(grid);
   const Complex i(0, 1);
   Problem problem(Backend(), grid, passes.Options());
-  const auto samples = [&](unsigned n) { return problem.Samples(host.Values(host.Noise(n))); };
+  const auto samples = [&](unsigned n) { return problem.Samples(Own(grid, host.Values(host.Noise(n)))); };
   problem.Field("u", samples(1));
   problem.Field("psi", samples(2) + i * samples(3), {.complex = true});
   problem.Parameter("a", 0.75);
@@ -104,8 +104,8 @@ BOOST_AUTO_TEST_CASE(ReductionsRunOverTheGridPoints) {
     expected[2] += u[j] * slope[j] / 10;
     expected[3] += std::pow(u[j], 3) / 60;
   }
-  Problem problem(Backend(), grid);
-  problem.Field("u", problem.Samples(u));
+  Problem problem(Backend(), grid, kFused.Options());
+  problem.Field("u", problem.Samples(Own(grid, u)));
   std::vector<Expr> quantities;
   for (const char* text :
        {"mean(u)", "mean(u^2 + dy(u)^2 + 1)", "integral(u*dy(u))", "mean(u^3)", "min(u)", "max(dy(u))"}) {

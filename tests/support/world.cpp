@@ -6,17 +6,12 @@
 
 namespace nablacl::test {
 
-const Communicator& World() {
-  static const Communicator world = MpiCommunicator(MPI_COMM_WORLD);
-  return world;
-}
-
 struct WithMpi : boost::unit_test::test_observer {
   WithMpi() {
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
     boost::unit_test::framework::register_observer(*this);
-    World();
+    World() = MpiCommunicator(MPI_COMM_WORLD);
   }
   ~WithMpi() override {
     boost::unit_test::framework::deregister_observer(*this);

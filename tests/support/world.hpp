@@ -4,7 +4,10 @@
 
 namespace nablacl::test {
 
-/// All ranks of a test that nablacl_add_mpi_test made. Each of them runs every case.
-const Communicator& World();
+/// This process alone or, in a test that nablacl_add_mpi_test made, all ranks. Each of them runs every case.
+inline Communicator& World() {
+  static Communicator world;
+  return world;
+}
 
 }  // namespace nablacl::test

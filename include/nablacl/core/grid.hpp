@@ -38,6 +38,8 @@ class Grid {
   double Fundamental(int axis) const;
 
   std::size_t TotalPoints() const { return Points(0) * Points(1) * Points(2); }
+  /// Those that share one index along the last axis.
+  std::size_t PointsAcross() const { return (Dimensions() > 1 ? Points(0) : 1) * (Dimensions() > 2 ? Points(1) : 1); }
   double Volume() const;
 
  private:

@@ -18,6 +18,8 @@ struct ProblemOptions {
   /// 1 keeps every mode, 2 is the 2/3 rule, 3 the 1/2 rule.
   std::optional<double> dealias_degree;
   FusedTuning tuning;
+  /// Its ranks share the grid. Each states the same problem, and makes the same calls to the Simulation.
+  Communicator communicator;
 };
 
 struct FieldOptions {
@@ -45,7 +47,10 @@ class Problem : public Scope {
     return Field(name, Vector(initial), options);
   }
 
-  /// Values at the grid points, [z][y][x], for use in an initial value.
+  /// This rank's points along the last axis: without a communicator, all.
+  Slab OwnSlab() const { return options_.communicator.SlabOf(GetGrid().Points(GetGrid().Dimensions() - 1)); }
+
+  /// Values at the points of OwnSlab(), [z][y][x], for use in an initial value.
   Expr Samples(std::vector<double> values);
 
   /// States ∂field/∂t = rate.

@@ -30,14 +30,16 @@ struct SimulationSummary {
   int rounds = 0;                 ///< trips to the grid points in a stage
   int inverse_transforms = 0;     ///< in a stage, counted in real fields
   int forward_transforms = 0;
-  std::size_t device_bytes = 0;
-  std::size_t pass_bytes = 0;  ///< what the fused passes of a stage write and read between them
+  std::size_t device_bytes = 0;     ///< this and the next two are for one rank
+  std::size_t pass_bytes = 0;       ///< what the fused passes of a stage write and read between them
+  std::size_t exchanged_bytes = 0;  ///< what a stage sends to other ranks
   /// Why `auto` fell back, that a term is not polynomial, and the like. Start() also sends them to the backend's log.
   std::vector<std::string> remarks;
 };
 
 /// A Problem's state on the device, and the means to advance and read it. It is not thread-safe.
 /// The problem may be destroyed first; its parameters can be changed at any time.
+/// With a communicator, arrays hold the rank's slab of points or share of modes, and numbers are the same on all ranks.
 class Simulation {
  public:
   /// Plans only, and throws InputError if the problem cannot be run so. Without `stepping`, time stays at 0.
@@ -82,6 +84,7 @@ class Simulation {
   /// The arrays of modes that a restart needs: "u.x", "psi", "conj(psi)", "history(u.x)" and so on.
   std::vector<std::string> StoredNames() const;
   Spectrum ReadStored(const std::string& name);
+  const ModeShare& OwnModes() const;
   /// Takes the place of Start(): continues from `clock`, with each stored array from `read`.
   void Restore(const Clock& clock, const std::function<Spectrum(const std::string& name)>& read);
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "nablacl/core/precision.hpp"
+#include "nablacl/parallel/communicator.hpp"
 
 namespace nablacl {
 
@@ -33,7 +34,7 @@ struct FusedTuning {
   std::size_t local_memory_bytes = 0;   ///< in place of the device's limit
   int lanes = 0;                        ///< lines in a vector register, for the CPU shape
   int row_bytes = 0;                    ///< what the rows of the GPU shape's arrays are a multiple of
-  int slabs = 0;                        ///< z planes that go through y, x and y together
+  int slabs = 0;                        ///< z planes that go through y, x and y together; rows, for ranks in 2-D
   std::optional<bool> chain;            ///< whether the last forward pass goes on with the next inverse pass
   Pass first_inverse, middle, rows, last_forward;
 };
@@ -42,6 +43,7 @@ struct EngineOptions {
   Precision precision = Precision::kDouble;
   Engine engine = Engine::kAuto;
   FusedTuning tuning;
+  Communicator communicator;  ///< whose ranks share the grid
 };
 
 }  // namespace nablacl

@@ -14,6 +14,7 @@ namespace nablacl {
 
 /// A spectral expression applied to the caller's own device buffers, such as a Poisson solve or a projection inside a
 /// finite-volume code. Each buffer holds one real component, [z][y][x], in the operator's precision. No mode is cut.
+/// With a communicator, a buffer holds the rank's slab of the last axis.
 ///
 ///     SpectralOperator poisson(backend, grid);
 ///     poisson.SetOutput(InvLap(poisson.Input("rho")));

@@ -12,11 +12,11 @@ using std::numbers::pi;
 std::vector<std::vector<double>> Apply(SpectralOperator& op, const std::vector<std::vector<double>>& inputs) {
   std::vector<Buffer<double>> buffers;
   for (const std::vector<double>& input : inputs) {
-    Backend().Write(buffers.emplace_back(Backend().Allocate("values", input.size() * sizeof(double))), input);
+    Backend().Write(buffers.emplace_back(SlabBuffer(op.GetGrid())), Own(op.GetGrid(), input), 0);
   }
   op.Apply({buffers.begin(), buffers.end()}, {buffers.begin(), buffers.end()});
   std::vector<std::vector<double>> outputs;
-  for (const Buffer<double>& buffer : buffers) outputs.push_back(Backend().Read(buffer));
+  for (const Buffer<double>& buffer : buffers) outputs.push_back(Whole(op.GetGrid(), Backend().Read(buffer)));
   return outputs;
 }
 
@@ -26,7 +26,7 @@ void CheckPoisson(const Grid& grid, const Passes& passes) {
   unsigned odd = 0;
   for (int axis = 0; axis < 3; ++axis) odd |= grid.BasisOf(axis) == Basis::kSine ? 1U << axis : 0;
   const HostField f = host.Noise(1, odd);
-  SpectralOperator op(Backend(), grid, {Precision::kDouble, passes.engine, passes.tuning});
+  SpectralOperator op(Backend(), grid, passes.ForOperator());
   // The source itself keeps the high modes in the comparison.
   const Expr source = op.Input("f");
   op.SetOutput(InvLap(source) + Multiplier(Cos(op.K()), source));
@@ -68,7 +68,7 @@ BOOST_AUTO_TEST_CASE(ProjectsBetweenFreeSlipWalls) {
   const HostGrid host(grid);
   const HostField stream = host.Cut(2, host.Noise(1, 2)), potential = host.Cut(2, host.Noise(2));
   const HostField u = host.D(1, stream), v = -host.D(0, stream);
-  SpectralOperator op(Backend(), grid);
+  SpectralOperator op(Backend(), grid, kFused.ForOperator());
   op.SetOutput(Project(op.VectorInput("u")));
   const auto result = Apply(op, {host.Values(u + host.D(0, potential)), host.Values(v + host.D(1, potential))});
   BOOST_CHECK_SMALL(RelativeError(result[0], host.Values(u)), 1e-14);
@@ -83,10 +83,11 @@ BOOST_AUTO_TEST_CASE(SolvesPoissonInFreeSpace) {
       [](double r) { return -std::sqrt(pi) * std::erf(r) / (4 * r); }};
   const std::pair<std::size_t, Passes> cases[] = {{1, kLibrary}, {2, kGpuShape}, {3, kFused}};
   for (const auto& [dimensions, passes] : cases) {
+    if (dimensions == 1 && World().Size() > 1) continue;
     BOOST_TEST_INFO_SCOPE(dimensions << "-D");
     const Grid grid(std::vector<std::size_t>(dimensions, 40), {11}, {-5.3});
     const HostGrid host(grid);
-    SpectralOperator op(Backend(), grid, {Precision::kDouble, passes.engine, passes.tuning});
+    SpectralOperator op(Backend(), grid, passes.ForOperator());
     op.SetOutput(InvLapFree(op.Input("f")));
     const HostField f = host.Sample([](const Triple& x) { return std::exp(-HostGrid::Square(x)); });
     const auto& potential = potentials[dimensions - 1];
