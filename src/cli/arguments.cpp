@@ -14,6 +14,7 @@ constexpr const char* kOverview = R"(To start:
   nablacl init                 list the examples
   nablacl init taylor_green    write taylor_green.yaml
   nablacl run taylor_green.yaml --set time.end=2
+  mpirun -n 4 nablacl run taylor_green.yaml    spread a 2-D or 3-D run over four devices
 
 Exit status: 0 done, 2 bad input, 1 any other failure.
 Environment: NABLACL_DEVICE takes the place of 'device: auto'; NABLACL_CACHE_DIR holds compiled kernels.)";

@@ -15,15 +15,17 @@ namespace {
 
 using Ending = RunResult::Ending;
 
-void PrintSummary(const Settings& settings, const RunResult& result, Console& console) {
+void PrintSummary(const Settings& settings, const RunResult& result, const Communicator& ranks, Console& console) {
+  if (result.profile) console.Line(result.profile->Table());
   const Progress& progress = result.progress;
   const std::string_view ending = result.ending == Ending::kFinished    ? "finished"
                                   : result.ending == Ending::kWallLimit ? "reached the wall-time limit"
                                                                         : "stopped by a signal";
-  console.Line(fmt::format("{} at t = {:g}: {} steps in {}{}, {} of device memory", ending, progress.time,
+  console.Line(fmt::format("{} at t = {:g}: {} steps in {}{}, {} of device memory{}", ending, progress.time,
                            progress.steps_taken, FormatDuration(result.total_seconds),
                            progress.steps_taken > 0 ? ", " + FormatSpeed(progress.steps_taken, progress.seconds) : "",
-                           FormatBytes(static_cast<double>(result.peak_device_bytes))));
+                           FormatBytes(static_cast<double>(result.peak_device_bytes)),
+                           ranks.Size() > 1 ? " a rank" : ""));
   if (result.ending == Ending::kFinished) {
     for (std::size_t index = 0; index < result.last_diagnostics.size(); ++index) {
       console.Line(
@@ -36,18 +38,18 @@ void PrintSummary(const Settings& settings, const RunResult& result, Console& co
   }
 }
 
-ExitStatus RunCommand(const Arguments& arguments) {
+ExitStatus RunCommand(const Arguments& arguments, const Communicator& ranks) {
   const Settings settings = LoadSettings(arguments.file, arguments.overrides);
   WatchSignals();
-  Console console;
+  Console console(ranks.Size() > 1);
   const RunResult result = Run(settings, {.output = arguments.output,
                                           .restart = arguments.restart,
                                           .profile = arguments.profile,
                                           .log = [&](std::string_view line) { console.Line(line); },
                                           .progress = [&](const Progress& progress) { console.Show(progress); },
-                                          .poll = TakeRequest});
-  if (result.profile) console.Line(result.profile->Table());
-  PrintSummary(settings, result, console);
+                                          .poll = TakeRequest,
+                                          .communicator = ranks});
+  if (ranks.Rank() == 0) PrintSummary(settings, result, ranks, console);
   return result.ending == Ending::kStopped ? kFailure : kDone;
 }
 
@@ -59,8 +61,10 @@ void WriteNewFile(const std::string& file, std::string_view text) {
   Print(fmt::format("wrote {}\n", file));
 }
 
-void CheckCommand(const Arguments& arguments) {
-  const CheckReport report = Check(LoadSettings(arguments.file, arguments.overrides));
+void CheckCommand(const Arguments& arguments, const Communicator& ranks) {
+  const CheckReport report = Check(LoadSettings(arguments.file, arguments.overrides), ranks);
+  ranks.Barrier();
+  if (ranks.Rank() > 0) return;
   Print(report.text);
   if (arguments.kernels.empty()) return;
   std::string text;
@@ -96,12 +100,16 @@ void InitCommand(const Arguments& arguments) {
 
 }  // namespace
 
-ExitStatus Execute(const Arguments& arguments) {
+ExitStatus Execute(const Arguments& arguments, const Communicator& ranks) {
   switch (arguments.command) {
-    case Arguments::Command::kRun: return RunCommand(arguments);
-    case Arguments::Command::kCheck: CheckCommand(arguments); break;
-    case Arguments::Command::kDevices: DevicesCommand(); break;
-    case Arguments::Command::kInit: InitCommand(arguments); break;
+    case Arguments::Command::kRun: return RunCommand(arguments, ranks);
+    case Arguments::Command::kCheck: CheckCommand(arguments, ranks); break;
+    case Arguments::Command::kDevices:
+      if (ranks.Rank() == 0) DevicesCommand();
+      break;
+    case Arguments::Command::kInit:
+      if (ranks.Rank() == 0) InitCommand(arguments);
+      break;
   }
   return kDone;
 }

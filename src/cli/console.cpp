@@ -49,9 +49,9 @@ void Print(std::string_view text) {
   std::fflush(stdout);
 }
 
-Console::Console() {
+Console::Console(bool has_other_ranks) {
   const char* const terminal = std::getenv("TERM");
-  is_terminal_ = isatty(STDOUT_FILENO) != 0 && (!terminal || std::string_view(terminal) != "dumb");
+  is_terminal_ = !has_other_ranks && isatty(STDOUT_FILENO) != 0 && (!terminal || std::string_view(terminal) != "dumb");
 }
 
 void Console::ClearBar() {

@@ -19,7 +19,8 @@ void Print(std::string_view text);
 /// A run's lines and its progress: a bar that redraws itself on a terminal, and plain lines in a log.
 class Console {
  public:
-  Console();
+  /// mpirun shows its ranks a terminal even when it writes to a log, so they get plain lines.
+  explicit Console(bool has_other_ranks);
   ~Console() { ClearBar(); }
 
   void Line(std::string_view text);

@@ -1,26 +1,38 @@
 #include <cstdio>
 #include <cstdlib>
+#include <iostream>
 #include <new>
 
 #include "cli/commands.hpp"
+#include "cli/ranks.hpp"
 #include "nablacl/core/error.hpp"
 
 int main(int count, char** words) {
   using namespace nablacl::cli;
-  const auto fail = [](ExitStatus status, const char* cause) {
-    std::fprintf(stderr, "error: %s\n", cause);
-    return status;
+  nablacl::Communicator ranks;
+  const auto fail = [&](ExitStatus status, const std::exception& error) {
+    ranks.Fail(error);
+    if (ranks.Rank() == 0) std::fprintf(stderr, "error: %s\n", error.what());
+    LeaveRanks(ranks, true);
+    // HDF5's exit handler crashes on a file that it could not close, as on a full disk. All else is closed by now.
+    std::_Exit(status);
   };
   try {
+    ranks = JoinRanks();
+    // The help and errors of usage, once.
+    for (std::ostream* stream : {&std::cout, &std::cerr})
+      stream->setstate(ranks.Rank() > 0 ? std::ios::badbit : std::ios::goodbit);
     const auto parsed = ParseArguments(count, words);
     const auto* const arguments = std::get_if<Arguments>(&parsed);
-    return arguments ? Execute(*arguments) : std::get<ExitStatus>(parsed);
+    const ExitStatus status = arguments ? Execute(*arguments, ranks) : std::get<ExitStatus>(parsed);
+    ranks.Barrier();
+    LeaveRanks(ranks, false);
+    return status;
   } catch (const nablacl::InputError& error) {
-    return fail(kBadInput, error.what());
+    fail(kBadInput, error);
   } catch (const std::bad_alloc&) {
-    return fail(kFailure, "the host is out of memory");
+    fail(kFailure, nablacl::Error("the host is out of memory"));
   } catch (const std::exception& error) {
-    // HDF5's exit handler crashes on a file that it could not close, as on a full disk. All else is closed by now.
-    std::_Exit(fail(kFailure, error.what()));
+    fail(kFailure, error);
   }
 }

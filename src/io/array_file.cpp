@@ -49,11 +49,14 @@ class Hdf5Arrays : public ArrayFile {
       throw InputError(fmt::format("'{}' in {} holds no real or complex numbers", name, file_.GetPath().native()));
     }
     const Shape shape = file_.ShapeOf(*dataset);
-    return {{shape.begin(), shape.end()}, complex, [=, this] {
+    return {{shape.begin(), shape.end()}, complex, [=, this](std::size_t axis, std::size_t first, std::size_t count) {
               const hsize_t parts = complex ? 2 : 1;
-              std::vector<double> values(std::accumulate(shape.begin(), shape.end(), parts, std::multiplies()));
-              const Id type = complex ? ComplexType() : Id(H5Tcopy(H5T_NATIVE_DOUBLE));
-              file_.Check(H5Dread(*dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+              std::vector<double> values(std::accumulate(shape.begin(), shape.end(), parts, std::multiplies()) /
+                                         shape[axis] * count);
+              std::vector<int> indices(count);
+              std::iota(indices.begin(), indices.end(), static_cast<int>(first));
+              file_.ReadAt(*dataset, complex ? ComplexType() : Id(H5Tcopy(H5T_NATIVE_DOUBLE)), axis, indices,
+                           values.data());
               return values;
             }};
   }

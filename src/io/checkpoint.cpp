@@ -87,8 +87,12 @@ CheckpointWriter::CheckpointWriter(const Path& path, const CheckpointHeader& hea
 
 CheckpointWriter::~CheckpointWriter() = default;
 
-void CheckpointWriter::Write(const std::string& name, const Spectrum& modes) {
-  state_->file.WriteDataset(name, ComplexType(), Shape(modes.modes.rbegin(), modes.modes.rend()), modes.values.data());
+void CheckpointWriter::Write(const std::string& name, const std::array<int, 3>& modes,
+                             std::span<const std::complex<double>> values, std::size_t first) {
+  const Hdf5File& file = state_->file;
+  const Id dataset = first == 0 ? file.CreateDataset(name, ComplexType(), Shape(modes.rbegin(), modes.rend()))
+                                : file.OpenDataset(name);
+  file.WriteSlabs(dataset, ComplexType(), first, values.size(), values.data());
 }
 
 void CheckpointWriter::Commit() {
@@ -107,7 +111,8 @@ struct CheckpointReader::State {
   CheckpointHeader header;
 };
 
-CheckpointReader::CheckpointReader(const Path& path) : state_(new State{OpenVerified(path)}) {
+CheckpointReader::CheckpointReader(const Path& path, bool verify)
+    : state_(new State{verify ? OpenVerified(path) : Hdf5File::Open(path)}) {
   const Hdf5File& file = state_->file;
   CheckpointHeader& header = state_->header;
   header.provenance = {file.Text("settings"), file.Text("device"), file.Text("engine")};
@@ -131,14 +136,15 @@ const CheckpointHeader& CheckpointReader::Header() const { return state_->header
 
 std::vector<std::string> CheckpointReader::Names() const { return state_->file.Datasets(); }
 
-Spectrum CheckpointReader::Read(const std::string& name) const {
+Spectrum CheckpointReader::Read(const std::string& name, const ModeShare& share) const {
   const Hdf5File& file = state_->file;
   const Id dataset = file.OpenDataset(name);
   const Shape shape = file.ShapeOf(dataset);
   if (shape.size() != 3) throw InputError(fmt::format("'{}' in {} holds no modes", name, file.GetPath().native()));
-  Spectrum spectrum{.modes = {static_cast<int>(shape[2]), static_cast<int>(shape[1]), static_cast<int>(shape[0])}};
-  spectrum.values.resize(shape[0] * shape[1] * shape[2]);
-  file.Check(H5Dread(dataset, ComplexType(), H5S_ALL, H5S_ALL, H5P_DEFAULT, spectrum.values.data()));
+  Spectrum spectrum{.modes = {static_cast<int>(shape[2]), static_cast<int>(shape[1]), static_cast<int>(shape[0])},
+                    .share = share};
+  spectrum.values.resize(spectrum.Count());
+  file.ReadAt(dataset, ComplexType(), 2 - share.axis, spectrum.Indices(share.axis), spectrum.values.data());
   return spectrum;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "nablacl/core/error.hpp"
 
 namespace nablacl::io {
@@ -83,6 +85,34 @@ Id Hdf5File::WriteDataset(const std::string& name, hid_t type, const Shape& shap
   Id dataset = CreateDataset(name, type, shape);
   Check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
   return dataset;
+}
+
+void Hdf5File::WriteSlabs(hid_t dataset, hid_t type, hsize_t first, hsize_t count, const void* values) const {
+  const Id space = Own(H5Dget_space(dataset));
+  Shape extent = ShapeOf(dataset), start(extent.size());
+  const auto axis =
+      std::find_if(extent.begin(), extent.end() - 1, [](hsize_t size) { return size > 1; }) - extent.begin();
+  const hsize_t slab = H5Sget_simple_extent_npoints(space) / extent[axis];
+  start[axis] = first / slab;
+  extent[axis] = count / slab;
+  Check(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, extent.data(), nullptr));
+  Check(H5Dwrite(dataset, type, Space(extent), space, H5P_DEFAULT, values));
+}
+
+void Hdf5File::ReadAt(hid_t dataset, hid_t type, std::size_t axis, const std::vector<int>& indices,
+                      void* values) const {
+  if (indices.empty()) return;
+  const Id space = Own(H5Dget_space(dataset));
+  Shape extent = ShapeOf(dataset), start(extent.size());
+  for (auto run = indices.begin(); run != indices.end(); run += static_cast<std::ptrdiff_t>(extent[axis])) {
+    const auto gap = std::adjacent_find(run, indices.end(), [](int a, int b) { return b != a + 1; });
+    start[axis] = *run;
+    extent[axis] = gap - run + (gap == indices.end() ? 0 : 1);
+    const H5S_seloper_t how = run == indices.begin() ? H5S_SELECT_SET : H5S_SELECT_OR;
+    Check(H5Sselect_hyperslab(space, how, start.data(), nullptr, extent.data(), nullptr));
+  }
+  extent[axis] = indices.size();
+  Check(H5Dread(dataset, type, Space(extent), space, H5P_DEFAULT, values));
 }
 
 Shape Hdf5File::ShapeOf(hid_t dataset) const {

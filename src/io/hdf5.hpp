@@ -56,6 +56,10 @@ class Hdf5File {
   /// Contiguous, and without time stamps, so that equal runs write equal files. An empty shape is a scalar.
   Id CreateDataset(const std::string& name, hid_t type, const Shape& shape) const;
   Id WriteDataset(const std::string& name, hid_t type, const Shape& shape, const void* values) const;
+  /// Writes `count` elements from number `first` on. Both ends lie between slabs of the slowest axis longer than 1.
+  void WriteSlabs(hid_t dataset, hid_t type, hsize_t first, hsize_t count, const void* values) const;
+  /// Reads the elements whose index along `axis` is among the ascending `indices`.
+  void ReadAt(hid_t dataset, hid_t type, std::size_t axis, const std::vector<int>& indices, void* values) const;
   Id OpenDataset(const std::string& name) const { return Own(H5Dopen2(file_, name.c_str(), H5P_DEFAULT)); }
   Shape ShapeOf(hid_t dataset) const;
   /// All datasets, in groups too, as paths without the first slash.

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 #include <zip.h>
 
 #include <algorithm>
@@ -21,10 +22,16 @@ namespace {
 struct Stream {
   std::string name;
   std::function<std::size_t(void* data, std::size_t bytes)> read;
+  std::function<void(std::size_t bytes)> seek;  ///< ahead, if it can
 
   [[noreturn]] void Refuse(std::string_view fault) const { throw InputError(fmt::format("{} {}", name, fault)); }
   void Fill(void* data, std::size_t bytes) const {
     if (read(data, bytes) != bytes) Refuse("is truncated or damaged");
+  }
+  void Skip(std::size_t bytes) const {
+    if (seek) return seek(bytes);
+    std::vector<char> unused(std::min<std::size_t>(bytes, 1 << 16));
+    for (; bytes > 0; bytes -= std::min(bytes, unused.size())) Fill(unused.data(), std::min(bytes, unused.size()));
   }
 };
 
@@ -94,20 +101,40 @@ std::vector<double> ToRowMajor(const std::vector<double>& values, const std::vec
   return ordered;
 }
 
+/// Packs the wanted part of each of `blocks` blocks into `target`, and leaves the stream at its end.
+void ReadParts(const Stream& stream, std::size_t blocks, std::size_t block_bytes, std::size_t offset, std::size_t bytes,
+               char* target) {
+  if (bytes == block_bytes) bytes = block_bytes *= std::exchange(blocks, 1);
+  for (std::size_t block = 0; block < blocks; ++block) {
+    stream.Skip(block == 0 ? offset : block_bytes - bytes);
+    stream.Fill(target + block * bytes, bytes);
+  }
+  stream.Skip(block_bytes - offset - bytes);
+  // An archive checks its checksum only when it is read to the end.
+  char beyond = 0;
+  if (stream.read(&beyond, 1) != 0) stream.Refuse("is damaged, or holds more than one array");
+}
+
 StoredArray Describe(const Stream& stream) {
   const std::string header = ReadHeader(stream), dtype = Between(header, "'descr':'", '\'');
   const auto type = std::make_shared<Id>(NumberType(stream, dtype));
   const bool column_major = Between(header, "'fortran_order':", ',') == "True", complex = dtype[1] == 'c';
   const std::vector<std::size_t> shape = ParseShape(stream, Between(header, "'shape':(", ')'));
-  return {shape, complex, [=] {
+  return {shape, complex, [=](std::size_t axis, std::size_t first, std::size_t count) {
             const std::size_t parts = complex ? 2 : 1;
-            std::vector<double> values(std::accumulate(shape.begin(), shape.end(), parts, std::multiplies()));
-            stream.Fill(values.data(), values.size() * H5Tget_size(*type));
-            // An archive checks its checksum only when it is read to the end.
-            char beyond = 0;
-            if (stream.read(&beyond, 1) != 0) stream.Refuse("is damaged, or holds more than one array");
+            std::vector<std::size_t> wanted = shape;
+            wanted[axis] = count;
+            std::size_t slower = 1, faster = parts;
+            for (std::size_t other = 0; other < shape.size(); ++other) {
+              if (other != axis) ((other < axis) != column_major ? slower : faster) *= shape[other];
+            }
+            std::vector<double> values(slower * count * faster);
+            const std::size_t step = faster * H5Tget_size(*type);
+            ReadParts(stream, slower, shape[axis] * step, first * step, count * step,
+                      reinterpret_cast<char*>(values.data()));
+            if (values.empty()) return values;
             H5Tconvert(*type, H5T_NATIVE_DOUBLE, values.size(), values.data(), nullptr, H5P_DEFAULT);
-            if (column_major) return ToRowMajor(values, shape, parts);
+            if (column_major) return ToRowMajor(values, wanted, parts);
             return values;
           }};
 }
@@ -118,9 +145,9 @@ class NpyFile : public ArrayFile {
 
   std::vector<std::string> Names() const override { return {""}; }
   StoredArray Find(const std::string& /*name*/) const override {
-    return Describe({path_, [file = std::make_shared<File>(path_, O_RDONLY)](void* data, std::size_t bytes) {
-                       return file->Read(data, bytes);
-                     }});
+    const auto file = std::make_shared<File>(path_, O_RDONLY);
+    return Describe({path_, [file](void* data, std::size_t bytes) { return file->Read(data, bytes); },
+                     [file](std::size_t bytes) { lseek(file->Descriptor(), static_cast<off_t>(bytes), SEEK_CUR); }});
   }
 
  private:

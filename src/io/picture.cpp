@@ -133,7 +133,7 @@ std::vector<Neighbours> NeighboursAlong(const Grid& grid, int axis, int pixels) 
 /// Keeps the box's proportions, within limits.
 Rectangle PlaneArea(const Grid& grid, int across, int up) {
   const auto side =
-      static_cast<double>(std::clamp<std::size_t>(std::max(grid.Points(across), grid.Points(up)), 512, 2048));
+      static_cast<double>(std::clamp<std::size_t>(std::max(grid.Points(across), grid.Points(up)), 512, kMostPixels));
   const double aspect = std::clamp(grid.Length(across) / grid.Length(up), 0.5, 8.0);
   return {kLeft, kTop, static_cast<int>(side * std::min(aspect, 1.0)), static_cast<int>(side / std::max(aspect, 1.0))};
 }

@@ -74,15 +74,7 @@ SnapshotWriter::~SnapshotWriter() = default;
 void SnapshotWriter::Write(const std::string& dataset, std::size_t first, std::span<const unsigned char> bytes,
                            Precision precision) {
   const Hdf5File& file = state_->file;
-  const Id target = file.OpenDataset(dataset);
-  const Id space = file.Own(H5Dget_space(target));
-  Shape count = file.ShapeOf(target), start(count.size());
-  const hsize_t slab = H5Sget_simple_extent_npoints(space) / count.front();
-  start.front() = first / slab;
-  count.front() = bytes.size() / BytesOf(precision) / slab;
-  file.Check(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
-  const Id memory = file.Own(H5Screate_simple(static_cast<int>(count.size()), count.data(), nullptr));
-  file.Check(H5Dwrite(target, TypeOf(precision), memory, space, H5P_DEFAULT, bytes.data()));
+  file.WriteSlabs(file.OpenDataset(dataset), TypeOf(precision), first, bytes.size() / BytesOf(precision), bytes.data());
 }
 
 void SnapshotWriter::Commit() {

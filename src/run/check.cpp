@@ -42,25 +42,32 @@ std::string DescribeSeries(const Settings& settings, const SeriesSettings& serie
 }  // namespace
 
 std::vector<std::string> DescribeSetup(const Settings& settings, const DeviceInfo& device,
-                                       const SimulationSummary& summary) {
+                                       const SimulationSummary& summary, const Communicator& communicator) {
   std::vector<std::size_t> points(settings.grid.Dimensions());
   for (int axis = 0; axis < settings.grid.Dimensions(); ++axis) points[axis] = settings.grid.Points(axis);
   std::vector lines = {"device: " + device.Summary(),
                        fmt::format("engine: {}, {} precision, {} points", NameOf(summary.engine),
                                    NameOf(settings.precision), fmt::join(points, " x "))};
+  if (communicator.Size() > 1) {
+    const int last = settings.grid.Dimensions() - 1, cores = communicator.Info().cores;
+    lines.push_back(fmt::format(
+        "ranks: {}, in slabs of up to {} points along {}{}", communicator.Size(), communicator.ShareOf(points[last]),
+        AxisName(last),
+        device.type == DeviceType::kCpu ? fmt::format(", on {} core{} each", cores, cores == 1 ? "" : "s") : ""));
+  }
   if (settings.time) lines.push_back("time: " + DescribeTime(*settings.time));
   return lines;
 }
 
 }  // namespace run
 
-CheckReport Check(const Settings& settings) {
-  const OpenclBackend backend = run::OpenDevice(settings, {});
-  const run::Model model = run::BuildModel(settings, backend);
+CheckReport Check(const Settings& settings, const Communicator& communicator) {
+  const OpenclBackend backend = run::OpenDevice(settings, {.rank_on_node = communicator.Info().rank_on_node});
+  const run::Model model = run::BuildModel(settings, backend, communicator);
   At(settings.PlaceOf("grid"), 0, [&] { model.simulation.CheckFits(); });
   const SimulationSummary& summary = model.simulation.Summary();
 
-  std::vector<std::string> lines = run::DescribeSetup(settings, backend.Info(), summary);
+  std::vector<std::string> lines = run::DescribeSetup(settings, backend.Info(), summary, communicator);
   lines.push_back(run::DescribeModes(summary));
   for (const SimulationSummary::Equation& equation : summary.equations) {
     lines.push_back(fmt::format("equation of {}\n  linear: {}\n  nonlinear: {}", equation.field, equation.linear,
@@ -72,6 +79,8 @@ CheckReport Check(const Settings& settings) {
                                 summary.inverse_transforms, summary.forward_transforms, summary.rounds,
                                 summary.rounds == 1 ? "" : "s", summary.stages));
   }
+  if (summary.exchanged_bytes > 0)
+    lines.push_back("each rank sends per stage: " + FormatBytes(static_cast<double>(summary.exchanged_bytes)));
   lines.push_back(fmt::format("memory: {} of the device's {}, before output",
                               FormatBytes(static_cast<double>(summary.device_bytes)),
                               FormatBytes(static_cast<double>(backend.MemoryLimit()))));

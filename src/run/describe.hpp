@@ -11,6 +11,6 @@ namespace nablacl::run {
 
 /// The lines that both a run and a check open with.
 std::vector<std::string> DescribeSetup(const Settings& settings, const DeviceInfo& device,
-                                       const SimulationSummary& summary);
+                                       const SimulationSummary& summary, const Communicator& communicator);
 
 }  // namespace nablacl::run

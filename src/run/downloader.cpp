@@ -10,45 +10,75 @@ constexpr std::size_t kPieceBytes = std::size_t{4} << 20;
 
 }  // namespace
 
-Downloader::Downloader(const OpenclBackend& backend, Simulation& simulation, Precision precision, Writer& writer)
+Downloader::Downloader(const OpenclBackend& backend, Simulation& simulation, Precision precision,
+                       Communicator communicator, Writer& writer)
     : backend_(backend),
       transfers_(backend),
       simulation_(simulation),
       real_bytes_(BytesOf(precision)),
+      communicator_(std::move(communicator)),
       writer_(writer) {}
 
 std::vector<Downloader::Field> Downloader::Evaluate(const std::vector<Expr>& parts, std::size_t first, const Grid& grid,
                                                     std::size_t wanted, std::vector<Field>& pool) {
   // Each part may need a field's worth of work space twice over, besides its result.
-  const std::size_t bytes = grid.TotalPoints() * real_bytes_;
+  const std::size_t points = grid.PointsAcross() * communicator_.SlabOf(grid.Points(grid.Dimensions() - 1)).count;
+  const std::size_t bytes = std::max<std::size_t>(points, 1) * real_bytes_;
   while (pool.empty() || (pool.size() < wanted &&
                           backend_.MemoryInUse() + (2 * pool.size() + 3) * bytes < backend_.MemoryLimit() / 10 * 9)) {
     pool.emplace_back(backend_.Allocate("output", bytes));
   }
-  const std::span batch = std::span(parts).subspan(first, std::min(pool.size(), parts.size() - first));
+  const std::size_t room = std::ranges::min(communicator_.AllGather(std::vector{pool.size()}));
+  const std::span batch = std::span(parts).subspan(first, std::min(room, parts.size() - first));
   std::vector<Field> fields(pool.begin(), pool.begin() + std::ssize(batch));
   simulation_.Evaluate({batch.begin(), batch.end()}, {fields.begin(), fields.end()});
   return fields;
 }
 
-void Downloader::Fetch(const std::vector<Expr>& parts, const io::Region& region, const Sink& sink) {
+void Downloader::Collect(const Field& field, std::size_t part, const io::Region& region, const Sink& sink) {
   const Grid& grid = region.grid;
-  const BoxCorner corner = {{grid.Points(0) * real_bytes_, grid.Points(1), grid.Points(2)},
-                            {region.Start(0) * real_bytes_, region.Start(1), region.Start(2)}};
-  const Range extent = {region.Extent(0) * real_bytes_, region.Extent(1), region.Extent(2)};
-  const bool is_small = grid.TotalPoints() * real_bytes_ <= kPieceBytes;
-  for (std::size_t part = 0; part < parts.size();) {
-    for (const Field& field : Evaluate(parts, part, grid, is_small ? parts.size() : 1, fetched_)) {
-      writer_.Post(region.Points() * real_bytes_,
-                   [sink, part, bytes = backend_.ReadBox(field, corner, extent)] { sink(part, 0, bytes); });
-      ++part;
+  const int last = grid.Dimensions() - 1, own_rank = communicator_.Rank();
+  std::array<std::size_t, 3> size{}, start{}, extent{};
+  for (int axis = 0; axis < 3; ++axis) {
+    size.at(axis) = grid.Points(axis);
+    start.at(axis) = region.Start(axis);
+    extent.at(axis) = region.Extent(axis);
+  }
+  const std::size_t across = region.Points() / region.Extent(last);
+  const std::size_t step = std::max<std::size_t>(kPieceBytes / real_bytes_ / across, 1);
+  // Rank 0 takes every rank's pieces in turn; the others see only to their own.
+  for (int rank = own_rank; rank < (own_rank == 0 ? communicator_.Size() : own_rank + 1); ++rank) {
+    const Slab slab = communicator_.SlabOf(grid.Points(last), rank);
+    const std::size_t end = std::min(slab.first + slab.count, region.Start(last) + region.Extent(last));
+    for (std::size_t first = std::max(slab.first, region.Start(last)); first < end; first += step) {
+      size.at(last) = slab.count;
+      start.at(last) = first - slab.first;
+      extent.at(last) = std::min(step, end - first);
+      const auto in_bytes = [&](const auto& box) { return Range{box[0] * real_bytes_, box[1], box[2]}; };
+      Communicator::Bytes bytes = rank == own_rank
+                                      ? backend_.ReadBox(field, {in_bytes(size), in_bytes(start)}, in_bytes(extent))
+                                      : communicator_.Receive(across * extent.at(last) * real_bytes_, rank);
+      const std::size_t held = bytes.size(), point = (first - region.Start(last)) * across;
+      if (own_rank > 0) {
+        communicator_.Send(std::move(bytes), 0);
+      } else {
+        writer_.Post(held, [=, kept = std::move(bytes)] { sink(part, point, kept); });
+      }
     }
+  }
+}
+
+void Downloader::Fetch(const std::vector<Expr>& parts, const io::Region& region, const Sink& sink) {
+  const bool is_small = region.grid.TotalPoints() * real_bytes_ <= kPieceBytes;
+  for (std::size_t part = 0; part < parts.size();) {
+    for (const Field& field : Evaluate(parts, part, region.grid, is_small ? parts.size() : 1, fetched_))
+      Collect(field, part++, region, sink);
   }
 }
 
 void Downloader::Stream(const std::vector<Expr>& parts, const io::Region& region, const Sink& sink) {
   const Grid& grid = region.grid;
-  if (region.Points() < grid.TotalPoints() || region.Points() * real_bytes_ <= kPieceBytes)
+  if (communicator_.Size() > 1 || region.Points() < grid.TotalPoints() || region.Points() * real_bytes_ <= kPieceBytes)
     return Fetch(parts, region, sink);
   if (pieces_[0].size() == 0) {
     const std::size_t slab = grid.TotalPoints() / grid.Points(grid.Dimensions() - 1) * real_bytes_;

@@ -72,44 +72,38 @@ Arrangement Arrange(const Shape& shape, const Grid& grid, bool any_size) {
                                           : ", and for a vector one more axis of components"));
 }
 
-Grid WithPoints(const Grid& grid, const Shape& shape) {
-  std::vector<double> length, origin;
-  std::vector<Basis> basis;
-  for (int axis = 0; axis < grid.Dimensions(); ++axis) {
-    length.push_back(grid.Length(axis));
-    origin.push_back(grid.Origin(axis));
-    basis.push_back(grid.BasisOf(axis));
-  }
-  return {{shape.rbegin(), shape.rend()}, length, origin, basis};
-}
-
-void AddParts(const io::StoredArray& array, const Arrangement& arrangement, FieldArrays& field) {
+void AddParts(const io::StoredArray& array, const Arrangement& arrangement, const Communicator& communicator,
+              FieldArrays& field) {
   // Resampling needs the old grid on the device; a small compressed file must not exhaust the host first.
   constexpr std::size_t kMostResampledPoints = std::size_t{1} << 30;
-  const Grid grid = WithPoints(field.grid, arrangement.points);
+  const Grid grid = field.grid.WithPoints({arrangement.points.rbegin(), arrangement.points.rend()});
   if (ShapeOf(grid) != ShapeOf(field.grid)) {
     if (!field.parts.empty()) throw InputError("the components have different shapes");
-    if (grid.TotalPoints() > kMostResampledPoints) throw InputError("an array to resample has at most 2^30 points");
+    if (communicator.ShareOf(grid.TotalPoints()) > kMostResampledPoints)
+      throw InputError("an array to resample has at most 2^30 points for each rank");
     field.grid = grid;
   }
-  std::vector<double> values = array.read();
+  const auto [first_slab, slabs] = communicator.SlabOf(arrangement.points.front());
+  const bool components_lead = arrangement.components > 0 && !arrangement.interleaved;
+  std::vector<double> values = array.read(components_lead ? 1 : 0, first_slab, slabs);
   if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
     throw InputError("the array holds a NaN or an infinity");
   }
-  const std::size_t points = grid.TotalPoints(), parts = array.complex ? 2 : 1,
-                    components = values.size() / points / parts;
-  if (values.size() == points) return field.parts.push_back(std::move(values));
+  const std::size_t points = grid.PointsAcross() * slabs, parts = array.complex ? 2 : 1,
+                    components = std::max<std::size_t>(arrangement.components, 1);
+  if (components * parts == 1) return field.parts.push_back(std::move(values));
   const std::size_t point_stride = parts * (arrangement.interleaved ? components : 1);
   const std::size_t component_stride = parts * (arrangement.interleaved ? 1 : points);
   for (std::size_t index = 0; index < components * parts; ++index) {
-    const double* const first = &values[index / parts * component_stride + index % parts];
+    const std::size_t first = index / parts * component_stride + index % parts;
     std::vector<double>& part = field.parts.emplace_back(points);
-    for (std::size_t point = 0; point < points; ++point) part[point] = first[point * point_stride];
+    for (std::size_t point = 0; point < points; ++point) part[point] = values[first + point * point_stride];
   }
 }
 
 /// Adds one file's arrays to `arrays`, and returns what they are.
-io::Variable ReadOne(const io::Path& path, const FieldSettings& field, const Grid& grid, FieldArrays& arrays) {
+io::Variable ReadOne(const io::Path& path, const FieldSettings& field, const Grid& grid,
+                     const Communicator& communicator, FieldArrays& arrays) {
   const std::unique_ptr<io::ArrayFile> file = io::ArrayFile::Open(path);
   const std::optional<Grid> snapshot = file->SnapshotGrid();
   if (snapshot) CheckSameBox(*snapshot, grid);
@@ -121,7 +115,7 @@ io::Variable ReadOne(const io::Path& path, const FieldSettings& field, const Gri
     // An extra axis of one is a time or a column, not a vector.
     if (arrangement.components > 1) kind.components += static_cast<int>(arrangement.components);
     kind.complex = kind.complex || array.complex;
-    AddParts(array, arrangement, arrays);
+    AddParts(array, arrangement, communicator, arrays);
   }
   return kind;
 }
@@ -151,10 +145,10 @@ void CheckSameBox(const Grid& stored, const Grid& grid) {
   }
 }
 
-FieldArrays ReadFieldArrays(const FieldSettings& field, const Grid& grid) {
+FieldArrays ReadFieldArrays(const FieldSettings& field, const Grid& grid, const Communicator& communicator) {
   const std::vector<io::Path>& paths = field.file->paths;
   FieldArrays arrays{grid};
-  for (const io::Path& path : paths) arrays.kind = ReadOne(path, field, grid, arrays);
+  for (const io::Path& path : paths) arrays.kind = ReadOne(path, field, grid, communicator, arrays);
   const bool scalar_files = arrays.kind.components == 0;
   if (paths.size() > 1) arrays.kind.components = static_cast<int>(paths.size());
   if (arrays.kind.components > 3 || arrays.kind.Datasets().size() != arrays.parts.size() ||

@@ -9,7 +9,7 @@
 
 namespace nablacl::run {
 
-/// A field's values at the points of a grid.
+/// A field's values at the points of this rank's slab of a grid.
 struct FieldArrays {
   Grid grid;
   io::Variable kind;
@@ -17,7 +17,7 @@ struct FieldArrays {
 };
 
 /// Reads `field.file` from .npy, .npz or HDF5 files. The result is on `grid`, unless it may be resampled.
-FieldArrays ReadFieldArrays(const FieldSettings& field, const Grid& grid);
+FieldArrays ReadFieldArrays(const FieldSettings& field, const Grid& grid, const Communicator& communicator);
 
 /// Throws InputError unless the grids differ in their numbers of points at most.
 void CheckSameBox(const Grid& stored, const Grid& grid);

@@ -9,6 +9,7 @@
 #include "nablacl/solve/simulation.hpp"
 #include "run/field_arrays.hpp"
 #include "run/folder.hpp"
+#include "run/gather.hpp"
 #include "run/identity.hpp"
 #include "run/model.hpp"
 #include "run/modes.hpp"
@@ -16,7 +17,11 @@
 namespace nablacl::run {
 namespace {
 
-using ModeSource = std::function<Spectrum(const std::string& stored_name)>;
+using ModeSource = std::function<Spectrum(const std::string& stored_name, const ModeShare& share)>;
+
+ProblemOptions LinearOptions(const Problem& like) {
+  return {.precision = like.Options().precision, .communicator = like.Options().communicator};
+}
 
 /// The inverse of RealParts.
 Expr Assemble(const io::Variable& kind, const std::function<Expr(std::size_t part)>& part) {
@@ -35,11 +40,12 @@ Expr AsSamples(FieldArrays arrays, Problem& problem) {
 /// Interpolates spectrally. A problem of that one field and no equation keeps all modes, and knows the walls.
 FieldArrays FromModes(const io::Variable& kind, const FieldSettings& field, const Problem& like, const Grid& from,
                       const ModeSource& read) {
-  Problem problem(like.Backend(), like.GetGrid(), {.precision = like.Options().precision});
+  Problem problem(like.Backend(), like.GetGrid(), LinearOptions(like));
   const Expr value =
       problem.Field(kind.name, Assemble(kind, [](std::size_t) { return 0.0; }), {kind.complex, field.basis});
   Simulation simulation(problem);
-  simulation.Restore({}, [&](const std::string& name) { return Regrid(read(name), from, problem.GetGrid()); });
+  simulation.Restore(
+      {}, [&](const std::string& name) { return Regrid(read(name, simulation.OwnModes()), from, problem.GetGrid()); });
   FieldArrays arrays{problem.GetGrid(), kind};
   for (const Expr& part : RealParts(value)) arrays.parts.push_back(simulation.Read(part));
   return arrays;
@@ -48,11 +54,11 @@ FieldArrays FromModes(const io::Variable& kind, const FieldSettings& field, cons
 FieldArrays Resample(FieldArrays arrays, const FieldSettings& field, const Problem& like) {
   arrays.kind.name = field.initial.name.text;
   const io::Variable kind = arrays.kind;
-  Problem problem(like.Backend(), arrays.grid, {.precision = like.Options().precision});
+  Problem problem(like.Backend(), arrays.grid, LinearOptions(like));
   problem.Field(kind.name, AsSamples(std::move(arrays), problem), {kind.complex, field.basis});
   Simulation source(problem);
   return FromModes(kind, field, like, problem.GetGrid(),
-                   [&](const std::string& name) { return source.ReadStored(name); });
+                   [&](const std::string& name, const ModeShare&) { return source.ReadStored(name); });
 }
 
 io::Variable StoredKind(const std::vector<std::string>& names, const std::string& name) {
@@ -63,17 +69,18 @@ io::Variable StoredKind(const std::vector<std::string>& names, const std::string
 }
 
 FieldArrays FromCheckpoint(const io::Path& path, const FieldSettings& field, const Problem& problem) {
-  const io::CheckpointReader checkpoint(path);
-  const io::CheckpointHeader& header = checkpoint.Header();
+  const auto checkpoint = OpenOnAllRanks(problem.Options().communicator, path);
+  const io::CheckpointHeader& header = checkpoint->Header();
   if (!header.started) throw InputError(fmt::format("the run of {} stopped before it saved any fields", path.native()));
   CheckSameBox(header.grid, problem.GetGrid());
-  const io::Variable kind = StoredKind(checkpoint.Names(), field.file->dataset.value_or(field.initial.name.text));
+  const io::Variable kind = StoredKind(checkpoint->Names(), field.file->dataset.value_or(field.initial.name.text));
   const auto basis = header.identity.find("fields." + kind.name + ".basis");
   if (const std::string stored = basis == header.identity.end() ? "" : basis->second; stored != BasisText(field)) {
     throw InputError(
         fmt::format("the field's 'basis' must be that of the earlier run: {}", stored.empty() ? "not set" : stored));
   }
-  return FromModes(kind, field, problem, header.grid, [&](const std::string& name) { return checkpoint.Read(name); });
+  return FromModes(kind, field, problem, header.grid,
+                   [&](const std::string& name, const ModeShare& share) { return checkpoint->Read(name, share); });
 }
 
 }  // namespace
@@ -88,7 +95,7 @@ Expr LoadInitialValue(const FieldSettings& field, Problem& problem) {
     return AsSamples(FromCheckpoint(paths.front(), field, problem), problem);
   }
   const Grid& grid = problem.GetGrid();
-  FieldArrays arrays = ReadFieldArrays(field, grid);
+  FieldArrays arrays = ReadFieldArrays(field, grid, problem.Options().communicator);
   bool fits = true;
   for (int axis = 0; axis < grid.Dimensions(); ++axis) fits = fits && arrays.grid.Points(axis) == grid.Points(axis);
   return AsSamples(fits ? std::move(arrays) : Resample(std::move(arrays), field, problem), problem);

@@ -33,7 +33,13 @@ std::string JournalName(const SeriesSettings& series) {
   return series.name + (series.kind == SeriesSettings::Kind::kSpectra ? ".csv" : ".xdmf");
 }
 
-Folder::Folder(const Settings& settings, io::Path path, bool restart) : path_(std::move(path)) {
+Folder::Folder(const Settings& settings, io::Path path, bool restart, const Communicator& communicator)
+    : path_(std::move(path)) {
+  if (communicator.Rank() == 0) Claim(settings, restart);
+  path_ = communicator.Broadcast(path_);
+}
+
+void Folder::Claim(const Settings& settings, bool restart) {
   if (!restart) {
     Create(settings);
   } else if (path_.empty()) {

@@ -22,7 +22,8 @@ class Folder {
  public:
   /// With an empty `path`, makes the first free one of runs/NAME, runs/NAME-2 and so on. Throws InputError if the
   /// folder is in use, if a new run would overwrite anything in it, or if a restart finds no run there.
-  Folder(const Settings& settings, io::Path path, bool restart);
+  /// Rank 0 does all that, and the others learn the path.
+  Folder(const Settings& settings, io::Path path, bool restart, const Communicator& communicator);
   /// Removes a folder that it made, if nothing was written.
   ~Folder();
 
@@ -30,6 +31,7 @@ class Folder {
   io::Path operator/(std::string_view name) const { return path_ / name; }
 
  private:
+  void Claim(const Settings& settings, bool restart);
   void Create(const Settings& settings);
   void Lock();
 

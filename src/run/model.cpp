@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 
 #include "nablacl/core/text.hpp"
@@ -87,8 +88,11 @@ Simulation Plan(const Settings& settings, Problem& problem) {
   try {
     return Simulation(problem, stepping);
   } catch (const InputError& error) {
-    const bool is_engine = std::string_view(error.what()).find("engine") != std::string_view::npos;
-    throw SourceError(settings.PlaceOf(is_engine ? "engine" : "time"), 0, error.what());
+    const auto mentions = [&](const char* word) { return std::strstr(error.what(), word) != nullptr; };
+    throw SourceError(settings.PlaceOf(mentions("engine")  ? "engine"
+                                       : mentions(" rank") ? "grid"
+                                                           : "time"),
+                      0, error.what());
   }
 }
 
@@ -111,10 +115,11 @@ OpenclBackend OpenDevice(const Settings& settings, const BackendOptions& options
   return backend;
 }
 
-Model BuildModel(const Settings& settings, const OpenclBackend& backend,
+Model BuildModel(const Settings& settings, const OpenclBackend& backend, const Communicator& communicator,
                  const std::optional<std::vector<std::string>>& stored_names) {
   // The problem holds the samples from files, so it must not outlive the start.
-  Problem problem(backend, settings.grid, {settings.precision, settings.engine, settings.dealias_degree});
+  Problem problem(backend, settings.grid,
+                  {settings.precision, settings.engine, settings.dealias_degree, {}, communicator});
   DefineNames(settings, stored_names, problem);
   AddEquations(settings, problem);
   std::vector<Expr> diagnostics;

@@ -26,7 +26,7 @@ struct Model {
 OpenclBackend OpenDevice(const Settings& settings, const BackendOptions& options);
 
 /// `stored_names` are the arrays of the checkpoint that will replace the initial values, if one will.
-Model BuildModel(const Settings& settings, const OpenclBackend& backend,
+Model BuildModel(const Settings& settings, const OpenclBackend& backend, const Communicator& communicator,
                  const std::optional<std::vector<std::string>>& stored_names = {});
 
 /// Real scalars, in the order of io::Variable::Datasets().

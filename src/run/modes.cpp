@@ -21,21 +21,23 @@ struct ModeAxis {
   bool one_sided;
 };
 
-/// Along one axis, where a mode of the new grid comes from.
+/// Along one axis, where a mode of the new grid comes from. Both count among those that are held.
 struct Link {
   std::size_t from;
   std::size_t to;
   double share;
 };
 
-std::vector<Link> Links(const ModeAxis& source, int extent, const ModeAxis& target) {
+std::vector<Link> Links(int axis, const Spectrum& from, const ModeAxis& source, const Spectrum& to,
+                        const ModeAxis& target) {
+  const std::vector<int> held = from.Indices(axis), wanted = to.Indices(axis);
   std::vector<Link> links;
-  const auto link = [&](int index, int mode, double share) {
-    links.push_back(
-        {static_cast<std::size_t>(index), static_cast<std::size_t>(mode < 0 ? mode + target.period : mode), share});
+  const auto link = [&](std::size_t index, int mode, double share) {
+    const auto place = std::ranges::lower_bound(wanted, mode < 0 ? mode + target.period : mode) - wanted.begin();
+    links.push_back({index, static_cast<std::size_t>(place), share});
   };
-  for (int index = 0; index < extent; ++index) {
-    const int mode = source.ModeAt(index, extent);
+  for (std::size_t index = 0; index < held.size(); ++index) {
+    const int mode = source.ModeAt(held[index], from.modes.at(axis));
     if (source.IsNyquist(mode) && target.period > source.period) {
       link(index, mode, 0.5);
       if (!source.one_sided) link(index, -mode, 0.5);
@@ -51,12 +53,12 @@ struct ShellTerm {
   double weight;              ///< how many modes the coefficient stands for
 };
 
-std::vector<ShellTerm> ShellTerms(const Grid& grid, int axis, int extent) {
+std::vector<ShellTerm> ShellTerms(const Grid& grid, int axis, const Spectrum& spectrum) {
   const ModeAxis modes(grid, axis);
   const double unit = axis < grid.Dimensions() ? grid.Fundamental(axis) / ShellWidth(grid) : 0;
   std::vector<ShellTerm> terms;
-  for (int index = 0; index < extent; ++index) {
-    const int mode = modes.ModeAt(index, extent);
+  for (const int index : spectrum.Indices(axis)) {
+    const int mode = modes.ModeAt(index, spectrum.modes.at(axis));
     terms.push_back({std::pow(mode * unit, 2), modes.one_sided && mode != 0 && !modes.IsNyquist(mode) ? 2.0 : 1.0});
   }
   return terms;
@@ -65,17 +67,19 @@ std::vector<ShellTerm> ShellTerms(const Grid& grid, int axis, int extent) {
 }  // namespace
 
 Spectrum Regrid(const Spectrum& spectrum, const Grid& from, const Grid& to) {
-  Spectrum result;
+  Spectrum result{.share = spectrum.share};
   std::array<std::vector<Link>, 3> links;
   for (int axis = 0; axis < 3; ++axis) {
     result.modes.at(axis) = ModeAxis(to, axis).AllModes();
-    links.at(axis) = Links({from, axis}, spectrum.modes.at(axis), {to, axis});
+    links.at(axis) = Links(axis, spectrum, {from, axis}, result, {to, axis});
   }
-  result.values.resize(std::size_t{1} * result.modes[0] * result.modes[1] * result.modes[2]);
+  result.values.resize(result.Count());
+  const std::size_t old_x = spectrum.Indices(0).size(), old_y = spectrum.Indices(1).size();
+  const std::size_t new_x = result.Indices(0).size(), new_y = result.Indices(1).size();
   for (const Link& z : links[2]) {
     for (const Link& y : links[1]) {
-      const auto* const source = &spectrum.values[(z.from * spectrum.modes[1] + y.from) * spectrum.modes[0]];
-      auto* const target = &result.values[(z.to * result.modes[1] + y.to) * result.modes[0]];
+      const auto* const source = spectrum.values.data() + (z.from * old_y + y.from) * old_x;
+      auto* const target = result.values.data() + (z.to * new_y + y.to) * new_x;
       for (const Link& x : links[0]) target[x.to] = source[x.from] * (x.share * y.share * z.share);
     }
   }
@@ -91,11 +95,11 @@ double ShellWidth(const Grid& grid) {
 }
 
 void AddShellEnergy(const Spectrum& spectrum, const Grid& grid, std::vector<double>& shells) {
-  const std::vector<ShellTerm> along_x = ShellTerms(grid, 0, spectrum.modes[0]);
-  const std::vector<ShellTerm> along_y = ShellTerms(grid, 1, spectrum.modes[1]);
+  const std::vector<ShellTerm> along_x = ShellTerms(grid, 0, spectrum);
+  const std::vector<ShellTerm> along_y = ShellTerms(grid, 1, spectrum);
   const double scale = 0.5 / ShellWidth(grid);
   auto coefficient = spectrum.values.begin();
-  for (const ShellTerm& z : ShellTerms(grid, 2, spectrum.modes[2])) {
+  for (const ShellTerm& z : ShellTerms(grid, 2, spectrum)) {
     for (const ShellTerm& y : along_y) {
       for (const ShellTerm& x : along_x) {
         const double radius = std::sqrt(x.squared_wavenumber + y.squared_wavenumber + z.squared_wavenumber);

@@ -4,12 +4,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "nablacl/io/table.hpp"
+#include "run/gather.hpp"
 #include "run/identity.hpp"
 #include "run/modes.hpp"
+#include "run/sketch.hpp"
 
 namespace nablacl::run {
 namespace {
@@ -42,29 +43,23 @@ void RemoveFrom(const Folder& folder, const SeriesSettings& series, std::int64_t
   }
 }
 
-std::vector<double> ToDoubles(std::span<const unsigned char> bytes, Precision precision) {
-  const auto convert = [&]<class Real>(std::vector<Real> values) {
-    values.resize(bytes.size() / sizeof(Real));
-    std::memcpy(values.data(), bytes.data(), bytes.size());
-    return std::vector<double>(values.begin(), values.end());
-  };
-  return precision == Precision::kDouble ? convert(std::vector<double>()) : convert(std::vector<float>());
-}
-
-std::size_t BytesOf(const Spectrum& spectrum) { return std::span(spectrum.values).size_bytes(); }
-
 }  // namespace
 
-Recorder::Recorder(const Settings& settings, const Folder& folder, const OpenclBackend& backend, Model& model,
-                   const std::optional<io::CheckpointHeader>& resumed)
+Recorder::Recorder(const Settings& settings, const Folder& folder, const OpenclBackend& backend,
+                   const Communicator& communicator, Model& model, const std::optional<io::CheckpointHeader>& resumed)
     : settings_(settings),
       folder_(folder),
+      communicator_(communicator),
       simulation_(model.simulation),
       header_{.provenance = {settings.resolved, backend.Info().name, std::string(NameOf(simulation_.Summary().engine))},
               .grid = settings.grid,
               .started = false,
               .identity = IdentityOf(settings)},
-      downloader_(backend, simulation_, settings.precision, writer_) {
+      downloader_(backend, simulation_, settings.precision, communicator, writer_),
+      writer_(communicator) {
+  for (std::size_t index = 0; index < settings.output.size(); ++index)
+    series_.push_back({settings.output[index], model.series[index]});
+  if (communicator.Rank() > 0) return;
   if (resumed) {
     header_.written = resumed->written;
   } else if (settings.checkpoint.enabled) {
@@ -72,9 +67,7 @@ Recorder::Recorder(const Settings& settings, const Folder& folder, const OpenclB
   }
   const std::int64_t last_step = resumed && resumed->started ? resumed->clock.steps : -1;
   diagnostics_.emplace(folder / kDiagnosticsFile, io::TableLayout(NamesOf(settings.diagnostics, {"dt"})), last_step);
-  for (std::size_t index = 0; index < settings.output.size(); ++index) {
-    OpenSeries(series_.emplace_back(Series{settings.output[index], model.series[index]}), last_step);
-  }
+  for (Series& series : series_) OpenSeries(series, last_step);
   io::WriteFile(folder / kSettingsFile, settings.resolved);
   NoteWritten(folder / kSettingsFile);
 }
@@ -96,7 +89,7 @@ void Recorder::OpenSeries(Series& series, std::int64_t last_step) {
 void Recorder::AddDiagnostics(std::vector<double> values) {
   const Clock& clock = simulation_.GetClock();
   values.insert(values.begin(), clock.steps == 0 ? clock.next_step : clock.last_step);
-  diagnostics_->Append(io::TableRow(clock.time, clock.steps, values));
+  if (diagnostics_) diagnostics_->Append(io::TableRow(clock.time, clock.steps, values));
 }
 
 void Recorder::AddToSeries(std::size_t index) {
@@ -138,25 +131,42 @@ void Recorder::AddPictures(const Series& series, std::int64_t number) {
     if (settings.region.held.at(axis))
       where += fmt::format(", {} = {:.4g}", AxisName(axis), settings.region.Coordinates(axis)[0]);
   }
-  downloader_.Fetch(series.values.parts, settings.region,
-                    [=, this, &settings](std::size_t part, std::size_t, auto bytes) {
-                      const io::Path path = folder_ / FileName(settings, part, number);
-                      io::SavePicture(path, fmt::format("{} at {}", settings.values[part].name.text, where),
-                                      settings.region, ToDoubles(bytes, settings_.precision), settings.range);
-                      NoteWritten(path);
-                    });
+  const auto sketch = std::make_shared<std::optional<Sketch>>();
+  const auto add = [=, this, &settings](std::size_t part, std::size_t first, std::span<const unsigned char> bytes) {
+    if (first == 0) sketch->emplace(settings.region, settings_.precision);
+    (*sketch)->Add(bytes);
+    if (first + bytes.size() / BytesOf(settings_.precision) < settings.region.Points()) return;
+    const io::Path path = folder_ / FileName(settings, part, number);
+    io::SavePicture(path, fmt::format("{} at {}", settings.values[part].name.text, where), (*sketch)->GetRegion(),
+                    (*sketch)->Values(), settings.range);
+    NoteWritten(path);
+  };
+  downloader_.Fetch(series.values.parts, settings.region, add);
+}
+
+/// One rank leaves the sums to its writer thread. Several must join theirs, and each has only a share of the work.
+void Recorder::AddShells(Spectrum modes, const std::shared_ptr<Columns>& columns, std::size_t column) {
+  if (communicator_.Size() == 1) {
+    const std::size_t bytes = std::span(modes.values).size_bytes();
+    writer_.Post(bytes,
+                 [=, this, kept = std::move(modes)] { AddShellEnergy(kept, settings_.grid, (*columns)[column]); });
+    return;
+  }
+  std::vector<double>& total = (*columns)[column];
+  // Every rank holds the total so far, so only one may add it in.
+  if (communicator_.Rank() > 0) total.clear();
+  AddShellEnergy(modes, settings_.grid, total);
+  total.resize(std::ranges::max(communicator_.AllGather(std::vector{total.size()})));
+  total = communicator_.Join(total, [](std::size_t, double a, double b) { return a + b; });
 }
 
 void Recorder::AddSpectra(Series& series) {
   const std::vector<io::Variable>& variables = series.values.variables;
-  const auto columns = std::make_shared<std::vector<std::vector<double>>>(variables.size());
+  const auto columns = std::make_shared<Columns>(variables.size());
   auto part = series.values.parts.begin();
   for (std::size_t column = 0; column < variables.size(); ++column) {
     for (std::size_t left = variables[column].Datasets().size(); left > 0; --left) {
-      Spectrum modes = simulation_.ReadModes(*part++);
-      const std::size_t bytes = BytesOf(modes);
-      writer_.Post(bytes,
-                   [=, this, kept = std::move(modes)] { AddShellEnergy(kept, settings_.grid, (*columns)[column]); });
+      AddShells(simulation_.ReadModes(*part++), columns, column);
     }
   }
   writer_.Post(0, [=, this, &series, clock = simulation_.GetClock()] {
@@ -200,9 +210,12 @@ void Recorder::SaveCheckpoint() {
     file->emplace(folder_ / kCheckpointFile, header);
   });
   for (const std::string& name : simulation_.StoredNames()) {
-    Spectrum modes = simulation_.ReadStored(name);
-    const std::size_t bytes = BytesOf(modes);
-    writer_.Post(bytes, [=, kept = std::move(modes)] { (*file)->Write(name, kept); });
+    Spectrum own = simulation_.ReadStored(name);
+    const std::array modes = own.modes;
+    GatherModes(communicator_, std::move(own), [&](std::size_t first, auto values) {
+      const std::size_t bytes = std::span(values).size_bytes();
+      writer_.Post(bytes, [=, kept = std::move(values)] { (*file)->Write(name, modes, kept, first); });
+    });
   }
   writer_.Post(0, [=, this] {
     // A restart does not write this output again, so it must be on the disk first.

@@ -12,12 +12,12 @@
 
 namespace nablacl::run {
 
-/// Writes everything in a run's folder.
+/// Writes everything in a run's folder. All ranks call it alike, and rank 0 writes.
 class Recorder {
  public:
   /// Takes the folder back to the state that `resumed` describes. For a new run, first marks it as this run's.
-  Recorder(const Settings& settings, const Folder& folder, const OpenclBackend& backend, Model& model,
-           const std::optional<io::CheckpointHeader>& resumed);
+  Recorder(const Settings& settings, const Folder& folder, const OpenclBackend& backend,
+           const Communicator& communicator, Model& model, const std::optional<io::CheckpointHeader>& resumed);
 
   void AddDiagnostics(std::vector<double> values);
   void AddToSeries(std::size_t index);
@@ -37,6 +37,8 @@ class Recorder {
   void AddSnapshot(Series& series, std::int64_t number);
   void AddPictures(const Series& series, std::int64_t number);
   void AddSpectra(Series& series);
+  using Columns = std::vector<std::vector<double>>;
+  void AddShells(Spectrum modes, const std::shared_ptr<Columns>& columns, std::size_t column);
 
   // These run on the writer thread.
   void NoteWritten(const io::Path& path);
@@ -45,6 +47,7 @@ class Recorder {
 
   const Settings& settings_;
   const Folder& folder_;
+  Communicator communicator_;
   Simulation& simulation_;
   io::CheckpointHeader header_;
   std::optional<io::Journal> diagnostics_;

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "run/describe.hpp"
+#include "run/gather.hpp"
 #include "run/identity.hpp"
 #include "run/recorder.hpp"
 #include "run/schedule.hpp"
@@ -26,6 +27,11 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
+template <class Number>
+Number Largest(const Communicator& communicator, Number own) {
+  return communicator.Size() == 1 ? own : std::ranges::max(communicator.AllGather(std::vector{own}));
+}
+
 /// Steps a started simulation, and calls for output and checkpoints when they are due.
 class Loop {
  public:
@@ -42,9 +48,10 @@ class Loop {
   void Run(bool resumed) {
     if (resumed) saved_step_ = first_.steps;
     if (!resumed) WriteDueOutput();
-    began_ = saved_at_ = watch_.Seconds();
+    began_ = saved_at_ = Seconds();
     while (!Finished() && result_.ending == Ending::kFinished) {
-      const Request request = options_.poll ? options_.poll() : Request::kNone;
+      const auto request = static_cast<Request>(
+          Largest(options_.communicator, static_cast<int>(options_.poll ? options_.poll() : Request::kNone)));
       if (request == Request::kStop) {
         result_.ending = Ending::kStopped;
       } else {
@@ -64,6 +71,9 @@ class Loop {
 
   bool Finished() const { return clock_.time >= settings_.End() || SameTime(clock_.time, settings_.End()); }
 
+  /// The same on all ranks, which must take the same turns.
+  double Seconds() const { return Largest(options_.communicator, watch_.Seconds()); }
+
   Progress Now() const {
     return {first_.time,
             clock_.time,
@@ -79,7 +89,7 @@ class Loop {
     if (!limit_) limit_ = NextStop(intervals_, before, settings_.End());
     try {
       model_.simulation.Step(*limit_);
-    } catch (const Error&) {
+    } catch (const StepError&) {
       // A step that adapts fails as soon as the state does, but cannot tell which field it was.
       CheckFinite();
       throw;
@@ -91,7 +101,7 @@ class Loop {
     recorder_.GetWriter().ThrowIfFailed();
     if (Finished()) return;
 
-    const double now = watch_.Seconds();
+    const double now = Seconds();
     if (clock_.steps - finite_.steps >= kStepsBetweenChecks || now - checked_at_ >= kSecondsBetweenChecks)
       CheckFinite();
     // No step is shortened for a checkpoint, so that checkpoints never change the result.
@@ -102,7 +112,7 @@ class Loop {
       SaveCheckpoint();
     }
     if (checkpoint.wall_limit && now >= *checkpoint.wall_limit) result_.ending = Ending::kWallLimit;
-    if (options_.progress && now - reported_at_ >= kSecondsBetweenReports) {
+    if (options_.progress && options_.communicator.Rank() == 0 && now - reported_at_ >= kSecondsBetweenReports) {
       reported_at_ = now;
       options_.progress(Now());
     }
@@ -139,7 +149,7 @@ class Loop {
                                        : ""));
     }
     finite_ = clock_;
-    checked_at_ = watch_.Seconds();
+    checked_at_ = Seconds();
   }
 
   void SaveCheckpoint() {
@@ -150,7 +160,7 @@ class Loop {
       saved_step_ = clock_.steps;
       saved_time_ = clock_.time;
     }
-    saved_at_ = watch_.Seconds();
+    saved_at_ = Seconds();
     // A plot reads the whole table, so frequent checkpoints do not each get one.
     constexpr double kSecondsBetweenPlots = 60;
     if (saved_at_ - plotted_at_ < kSecondsBetweenPlots) return;
@@ -181,12 +191,13 @@ class Loop {
   double reported_at_ = -kSecondsBetweenReports;
 };
 
-std::unique_ptr<io::CheckpointReader> OpenCheckpoint(const Settings& settings, const Folder& folder) {
+std::unique_ptr<io::CheckpointReader> OpenCheckpoint(const Settings& settings, const Folder& folder,
+                                                     const Communicator& communicator) {
   std::unique_ptr<io::CheckpointReader> checkpoint;
   try {
-    checkpoint = std::make_unique<io::CheckpointReader>(folder / kCheckpointFile);
+    checkpoint = OpenOnAllRanks(communicator, folder / kCheckpointFile);
   } catch (const InputError& error) {
-    if (!std::filesystem::exists(folder / kPreviousCheckpointFile)) throw;
+    if (communicator.Rank() > 0 || !std::filesystem::exists(folder / kPreviousCheckpointFile)) throw;
     throw InputError(fmt::format("{}\nTo go back to the checkpoint before it, rename {} to {}.", error.what(),
                                  kPreviousCheckpointFile, kCheckpointFile));
   }
@@ -199,26 +210,34 @@ std::unique_ptr<io::CheckpointReader> OpenCheckpoint(const Settings& settings, c
   return checkpoint;
 }
 
-}  // namespace
-}  // namespace run
+/// A script that gives each rank its own parameters means separate runs, which one run would silently mix.
+void CheckRanksShareTheRun(const Settings& settings, const RunOptions& options) {
+  const std::string own = fmt::format("{}\n{}\n{}", options.restart, options.output.native(), settings.resolved);
+  if (options.communicator.Broadcast(own) != own)
+    throw InputError("the ranks share one run, but the settings or the output folder differ from those of rank 0");
+}
 
-io::Table RunResult::Diagnostics() const { return io::ReadTable(folder / run::kDiagnosticsFile); }
-
-RunResult Run(const Settings& settings, const RunOptions& options) {
-  const run::Stopwatch watch;
-  const run::Folder folder(settings, options.output, options.restart);
+RunResult RunOnThisRank(const Settings& settings, const RunOptions& options) {
+  const Stopwatch watch;
+  const Communicator& ranks = options.communicator;
+  CheckRanksShareTheRun(settings, options);
+  const Folder folder(settings, options.output, options.restart, ranks);
   std::unique_ptr<io::CheckpointReader> checkpoint;
-  if (options.restart && exists(folder / run::kCheckpointFile)) checkpoint = run::OpenCheckpoint(settings, folder);
+  if (options.restart && Largest(ranks, exists(folder / kCheckpointFile) ? 1 : 0) > 0)
+    checkpoint = OpenCheckpoint(settings, folder, ranks);
   const auto header = checkpoint ? std::optional(checkpoint->Header()) : std::nullopt;
   const bool resumes = header && header->started;
 
-  const run::Stopwatch device_watch;
-  const OpenclBackend backend = run::OpenDevice(settings, {.log = options.log, .profile = options.profile});
+  const Stopwatch device_watch;
+  const OpenclBackend backend = OpenDevice(settings, {.log = ranks.Rank() == 0 ? options.log : nullptr,
+                                                      .profile = options.profile,
+                                                      .rank_on_node = ranks.Info().rank_on_node});
   RunResult result{.folder = folder.GetPath(), .device_seconds = device_watch.Seconds()};
-  run::Model model = run::BuildModel(settings, backend, resumes ? std::optional(checkpoint->Names()) : std::nullopt);
+  Model model = BuildModel(settings, backend, ranks, resumes ? std::optional(checkpoint->Names()) : std::nullopt);
   Simulation& simulation = model.simulation;
   At(settings.PlaceOf("grid"), 0, [&] { simulation.CheckFits(); });
-  for (const std::string& line : run::DescribeSetup(settings, backend.Info(), simulation.Summary())) backend.Log(line);
+  for (const std::string& line : DescribeSetup(settings, backend.Info(), simulation.Summary(), ranks))
+    backend.Log(line);
   backend.Log("output: " + folder.GetPath().string());
 
   if (resumes) {
@@ -229,23 +248,38 @@ RunResult Run(const Settings& settings, const RunOptions& options) {
       const bool adapts = settings.time->cfl || settings.time->tolerance;
       clock.next_step = adapts ? std::min(clock.next_step, *settings.time->step) : *settings.time->step;
     }
-    simulation.Restore(clock, [&](const std::string& name) { return checkpoint->Read(name); });
+    simulation.Restore(clock, [&](const std::string& name) { return checkpoint->Read(name, simulation.OwnModes()); });
   } else {
     At(settings.PlaceOf("fields"), 0, [&] { simulation.Start(); });
   }
   checkpoint.reset();
 
-  run::Recorder recorder(settings, folder, backend, model, header);
-  run::Loop(settings, options, watch, model, recorder, result).Run(resumes);
+  Recorder recorder(settings, folder, backend, ranks, model, header);
+  Loop(settings, options, watch, model, recorder, result).Run(resumes);
   recorder.SavePlot();
   recorder.GetWriter().Drain();
   if (options.profile) {
     result.profile = backend.GetProfile();
-    io::WriteFile(folder / run::kProfileFile, result.profile->ChromeTrace());
+    if (ranks.Rank() == 0) io::WriteFile(folder / kProfileFile, result.profile->ChromeTrace());
   }
-  result.peak_device_bytes = backend.PeakMemory();
+  // The others also learn here that rank 0 has written everything.
+  result.peak_device_bytes = Largest(ranks, backend.PeakMemory());
   result.total_seconds = watch.Seconds();
   return result;
+}
+
+}  // namespace
+}  // namespace run
+
+io::Table RunResult::Diagnostics() const { return io::ReadTable(folder / run::kDiagnosticsFile); }
+
+RunResult Run(const Settings& settings, const RunOptions& options) {
+  try {
+    return run::RunOnThisRank(settings, options);
+  } catch (const std::exception& error) {
+    options.communicator.Fail(error);
+    throw;
+  }
 }
 
 io::Table Diagnose(const io::Path& file, const std::vector<std::string>& overrides) {

@@ -9,6 +9,12 @@ constexpr std::size_t kMostQueuedJobs = 32;
 
 }  // namespace
 
+// What others send must not pile up on rank 0, which may have room for little more than its own share.
+Writer::Writer(const Communicator& communicator)
+    : drops_jobs_(communicator.Rank() > 0),
+      most_bytes_(communicator.ShareOf(kMostQueuedBytes)),
+      thread_([this] { Work(); }) {}
+
 Writer::~Writer() {
   {
     const std::lock_guard lock(mutex_);
@@ -19,9 +25,9 @@ Writer::~Writer() {
 }
 
 Writer::Ticket Writer::Post(std::size_t bytes, std::function<void()> job) {
+  if (drops_jobs_) return 0;
   std::unique_lock lock(mutex_);
-  changed_.wait(lock,
-                [&] { return jobs_.size() < kMostQueuedJobs && (bytes_ == 0 || bytes_ + bytes <= kMostQueuedBytes); });
+  changed_.wait(lock, [&] { return jobs_.size() < kMostQueuedJobs && (bytes_ == 0 || bytes_ + bytes <= most_bytes_); });
   if (failure_) std::rethrow_exception(failure_);
   bytes_ += bytes;
   jobs_.push_back({bytes, std::move(job)});

@@ -9,6 +9,8 @@
 #include <mutex>
 #include <thread>
 
+#include "nablacl/parallel/communicator.hpp"
+
 namespace nablacl::run {
 
 /// The thread that writes files while the device computes. Jobs run in order. After one has failed none runs, so a
@@ -17,7 +19,8 @@ class Writer {
  public:
   using Ticket = std::uint64_t;
 
-  Writer() : thread_([this] { Work(); }) {}
+  /// Only rank 0 writes; on the others, jobs are dropped.
+  explicit Writer(const Communicator& communicator);
   /// Finishes the jobs in hand.
   ~Writer();
 
@@ -37,6 +40,8 @@ class Writer {
 
   void Work();
 
+  const bool drops_jobs_;
+  const std::size_t most_bytes_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Job> jobs_;

@@ -40,6 +40,16 @@ EngineOptions EngineOptionsOf(const ProblemOptions& options) {
   return {options.precision, options.engine, options.tuning, options.communicator};
 }
 
+/// More ranks would only idle. That does no harm where nothing evolves, as when a small grid is resampled.
+void CheckRankCount(const spectral::Setup& setup) {
+  const int ranks = setup.share.ranks, axis = setup.share.axis;
+  const int points = setup.state[axis + 1].points, modes = setup.state[axis].modes;
+  if (ranks <= std::min(points, modes)) return;
+  throw InputError(
+      fmt::format("this grid takes at most {} ranks, not {}: it has {} points along {}, and keeps {} modes along {}",
+                  std::min(points, modes), ranks, points, AxisName(axis + 1), modes, AxisName(axis)));
+}
+
 /// The terms of a sum that do not change with time, and those that do.
 std::pair<Term, Term> SplitSteady(Term symbol) {
   const auto changes = [](Term term) { return term.Uses(kUsesClock | kUsesReduction); };
@@ -84,6 +94,7 @@ System::System(const Problem& problem)
   const auto steady = std::stable_partition(components.begin(), components.end(),
                                             [&](const Component& c) { return infos[c.owner].rate.has_value(); });
   evolving = steady - components.begin();
+  if (evolving > 0) CheckRankCount(setup);
   fields.of_component.resize(components.size());
   for (std::size_t i = 0; i < components.size(); ++i) {
     const ComponentInfo& info = graph->components[components[i].field->tag];

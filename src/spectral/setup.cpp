@@ -49,12 +49,6 @@ ModeShare ShareModes(const Setup& setup) {
   const int ranks = setup.communicator.Size(), axis = setup.grid.Dimensions() - 2;
   if (ranks == 1) return {};
   if (axis < 0) throw InputError(fmt::format("a 1-D grid runs on one rank, not on {}", ranks));
-  const int points = setup.state[axis + 1].points, modes = setup.state[axis].modes;
-  if (ranks > std::min(points, modes)) {
-    throw InputError(
-        fmt::format("this grid takes at most {} ranks, not {}: it has {} points along {}, and keeps {} modes along {}",
-                    std::min(points, modes), ranks, points, AxisName(axis + 1), modes, AxisName(axis)));
-  }
   return {.axis = axis,
           .is_signed = axis == 1 && !setup.grid.HasWalls(axis),
           .run = axis == 0 ? kLineBytes / static_cast<int>(2 * setup.RealBytes()) : 1,

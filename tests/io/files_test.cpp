@@ -73,9 +73,9 @@ BOOST_AUTO_TEST_CASE(ACheckpointReplacesTheLastOneOnlyWhenComplete) {
                                    .written = {{"snapshots", 3}}};
   const Spectrum modes = {{3, 1, 2}, {{1, 2}, {3, 4}, {5, 6}, {7, 8}, {9, 10}, {11, 12}}};
   CheckpointWriter writer(path, header);
-  writer.Write("conj(u.x)", modes);
+  writer.Write("conj(u.x)", modes.modes, modes.values);
   writer.Commit();
-  CheckpointWriter(path, header).Write("abandoned", modes);
+  CheckpointWriter(path, header).Write("abandoned", modes.modes, modes.values);
   BOOST_TEST(std::distance(std::filesystem::directory_iterator(folder), {}) == 1);
 
   const CheckpointReader reader(path);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 namespace nablacl {
@@ -23,6 +24,9 @@ class Grid {
 
   /// No axes: the domain of constant expressions.
   Grid() = default;
+
+  /// The same box at another resolution.
+  Grid WithPoints(std::vector<std::size_t> points) const { return {std::move(points), length_, origin_, basis_}; }
 
   int Dimensions() const { return static_cast<int>(points_.size()); }
   std::size_t Points(int axis) const { return axis < Dimensions() ? points_[axis] : 1; }

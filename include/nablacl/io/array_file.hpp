@@ -15,8 +15,9 @@ namespace nablacl::io {
 struct StoredArray {
   std::vector<std::size_t> shape;  ///< slowest axis first
   bool complex = false;
-  /// The values in row-major order, each imaginary part after its real part. It may be called once.
-  std::function<std::vector<double>()> read;
+  /// The values at `count` indices from `first` on along one axis, in row-major order, each imaginary part after its
+  /// real part. It may be called once.
+  std::function<std::vector<double>(std::size_t axis, std::size_t first, std::size_t count)> read;
 };
 
 /// Arrays of numbers in a NumPy .npy or .npz file or an HDF5 file. Failures throw InputError.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -32,7 +33,9 @@ class CheckpointWriter {
   CheckpointWriter(const Path& path, const CheckpointHeader& header);
   ~CheckpointWriter();
 
-  void Write(const std::string& name, const Spectrum& modes);
+  /// Writes an array of `modes` along x, y and z from number `first` on, in order and in whole slabs.
+  void Write(const std::string& name, const std::array<int, 3>& modes, std::span<const std::complex<double>> values,
+             std::size_t first = 0);
   void Commit();
 
  private:
@@ -43,7 +46,8 @@ class CheckpointWriter {
 class CheckpointReader {
  public:
   /// Checks every byte against the checksum. Throws InputError if the file is damaged or of a later format.
-  explicit CheckpointReader(const Path& path);
+  /// A file that another reader has just checked needs no `verify`.
+  explicit CheckpointReader(const Path& path, bool verify = true);
   ~CheckpointReader();
 
   /// Whether the file starts as a checkpoint does.
@@ -51,7 +55,7 @@ class CheckpointReader {
 
   const CheckpointHeader& Header() const;
   std::vector<std::string> Names() const;
-  Spectrum Read(const std::string& name) const;
+  Spectrum Read(const std::string& name, const ModeShare& share = {}) const;
 
  private:
   struct State;

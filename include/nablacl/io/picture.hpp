@@ -12,6 +12,9 @@
 
 namespace nablacl::io {
 
+/// Along a side of the picture of a plane.
+constexpr std::size_t kMostPixels = 2048;
+
 /// The lowest and the highest value that a picture tells apart.
 using ValueRange = std::array<double, 2>;
 

@@ -15,6 +15,6 @@ struct CheckReport {
 };
 
 /// Plans the run without starting it or writing anything. Throws the InputError that Run would.
-CheckReport Check(const Settings& settings);
+CheckReport Check(const Settings& settings, const Communicator& communicator = {});
 
 }  // namespace nablacl

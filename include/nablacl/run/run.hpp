@@ -38,6 +38,9 @@ struct RunOptions {
   LogSink log;
   std::function<void(const Progress&)> progress;  ///< after the first step, then about ten times a second
   std::function<Request()> poll;                  ///< before each step
+  /// All its ranks call Run alike. Only rank 0 writes, logs and shows progress. A request on any rank holds for all,
+  /// and an error on any is thrown on all.
+  Communicator communicator;
 };
 
 struct RunResult {
@@ -48,7 +51,7 @@ struct RunResult {
   Progress progress;
   double device_seconds = 0;  ///< to find the device and make its context
   double total_seconds = 0;
-  std::size_t peak_device_bytes = 0;
+  std::size_t peak_device_bytes = 0;     ///< the most of any rank
   std::vector<double> last_diagnostics;  ///< empty if this call wrote no row
   std::optional<Profile> profile;
 
