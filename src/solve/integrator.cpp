@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
+#include <span>
 
 #include "expr/algebra.hpp"
 #include "expr/nonlocal.hpp"
@@ -48,7 +50,7 @@ std::optional<Term> SpeedOf(const System& system, const Stepping& stepping) {
 Scheme CheckedScheme(const System& system, const Stepping& stepping) {
   CheckStepping(stepping, system.setup.precision == Precision::kDouble);
   if (system.evolving == 0) throw InputError("time stepping needs an equation");
-  Scheme scheme = MakeScheme(system, stepping.stepper);
+  Scheme scheme = MakeScheme(system, stepping.stepper, stepping.tolerance.has_value());
   if (!stepping.tolerance) return scheme;
   if (scheme.is_multistep)
     throw InputError("a tolerance needs a one-step scheme, and " + stepping.stepper + " is multistep");
@@ -96,13 +98,10 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
   const bool is_plain =
       system.setup.state.dimensions == 1 && system.graph->walls == 0 && evolving.size() == system.evolving;
   if (!is_plain) symmetrize_.emplace(backend, system.setup, evolving);
-  if (!plan.stepping.tolerance) return;
-  Graph& graph = *system.graph;
-  spectral::Task norms{.scalars = system.SquaredNorms([&](int field) { return Modes(graph, {0, field}); }, true)};
-  const auto difference = [&](int field) {
-    return Modes(graph, {0, field}) - Modes(graph, {plan.Registers() - 1, field});
-  };
-  for (const Term norm : system.SquaredNorms(difference, true)) norms.scalars.push_back(norm);
+  if (!plan.scheme.estimate) return;
+  const auto modes = [&](int field) { return Modes(*system.graph, {0, field}); };
+  spectral::Task norms{.scalars = system.SquaredNorms(modes, true)};
+  for (const Term square : plan.scheme.estimate->squares) norms.scalars.push_back(square);
   error_.emplace(backend, TaskPlan(system.setup, norms), workspace);
 }
 
@@ -122,28 +121,41 @@ void Integrator::RunStages(const Clock& clock, double start, double step) {
   if (plan_.stepping.cfl || plan_.stepping.tolerance) Flush();
 }
 
-/// Takes the step whole and in two halves, keeps the latter, and returns its error in units of the tolerance.
+/// Takes the step, and returns its error in units of the tolerance. Step doubling keeps the result of the two halves.
 double Integrator::RunWithEstimate(const Clock& clock, double step) {
-  const DeviceMemory &before = registers_[registers_.size() - 2], &whole = registers_.back();
-  CopyState(registers_[0], before);
+  const Estimate& estimate = *plan_.scheme.estimate;
+  if (estimate.whole) CopyState(registers_[0], registers_[estimate.before]);
   RunStages(clock, clock.time, step);
-  CopyState(registers_[0], whole);
-  CopyState(before, registers_[0]);
-  RunStages(clock, clock.time, step / 2);
-  RunStages(clock, clock.time + step / 2, step / 2);
-  error_->Run({.registers = registers_});
-  const std::vector<double>& squares = error_->ReadScalars();
-  const std::size_t fields = squares.size() / 2;
-  // A field that is only rounding beside the others must not set the step.
-  const double rounding = system_.setup.precision == Precision::kDouble ? 1e-15 : 1e-7;
-  const double floor =
-      std::pow(rounding / *plan_.stepping.tolerance, 2) * *std::max_element(squares.begin(), squares.begin() + fields);
-  double worst = 0;
-  for (std::size_t field = 0; field < fields; ++field) {
-    if (!std::isfinite(squares[field] + squares[fields + field])) return kInfinity;
-    if (squares[fields + field] > 0) worst = std::max(worst, squares[fields + field] / std::max(squares[field], floor));
+  if (estimate.whole) {
+    CopyState(registers_[0], registers_[*estimate.whole]);
+    CopyState(registers_[estimate.before], registers_[0]);
+    RunStages(clock, clock.time, step / 2);
+    RunStages(clock, clock.time + step / 2, step / 2);
   }
-  return std::sqrt(worst) / ((1 << plan_.scheme.order) - 1) / *plan_.stepping.tolerance;
+  error_->Run({.registers = registers_});
+  const std::span<const double> squares = error_->ReadScalars();
+  const std::size_t fields = estimate.squares.size();
+  return ErrorInTolerances(squares.first(fields), squares.last(fields), *plan_.stepping.tolerance,
+                           system_.setup.precision == Precision::kDouble);
+}
+
+/// Takes the step, shortening `landing` until it meets the tolerance, and returns the size for the next.
+double Integrator::RunWithinTolerance(Clock& clock, Landing& landing, double limit) {
+  const Estimate& estimate = *plan_.scheme.estimate;
+  for (int rejected = 0;; ++rejected) {
+    const double error = RunWithEstimate(clock, landing.step);
+    const double fitting = StepForError(landing.step, error, estimate.power);
+    // A field that starts from zero can have the same relative error at any step, so the start gives up in the end.
+    if (error <= 1 || (clock.steps == 0 && rejected >= 16 && std::isfinite(error))) {
+      return landing.step < clock.next_step && error < 0.1 ? std::max(fitting, clock.next_step) : fitting;
+    }
+    CopyState(registers_[estimate.before], registers_[0]);
+    clock.next_step = fitting;
+    landing = Land(clock, fitting, limit, true);
+    if (fitting < 1e-14 * clock.time || rejected > 100) {
+      throw StepError(fmt::format("at t = {} no step meets the tolerance; the solution may be blowing up", clock.time));
+    }
+  }
 }
 
 double Integrator::MeasureSpeed(double time) {
@@ -179,7 +191,8 @@ double Integrator::FirstStep(Clock& clock, double limit) {
     clock.speed = MeasureSpeed(clock.time);
     step = std::min(step, *plan_.stepping.cfl / clock.speed);
   }
-  if (std::isinf(step)) step = limit - clock.time;
+  // A step over whole periods of an oscillation would see none of it, so a tolerance starts with a small, odd share.
+  if (std::isinf(step)) step = (limit - clock.time) * (plan_.stepping.tolerance ? std::numbers::inv_pi / 100 : 1);
   if (std::isinf(step)) throw InputError("nothing bounds the first step; give a step, or a finite time to reach");
   if (!plan_.speed) return step;
   const DeviceMemory before =
@@ -201,22 +214,10 @@ void Integrator::Step(Clock& clock, double limit) {
   clock.next_step = !is_adaptive ? *stepping.step : clock.next_step > 0 ? clock.next_step : FirstStep(clock, limit);
   Landing landing = Land(clock, clock.next_step, limit, is_adaptive);
   double next = LargestStep();
-  if (!stepping.tolerance) RunStages(clock, clock.time, landing.step);
-  for (int rejected = 0; stepping.tolerance; ++rejected) {
-    const double error = RunWithEstimate(clock, landing.step);
-    const double fitting = StepForError(landing.step, error, plan_.scheme.order);
-    // A field that starts from zero can have the same relative error at any step, so the start gives up in the end.
-    if (error <= 1 || (clock.steps == 0 && rejected >= 16 && std::isfinite(error))) {
-      next =
-          std::min(next, landing.step < clock.next_step && error < 0.1 ? std::max(fitting, clock.next_step) : fitting);
-      break;
-    }
-    CopyState(registers_[registers_.size() - 2], registers_[0]);
-    clock.next_step = fitting;
-    landing = Land(clock, fitting, limit, true);
-    if (fitting < 1e-14 * clock.time || rejected > 100) {
-      throw StepError(fmt::format("at t = {} no step meets the tolerance; the solution may be blowing up", clock.time));
-    }
+  if (stepping.tolerance) {
+    next = std::min(next, RunWithinTolerance(clock, landing, limit));
+  } else {
+    RunStages(clock, clock.time, landing.step);
   }
   Tick(clock, landing, limit);
   Settle(clock, landing.arrives);

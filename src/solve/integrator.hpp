@@ -15,8 +15,7 @@ namespace nablacl::solve {
 struct StepPlan {
   StepPlan(const System& system, Stepping settings);
 
-  /// With those that error control adds: the state before the step, and the result of the whole step.
-  int Registers() const { return scheme.registers + (stepping.tolerance ? 2 : 0); }
+  int Registers() const { return scheme.registers; }
 
   Stepping stepping;
   Scheme scheme;
@@ -40,6 +39,7 @@ class Integrator {
  private:
   void RunStages(const Clock& clock, double start, double step);
   double RunWithEstimate(const Clock& clock, double step);
+  double RunWithinTolerance(Clock& clock, Landing& landing, double limit);
   double FirstStep(Clock& clock, double limit);
   double MeasureSpeed(double time);
   double LargestStep();

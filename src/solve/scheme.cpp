@@ -7,7 +7,7 @@
 #include "expr/algebra.hpp"
 #include "nablacl/core/text.hpp"
 #include "nablacl/solve/stepping.hpp"
-#include "solve/phi.hpp"
+#include "solve/error_estimate.hpp"
 
 namespace nablacl::solve {
 
@@ -17,57 +17,18 @@ using spectral::Slot;
 
 namespace {
 
-/// Writes the stages of one stored field. All fields go through the same stages.
-class StageWriter {
- public:
-  StageWriter(const System& system, Scheme& scheme, int field)
-      : dt(scheme.step),
-        linear(scheme.rates[field].linear),
-        z(dt * linear),
-        system_(system),
-        scheme_(scheme),
-        field_(field) {}
-
-  /// Starts a stage, and gives the rate without its linear part.
-  Term Nonlinear(int input, double time) {
-    if (field_ == 0) {
-      scheme_.stage_times.push_back(time);
-      scheme_.task.variants.emplace_back();
-      scheme_.task.inputs.resize(scheme_.stage_times.size(), input);
-    }
-    ++stage_;
-    // The update names its registers outright, so that it reads none twice.
-    Form form;
-    for (const auto& [source, symbol] : scheme_.rates[field_].remainder) {
-      const bool is_input = source.Is(Op::kModes) && spectral::SlotOf(source).buffer == Slot::kInput;
-      form[is_input ? Modes(*system_.graph, {input, spectral::SlotOf(source).field}) : source] = symbol;
-    }
-    return spectral::ToTerm(*system_.graph, form);
-  }
-  /// Starts a stage, and gives the whole rate.
-  Term Rate(int input, double time) { return Nonlinear(input, time) + linear * (*this)[input]; }
-
-  /// A register as the stage finds it.
-  Term operator[](int index) const { return Modes(*system_.graph, {index, field_}); }
-  void Set(int index, Term value) {
-    scheme_.task.variants[stage_].push_back({{index, field_}, value});
-    scheme_.registers = std::max(scheme_.registers, index + 1);
-  }
-
-  Term Exponential(double fraction) const { return Apply("exp", {fraction * z}); }
-  std::array<Term, 4> PhiOf(double fraction) const {
-    return Phi(fraction * z, Exponential(fraction), system_.setup.precision == Precision::kDouble);
-  }
-  Term StepRatio() const { return scheme_.step_ratio; }
-
-  const Term dt, linear, z;
-
- private:
-  const System& system_;
-  Scheme& scheme_;
-  int field_;
-  int stage_ = -1;
-};
+/// The classical scheme, in a frame that changes by the factor `half` in half a step.
+Tableau LawsonTableau(Term half) {
+  const Term one = half.Constant(1), whole = half * half;
+  return {.half = half,
+          .whole = whole,
+          .a21 = 0.5 * half,
+          .a32 = 0.5 * one,
+          .a41 = half.Constant(0),
+          .a43 = half,
+          .b = {1.0 / 6 * whole, 1.0 / 3 * half, 1.0 / 6 * one},
+          .effect = {whole, half, one}};
+}
 
 // The first two slopes are read back from their stage values, which saves keeping a running sum.
 void Rk4(StageWriter& r) {
@@ -80,17 +41,29 @@ void Rk4(StageWriter& r) {
   r.Set(0, r[1] + 1.0 / 6 * dt * r.Rate(2, 1));
 }
 
+Tableau Rk4Tableau(const StageWriter& r) {
+  Tableau tableau = LawsonTableau(r.dt.Constant(1));
+  tableau.slope = &StageWriter::Rate;
+  return tableau;
+}
+
 // Carpenter and Kennedy's five-stage scheme in Williamson's two registers.
+template <bool kWithError>
 void Lsrk4(StageWriter& r) {
   constexpr std::pair<double, double> kStages[] = {{0, 1432997174477.0 / 9575080441755},
                                                    {-567301805773.0 / 1357537059087, 5161836677717.0 / 13612068292357},
                                                    {-2404267990393.0 / 2016746695238, 1720146321549.0 / 2090206949498},
                                                    {-3550918686646.0 / 2091501179385, 3134564353537.0 / 4481467310338},
                                                    {-1275806237668.0 / 842570457699, 2277821191437.0 / 14882151754819}};
+  // Weights of the slopes that leave only terms of fourth order, scaled to z⁴/41 on a linear problem.
+  constexpr double kError[] = {-4.895423576561098 / 4, 10.525898847361994 / 4, -7.452185327504108 / 4,
+                               1.6686528087350616 / 4, 0.15305724796815198 / 4};
   double time = 0, time_increment = 0;
-  for (const auto& [a, b] : kStages) {
-    const Term increment = a * r[1] + r.dt * r.Rate(0, time);
-    r.Set(1, increment);
+  for (int stage = 0; stage < 5; ++stage) {
+    const auto [a, b] = kStages[stage];
+    const Term slope = r.dt * r.Rate(0, time), increment = a * r[1] + slope;
+    if (!kWithError || stage < 4) r.Set(1, increment);
+    if (kWithError) r.Set(stage < 4 ? 2 : 1, (stage > 0 ? 1.0 : 0.0) * r[2] + kError[stage] * slope);
     r.Set(0, r[0] + b * increment);
     time_increment = a * time_increment + 1;
     time += b * time_increment;
@@ -112,29 +85,47 @@ void Ifrk4(StageWriter& r) {
   r.Set(0, r[2] + 1.0 / 6 * dt * r.Nonlinear(1, 1));
 }
 
+Tableau Ifrk4Tableau(const StageWriter& r) { return LawsonTableau(r.Exponential(0.5)); }
+
 // The three exponential schemes are Cox and Matthews's.
+template <bool kWithError>
 void Etdrk2(StageWriter& r) {
   const auto phi = r.PhiOf(1);
   const Term n = r.dt * r.Nonlinear(0, 0), guess = phi[0] * r[0] + phi[1] * n;
   r.Set(1, guess);
   r.Set(0, guess - phi[2] * n);
-  r.Set(0, r[0] + phi[2] * r.dt * r.Nonlinear(1, 1));
+  const Term result = r[0] + phi[2] * r.dt * r.Nonlinear(1, 1);
+  r.Set(0, result);
+  if (kWithError) r.Set(1, result - r[1]);  // the guess is the exponential Euler step
+}
+
+Tableau Etdrk4Tableau(const StageWriter& r) {
+  const auto phi = r.PhiOf(1), half = r.PhiOf(0.5);
+  const Term q = 0.5 * half[1], last = 4.0 * phi[3] - phi[2];
+  return {.half = half[0],
+          .whole = phi[0],
+          .a21 = q,
+          .a32 = q,
+          .a41 = (half[0] - 1.0) * q,
+          .a43 = 2.0 * q,
+          .b = {phi[1] - 3.0 * phi[2] + 4.0 * phi[3], 2.0 * phi[2] - 4.0 * phi[3], last},
+          .effect = {6.0 * last, 6.0 * last, 6.0 * last}};  // unlike the other weights, it vanishes for no stable z
 }
 
 void Etdrk4(StageWriter& r) {
-  const auto phi = r.PhiOf(1), half = r.PhiOf(0.5);
-  const Term dt = r.dt, y = r[0], q = 0.5 * half[1], middle = 2.0 * phi[2] - 4.0 * phi[3];
+  const Tableau t = Etdrk4Tableau(r);
+  const Term dt = r.dt, y = r[0], q = t.a21, middle = t.b[1];
   Term n = dt * r.Nonlinear(0, 0);
-  r.Set(1, half[0] * y + q * n);
-  r.Set(2, phi[0] * y + (phi[1] - 3.0 * phi[2] + 4.0 * phi[3]) * n);
+  r.Set(1, t.half * y + q * n);
+  r.Set(2, t.whole * y + t.b[0] * n);
   n = dt * r.Nonlinear(1, 0.5);
-  r.Set(0, half[0] * r[1] - (r[1] - half[0] * y));  // the last stage's input, but for the third slope
-  r.Set(1, half[0] * y + q * n);
+  r.Set(0, t.half * r[1] - (r[1] - t.half * y));  // the last stage's input, but for the third slope
+  r.Set(1, t.half * y + q * n);
   r.Set(2, r[2] + middle * n);
   n = dt * r.Nonlinear(1, 0.5);
-  r.Set(1, r[0] + 2.0 * q * n);
+  r.Set(1, r[0] + t.a43 * n);
   r.Set(2, r[2] + middle * n);
-  r.Set(0, r[2] + (4.0 * phi[3] - phi[2]) * dt * r.Nonlinear(1, 1));
+  r.Set(0, r[2] + t.b[2] * dt * r.Nonlinear(1, 1));
 }
 
 void Etdab2(StageWriter& r) {
@@ -152,15 +143,37 @@ struct Stepper {
   void (*write)(StageWriter&);
   int order;
   double stability_radius = 0;  // of a half disc in the left half plane
+  // For an estimate of the error, one of these takes the place of `write`.
+  Tableau (*tableau)(const StageWriter&) = nullptr;
+  void (*write_with_error)(StageWriter&) = nullptr;
 };
 
-constexpr Stepper kSteppers[] = {{"rk4", Rk4, 4, 2.6},  {"lsrk4", Lsrk4, 4, 3.1}, {"ifrk4", Ifrk4, 4},
-                                 {"etdrk2", Etdrk2, 2}, {"etdrk4", Etdrk4, 4},    {"etdab2", Etdab2, 2},
+constexpr Stepper kSteppers[] = {{"rk4", Rk4, 4, 2.6, Rk4Tableau},
+                                 {"lsrk4", Lsrk4<false>, 4, 3.1, nullptr, Lsrk4<true>},
+                                 {"ifrk4", Ifrk4, 4, 0, Ifrk4Tableau},
+                                 {"etdrk2", Etdrk2<false>, 2, 0, nullptr, Etdrk2<true>},
+                                 {"etdrk4", Etdrk4, 4, 0, Etdrk4Tableau},
+                                 {"etdab2", Etdab2, 2},
                                  {"strang", nullptr, 2}};
+
+void WriteFields(const System& system, Scheme& scheme, void (*write)(StageWriter&)) {
+  for (int field = 0; field < system.fields.evolving; ++field) {
+    StageWriter writer(system, scheme, field);
+    write(writer);
+  }
+}
+
+void WriteStrang(const System& system, Scheme& scheme, spectral::Lowering& lowering) {
+  scheme.stage_times = {0.5};
+  auto& assignments = scheme.task.variants.emplace_back();
+  for (const Form& form : system.StoredModes(lowering, StrangStep(system, scheme.step))) {
+    assignments.push_back({{0, static_cast<int>(assignments.size())}, spectral::ToTerm(*system.graph, form)});
+  }
+}
 
 }  // namespace
 
-Scheme MakeScheme(const System& system, const std::string& name) {
+Scheme MakeScheme(const System& system, const std::string& name, bool with_estimate) {
   const auto* stepper = std::ranges::find(kSteppers, name, &Stepper::name);
   if (stepper == std::end(kSteppers)) {
     throw InputError(fmt::format("unknown stepper '{}'; {}", name, SuggestName(name, StepperNames())));
@@ -176,19 +189,21 @@ Scheme MakeScheme(const System& system, const std::string& name) {
   }
   const bool is_exact = stepper->stability_radius == 0 &&
                         std::ranges::all_of(scheme.rates, [](const SplitRate& rate) { return rate.remainder.empty(); });
-  const auto write = is_exact ? Exact : stepper->write;
-  scheme.is_multistep = write == Etdab2;
-  if (write != nullptr) {
-    for (int field = 0; field < system.fields.evolving; ++field) {
-      StageWriter writer(system, scheme, field);
-      write(writer);
-    }
-    return scheme;
-  }
-  scheme.stage_times = {0.5};
-  auto& assignments = scheme.task.variants.emplace_back();
-  for (const Form& form : system.StoredModes(lowering, StrangStep(system, scheme.step))) {
-    assignments.push_back({{0, static_cast<int>(assignments.size())}, spectral::ToTerm(graph, form)});
+  // The stages of one step sample too few times to judge an arbitrary function of t.
+  const bool stages_estimate =
+      with_estimate && std::ranges::none_of(system.Rates(), [](Term rate) { return rate.Uses(kUsesClock); });
+  if (is_exact) {
+    WriteFields(system, scheme, Exact);
+    if (with_estimate) scheme.estimate = ZeroEstimate(system, scheme);
+  } else if (stages_estimate && stepper->tableau != nullptr) {
+    scheme.estimate = WriteWithSlopeEstimate(system, scheme, stepper->tableau);
+  } else if (stages_estimate && stepper->write_with_error != nullptr) {
+    WriteFields(system, scheme, stepper->write_with_error);
+    scheme.estimate = EmbeddedEstimate(system, scheme);
+  } else {
+    stepper->write != nullptr ? WriteFields(system, scheme, stepper->write) : WriteStrang(system, scheme, lowering);
+    scheme.is_multistep = stepper->write == Etdab2;
+    if (with_estimate) scheme.estimate = DoublingEstimate(system, scheme);
   }
   return scheme;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "nablacl/solve/stepping.hpp"
 
 // The arithmetic of step sizes, apart from any device.
@@ -23,8 +25,13 @@ inline constexpr double kMostSpeedGain = 0.2;
 /// The next step from a CFL number, given the speed after the step that the clock has just counted.
 double StepForCfl(const Clock& clock, double cfl, double speed);
 
-/// The step that would have met the tolerance, given that `step` made `error` times the tolerance.
-double StepForError(double step, double error, int order);
+/// The worst field's error in units of the tolerance, from the mean squares of the fields and of their errors.
+/// Infinite if any of them is not finite.
+double ErrorInTolerances(std::span<const double> fields, std::span<const double> errors, double tolerance,
+                         bool is_double);
+
+/// The step that would have met the tolerance, given that `step` made `error` times it and that errors go as dt^power.
+double StepForError(double step, double error, int power);
 
 /// Throws InputError for settings that cannot work.
 void CheckStepping(const Stepping& stepping, bool is_double);

@@ -50,11 +50,130 @@ BOOST_FIXTURE_TEST_CASE(AToleranceSetsTheError, Soliton) {
   BOOST_CHECK_CLOSE_FRACTION(steps[1] / steps[0], 10, 0.3);  // the fifth root of the tolerances' ratio
 }
 
+/// Continues `to` from where `from` stands.
+void CopyRun(Simulation& from, Simulation& to) {
+  to.Restore(from.GetClock(), [&](const std::string& name) { return from.ReadStored(name); });
+}
+
+/// The largest difference of a stored array, relative to its root mean square.
+double Distance(Simulation& simulation, Simulation& truth) {
+  double worst = 0;
+  for (const std::string& name : truth.StoredNames()) {
+    const Spectrum ours = simulation.ReadStored(name), theirs = truth.ReadStored(name);
+    double difference = 0, size = 0;
+    for (std::size_t k = 0; k < ours.values.size(); ++k) {
+      difference += (k == 0 ? 1 : 2) * std::norm(ours.values[k] - theirs.values[k]);
+      size += (k == 0 ? 1 : 2) * std::norm(theirs.values[k]);
+    }
+    worst = std::max(worst, std::sqrt(difference / size));
+  }
+  return worst;
+}
+
+/// Takes steps until t = 2, each beside eight shorter ones from the same state, and returns the largest error.
+double WorstStep(Simulation& simulation, Simulation& fine, int most_steps) {
+  double worst = 0;
+  for (int step = 0; step < most_steps && simulation.Time() < 2; ++step) {
+    const double start = simulation.Time();
+    CopyRun(simulation, fine);
+    simulation.Step(2);
+    for (int part = 1; part <= 8; ++part) fine.AdvanceTo(std::lerp(start, simulation.Time(), part / 8.0));
+    worst = std::max(worst, Distance(simulation, fine));
+  }
+  return worst;
+}
+
+/// Burgers's equation, and beside it a field that only follows a wave: its slope does not depend on itself.
+struct BurgersAndWave {
+  BurgersAndWave() {
+    const Expr u = problem.Field("u", problem.Parse("sin(x) + cos(2*x)/3"));
+    const Expr w = problem.Field("w", problem.Parse("exp(i*x)"), {.complex = true}), c = problem.Field("c", 1);
+    for (const char* name : {"a", "nu", "omega"}) problem.Parameter(name, 0);
+    problem.Evolve(u, problem.Parse("nu*lap(u) - a*u*dx(u)"));
+    problem.Evolve(w, problem.Parse("i*omega*w"));
+    problem.Evolve(c, problem.Parse("re(w)^2 - c"));
+  }
+  void Set(double a, double nu, double omega) {
+    problem.SetParameter("a", a);
+    problem.SetParameter("nu", nu);
+    problem.SetParameter("omega", omega);
+  }
+
+  Problem problem{Backend(), Grid({64}, {2 * std::numbers::pi})};
+};
+
+BOOST_FIXTURE_TEST_CASE(EveryStepKeepsTheTolerance, BurgersAndWave) {
+  constexpr double kTolerance = 1e-6;
+  Simulation start(problem, Stepping{.step = 1}), fine(problem, Stepping{.step = 1});
+  for (const char* stepper : {"etdrk4", "ifrk4", "rk4", "lsrk4", "etdrk2"}) {
+    Simulation simulation(problem, Stepping{.stepper = stepper, .tolerance = kTolerance});
+    // A front, stiff damping, and the wave alone.
+    for (const auto& [a, nu, omega] : {std::array{1.0, 0.02, 0.0}, {4.0, 2.0, 0.0}, {0.0, 0.0, 2 * std::numbers::pi}}) {
+      Set(a, nu, omega);
+      CopyRun(start, simulation);
+      const double worst = WorstStep(simulation, fine, 30);
+      BOOST_TEST_CONTEXT(stepper << " with a = " << a) {
+        BOOST_TEST(worst < kTolerance);
+        BOOST_TEST(worst > kTolerance / 1e4);
+      }
+    }
+    // The step that was planned is now far too long, and has to be taken again.
+    Set(50, 0.1, 300);
+    const double planned = simulation.GetClock().next_step;
+    BOOST_TEST_CONTEXT(stepper) {
+      BOOST_TEST(WorstStep(simulation, fine, 1) < kTolerance);
+      BOOST_TEST(simulation.GetClock().last_step < planned / 10);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(AToleranceSeesForcingInTime) {
+  // A small, fast part on a large, slow one. The run lasts whole periods, so one step over it would see only zeros.
+  Problem problem(Backend(), Grid({4}, {1}));
+  const Expr u = problem.Field("u", 1);
+  problem.Evolve(u, problem.Parse("t + sin(8*pi*t)^2/1000"));
+  Simulation simulation(problem, Stepping{.tolerance = 1e-9});
+  simulation.AdvanceTo(1);
+  BOOST_CHECK_SMALL(simulation.Measure(Mean(u)) - 1.5005, 1e-9 * static_cast<double>(simulation.GetClock().steps));
+}
+
+BOOST_AUTO_TEST_CASE(WithAToleranceARestartIsBitForBitWhateverRunsBetweenSteps) {
+  Problem problem(Backend(), Grid({8, 8}, {2 * std::numbers::pi}));
+  const Expr force = problem.Field("f", problem.Parse("cos(y)"));
+  const Expr u = problem.VectorField("u", {problem.Parse("sin(y) + cos(2*y)"), problem.Parse("sin(2*x)")});
+  problem.Evolve(u, problem.Parameter("a", 1) * force * u - Advect(u, u) + Lap(u) / 100);
+  const Stepping stepping{.stepper = "rk4", .tolerance = 1e-6};
+  Simulation first(problem, stepping), second(problem, stepping);
+  for (int step = 0; step < 7; ++step) first.Step(10);
+  CopyRun(first, second);
+  for (int step = 0; step < 10; ++step) {
+    if (step == 5) problem.SetParameter("a", 30);
+    first.Step(10);
+    second.Step(10);
+    second.Measure(Max(Dot(u, u)));
+  }
+  BOOST_TEST(first.Time() == second.Time());
+  for (const std::string& name : first.StoredNames())
+    BOOST_TEST((first.ReadStored(name).values == second.ReadStored(name).values));
+}
+
+BOOST_AUTO_TEST_CASE(ABlowUpEndsInAStepErrorAndLeavesTheLastGoodState) {
+  Problem problem(Backend(), Grid({4}, {1}), {.precision = Precision::kSingle});
+  const Expr u = problem.Field("u", 1);
+  problem.Evolve(u, u * u);
+  Simulation simulation(problem, Stepping{.tolerance = 1e-6});
+  simulation.AdvanceTo(0.5);
+  BOOST_CHECK_CLOSE_FRACTION(simulation.Measure(Mean(u)), 2, 1e-5);
+  BOOST_CHECK_THROW(simulation.AdvanceTo(2), StepError);
+  BOOST_CHECK_CLOSE_FRACTION(simulation.Time(), 1, 1e-4);
+  BOOST_TEST(!simulation.NonFiniteField());
+}
+
 BOOST_FIXTURE_TEST_CASE(ARestartIsBitForBit, Soliton) {
   const Stepping stepping{.stepper = "etdab2", .step = 0.01};
   Simulation first(problem, stepping), second(problem, stepping);
   first.AdvanceTo(0.055);
-  second.Restore(first.GetClock(), [&](const std::string& name) { return first.ReadStored(name); });
+  CopyRun(first, second);
   first.AdvanceTo(0.2);
   second.AdvanceTo(0.2);
   BOOST_TEST(first.StoredNames().size() == 4);

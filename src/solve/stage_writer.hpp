@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+
+#include "solve/scheme.hpp"
+
+namespace nablacl::solve {
+
+/// Writes the stages of one stored field. All fields go through the same stages.
+class StageWriter {
+ public:
+  StageWriter(const System& system, Scheme& scheme, int field);
+
+  /// Starts a stage, and gives the rate without its linear part.
+  Term Nonlinear(int input, double time);
+  /// Starts a stage, and gives the whole rate.
+  Term Rate(int input, double time);
+
+  /// A register as the stage finds it.
+  Term operator[](int index) const { return spectral::Modes(*system_.graph, {index, field_}); }
+  void Set(int index, Term value);
+
+  Term Exponential(double fraction) const;
+  std::array<Term, 4> PhiOf(double fraction) const;
+  Term StepRatio() const { return scheme_.step_ratio; }
+
+  const Term dt, linear, z;
+
+ private:
+  const System& system_;
+  Scheme& scheme_;
+  int field_;
+  int stage_ = -1;
+};
+
+}  // namespace nablacl::solve
