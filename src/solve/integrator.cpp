@@ -191,8 +191,9 @@ double Integrator::FirstStep(Clock& clock, double limit) {
     clock.speed = MeasureSpeed(clock.time);
     step = std::min(step, *plan_.stepping.cfl / clock.speed);
   }
-  // A step over whole periods of an oscillation would see none of it, so a tolerance starts with a small, odd share.
-  if (std::isinf(step)) step = (limit - clock.time) * (plan_.stepping.tolerance ? std::numbers::inv_pi / 100 : 1);
+  // A step over whole periods of an oscillation would see none of it, so a tolerance starts short and odd.
+  if (plan_.stepping.tolerance) step = std::min(step, (limit - clock.time) / 100) / std::numbers::pi;
+  if (std::isinf(step)) step = limit - clock.time;
   if (std::isinf(step)) throw InputError("nothing bounds the first step; give a step, or a finite time to reach");
   if (!plan_.speed) return step;
   const DeviceMemory before =

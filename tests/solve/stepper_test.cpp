@@ -104,13 +104,13 @@ struct BurgersAndWave {
 
 BOOST_FIXTURE_TEST_CASE(EveryStepKeepsTheTolerance, BurgersAndWave) {
   constexpr double kTolerance = 1e-6;
-  Simulation start(problem, Stepping{.step = 1}), fine(problem, Stepping{.step = 1});
+  Simulation start(problem), fine(problem, Stepping{.step = 1});
   for (const char* stepper : {"etdrk4", "ifrk4", "rk4", "lsrk4", "etdrk2"}) {
-    Simulation simulation(problem, Stepping{.stepper = stepper, .tolerance = kTolerance});
+    Simulation simulation(problem, Stepping{.stepper = stepper, .step = 1, .tolerance = kTolerance});
     // A front, stiff damping, and the wave alone.
     for (const auto& [a, nu, omega] : {std::array{1.0, 0.02, 0.0}, {4.0, 2.0, 0.0}, {0.0, 0.0, 2 * std::numbers::pi}}) {
       Set(a, nu, omega);
-      CopyRun(start, simulation);
+      simulation.Restore({}, [&](const std::string& name) { return start.ReadStored(name); });
       const double worst = WorstStep(simulation, fine, 30);
       BOOST_TEST_CONTEXT(stepper << " with a = " << a) {
         BOOST_TEST(worst < kTolerance);
