@@ -103,9 +103,12 @@ Estimate ZeroEstimate(const System& system, Scheme& scheme) {
 }
 
 Estimate DoublingEstimate(const System& system, Scheme& scheme) {
+  // Richardson's factor holds for short steps; on stiff problems the error is up to this many times as large.
+  constexpr double kMargin = 3;
   const int before = scheme.registers++, whole = scheme.registers++;
   const auto error = [&](int field) {
-    return 1.0 / ((1 << scheme.order) - 1) * (Modes(*system.graph, {0, field}) - Modes(*system.graph, {whole, field}));
+    return kMargin / ((1 << scheme.order) - 1) *
+           (Modes(*system.graph, {0, field}) - Modes(*system.graph, {whole, field}));
   };
   return {.squares = system.SquaredNorms(error, true), .power = scheme.order + 1, .before = before, .whole = whole};
 }
