@@ -103,7 +103,7 @@ Estimate ZeroEstimate(const System& system, Scheme& scheme) {
 }
 
 Estimate DoublingEstimate(const System& system, Scheme& scheme) {
-  // Richardson's factor holds for short steps; on stiff problems the error is up to this many times as large.
+  // Richardson's factor holds for short steps; on stiff problems the error is often two or three times as large.
   constexpr double kMargin = 3;
   const int before = scheme.registers++, whole = scheme.registers++;
   const auto error = [&](int field) {
