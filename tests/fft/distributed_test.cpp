@@ -9,9 +9,10 @@
 namespace nablacl::test {
 namespace {
 
-// With the disk cache, through which the ranks share their kernels.
+// With the disk cache, through which the ranks share their kernels. Never destroyed: clFFT and Oclgrind are gone before
+// static destructors run.
 const OpenclBackend& RankBackend() {
-  static const OpenclBackend backend("auto", {.rank_on_node = World().Info().rank_on_node});
+  static const auto& backend = *new OpenclBackend("auto", {.rank_on_node = World().Info().rank_on_node});
   return backend;
 }
 
