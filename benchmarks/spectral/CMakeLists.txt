@@ -1,14 +1,24 @@
-find_package(FFTW REQUIRED)
+find_package(FFTW REQUIRED OPTIONAL_COMPONENTS MPI)
 find_package(OpenMP REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt 9 REQUIRED)
 
-nablacl_add_executable(spectral_benchmark baseline.cpp cases.cpp fftw_baseline.cpp measure.cpp spectral_benchmark.cpp)
-target_link_libraries(spectral_benchmark PRIVATE
-  nablacl::run FFTW::DoubleOpenMP FFTW::FloatOpenMP OpenMP::OpenMP_CXX CLI11::CLI11 fmt::fmt)
+add_library(spectral_cases STATIC cases.cpp measure.cpp)
+nablacl_configure_target(spectral_cases)
+target_link_libraries(spectral_cases PUBLIC nablacl::run CLI11::CLI11 fmt::fmt)
+
+nablacl_add_executable(spectral_benchmark baseline.cpp fftw_baseline.cpp spectral_benchmark.cpp)
+target_link_libraries(spectral_benchmark PRIVATE spectral_cases FFTW::DoubleOpenMP FFTW::FloatOpenMP OpenMP::OpenMP_CXX)
+
+if(TARGET nablacl_mpi AND FFTW_MPI_FOUND)
+  nablacl_add_executable(mpi_benchmark fftw_mpi_baseline.cpp mpi_benchmark.cpp mpi_jobs.cpp)
+  target_link_libraries(mpi_benchmark PRIVATE spectral_cases FFTW::DoubleMPI FFTW::FloatMPI nablacl::mpi)
+  target_compile_options(mpi_benchmark PRIVATE -fopenmp-simd)
+endif()
+
 # The OpenCL kernels are compiled for the processor at hand, so the baseline's loops are too.
 set(NABLACL_BASELINE_ARCH native CACHE STRING "The -march of the FFTW baseline")
-set_source_files_properties(fftw_baseline.cpp PROPERTIES
+set_source_files_properties(fftw_baseline.cpp fftw_mpi_baseline.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-march=${NABLACL_BASELINE_ARCH};-fno-math-errno;-fno-trapping-math;-ffp-contract=fast")
 
 include(CheckLanguage)

@@ -66,22 +66,28 @@ struct BaselineSpec {
 std::unique_ptr<Baseline> MakeFftwBaseline(const BaselineSpec& spec);
 std::unique_ptr<Baseline> MakeCufftBaseline(const BaselineSpec& spec);
 
-template <template <class, class> class Stepper, template <class> class Poisson, class R>
-std::unique_ptr<Baseline> MakeBaselineOf(const BaselineSpec& spec) {
+/// A `Stepper<Physics, R>` for the equation, made from `spec` and `more`. Null if there is none.
+template <class Base, template <class, class> class Stepper, class R, class... More>
+std::unique_ptr<Base> MakeStepperOf(const BaselineSpec& spec, More... more) {
   const std::string& name = spec.equation;
-  if (name == "navier_stokes") return std::make_unique<Stepper<NavierStokes, R>>(spec);
-  if (name == "mhd") return std::make_unique<Stepper<Mhd, R>>(spec);
-  if (name == "vorticity") return std::make_unique<Stepper<Vorticity, R>>(spec);
-  if (name == "kuramoto_sivashinsky") return std::make_unique<Stepper<KuramotoSivashinsky, R>>(spec);
-  if (name == "cahn_hilliard") return std::make_unique<Stepper<CahnHilliard, R>>(spec);
-  if (name == "gross_pitaevskii") return std::make_unique<Stepper<GrossPitaevskii, R>>(spec);
-  if (name == "poisson" || name == "poisson_free") return std::make_unique<Poisson<R>>(spec);
+  if (name == "navier_stokes") return std::make_unique<Stepper<NavierStokes, R>>(spec, more...);
+  if (name == "mhd") return std::make_unique<Stepper<Mhd, R>>(spec, more...);
+  if (name == "vorticity") return std::make_unique<Stepper<Vorticity, R>>(spec, more...);
+  if (name == "kuramoto_sivashinsky") return std::make_unique<Stepper<KuramotoSivashinsky, R>>(spec, more...);
+  if (name == "cahn_hilliard") return std::make_unique<Stepper<CahnHilliard, R>>(spec, more...);
+  if (name == "gross_pitaevskii") return std::make_unique<Stepper<GrossPitaevskii, R>>(spec, more...);
   return nullptr;
 }
 
+template <template <class, class> class Stepper, template <class> class Poisson, class R>
+std::unique_ptr<Baseline> MakeBaselineOf(const BaselineSpec& spec) {
+  if (spec.equation == "poisson" || spec.equation == "poisson_free") return std::make_unique<Poisson<R>>(spec);
+  return MakeStepperOf<Baseline, Stepper, R>(spec);
+}
+
 /// The input of the inverse transforms at one mode that the state keeps.
-template <class Physics, class R>
-BOTH void LoadMode(const Box& box, int x, int y, int z, const Complex<R>* __restrict__ state, Complex<R>* out) {
+template <class Physics, class R, class AnyBox>
+BOTH void LoadMode(const AnyBox& box, int x, int y, int z, const Complex<R>* __restrict__ state, Complex<R>* out) {
   const R k[3] = {R(box.fundamental[0]) * x, R(box.fundamental[1]) * y, R(box.fundamental[2]) * z};
   Complex<R> u[Physics::kFields];
   for (int f = 0; f < Physics::kFields; ++f) u[f] = state[f * box.Kept() + box.StateIndex(x, y, z)];
@@ -92,8 +98,8 @@ BOTH void LoadMode(const Box& box, int x, int y, int z, const Complex<R>* __rest
 constexpr int InputOf(int stage) { return stage < 2 ? stage : 2; }
 
 /// One stage's update at one mode, in the same three-register form of the scheme that nablacl uses.
-template <class Physics, int kStage, class R>
-BOTH void UpdateMode(const Box& box, int x, int y, int z, const Complex<R>* __restrict__ spectra,
+template <class Physics, int kStage, class R, class AnyBox>
+BOTH void UpdateMode(const AnyBox& box, int x, int y, int z, const Complex<R>* __restrict__ spectra,
                      Complex<R>* __restrict__ r0, Complex<R>* __restrict__ r1, Complex<R>* __restrict__ r2, R dt,
                      R scale) {
   const R k[3] = {R(box.fundamental[0]) * x, R(box.fundamental[1]) * y, R(box.fundamental[2]) * z};

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <sstream>
 
@@ -57,17 +58,15 @@ std::string InitialOf(const FieldText& field, std::size_t dimensions, int& seed)
 
 }  // namespace
 
-Case::Case(const std::string& text) {
+Case::Case(const std::string& text, std::vector<std::string> known) {
   const std::vector<std::string> parts = Split(text, ':');
   if (parts.size() != 3 || (parts[2] != "single" && parts[2] != "double")) {
     throw InputError(fmt::format("'{}' is not of the form equation:256^3:double", text));
   }
   equation = parts[0];
-  if (!Equations().contains(equation)) {
-    std::vector<std::string> known;
-    for (const auto& entry : Equations()) known.push_back(entry.first);
+  for (const auto& entry : Equations()) known.push_back(entry.first);
+  if (std::ranges::count(known, equation) == 0)
     throw InputError(fmt::format("unknown equation '{}'; {}", equation, SuggestName(equation, known)));
-  }
   size = parts[1];
   if (size.find_first_not_of("0123456789x^") != std::string::npos)
     throw InputError(fmt::format("'{}' is not a size", size));

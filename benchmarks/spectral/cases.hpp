@@ -10,7 +10,8 @@ namespace nablacl::benchmark {
 
 /// One row of the table, written as "navier_stokes:256x256x256:double", or "navier_stokes:256^3:single".
 struct Case {
-  explicit Case(const std::string& text);
+  /// `known` names the jobs that the caller has besides the equations.
+  explicit Case(const std::string& text, std::vector<std::string> known = {});
 
   std::string Name() const;
   bool IsPoisson() const { return equation.starts_with("poisson"); }

@@ -1,49 +1,31 @@
 // Hand-written FFTW: threaded, measured plans in place, and one OpenMP loop before, between and after them.
-#include <fftw3.h>
 #include <omp.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <functional>
-#include <type_traits>
 
-#include "spectral/baseline.hpp"
+#include "spectral/fftw.hpp"
+#include "spectral/fftw_stepper.hpp"
 
 namespace nablacl::benchmark {
 namespace {
 
-/// Calls FFTW's function of that name for the precision R.
-#define FFTW(name, ...) std::get<std::is_same_v<R, double> ? 0 : 1>(std::pair(&fftw_##name, &fftwf_##name))(__VA_ARGS__)
-
-/// On huge pages, as the backend's buffers are.
-template <class R>
-std::shared_ptr<Complex<R>> Allocate(std::size_t count) {
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
-  const std::size_t bytes = (count * sizeof(Complex<R>) / kHugePage + 1) * kHugePage;
-  auto* memory = static_cast<Complex<R>*>(std::aligned_alloc(kHugePage, bytes));
-  madvise(memory, bytes, MADV_HUGEPAGE);
-  std::fill_n(memory, count, Complex<R>{});
-  return {memory, [](void* p) { std::free(p); }};
-}
-
 /// A transform of one field in place. Real rows are padded to whole complex rows.
 template <class R>
 std::function<void(Complex<R>*)> Plan(const Box& box, bool is_complex, bool is_forward, Complex<R>* data) {
-  using Pair = R[2];
   // Threads only slow a short line down.
   FFTW(init_threads);
   FFTW(plan_with_nthreads, box.Points() >= 16384 ? omp_get_max_threads() : 1);
   const int reversed[] = {box.points[2], box.points[1], box.points[0]}, *shape = reversed + 3 - box.dimensions;
-  const auto pairs = [](Complex<R>* p) { return reinterpret_cast<Pair*>(p); };
   auto* raw = is_complex
-                  ? FFTW(plan_dft, box.dimensions, shape, pairs(data), pairs(data), is_forward ? -1 : 1, FFTW_MEASURE)
-              : is_forward ? FFTW(plan_dft_r2c, box.dimensions, shape, &data->re, pairs(data), FFTW_MEASURE)
-                           : FFTW(plan_dft_c2r, box.dimensions, shape, pairs(data), &data->re, FFTW_MEASURE);
-  const std::shared_ptr<std::remove_pointer_t<decltype(raw)>> plan(raw, [](auto* p) { FFTW(destroy_plan, p); });
+                  ? FFTW(plan_dft, box.dimensions, shape, Pairs(data), Pairs(data), is_forward ? -1 : 1, FFTW_MEASURE)
+              : is_forward ? FFTW(plan_dft_r2c, box.dimensions, shape, &data->re, Pairs(data), FFTW_MEASURE)
+                           : FFTW(plan_dft_c2r, box.dimensions, shape, Pairs(data), &data->re, FFTW_MEASURE);
+  const FftwPlan<R> plan = Own<R>(raw);
   return [=](Complex<R>* p) {
-    if (is_complex) return FFTW(execute_dft, plan.get(), pairs(p), pairs(p));
-    is_forward ? FFTW(execute_dft_r2c, plan.get(), &p->re, pairs(p))
-               : FFTW(execute_dft_c2r, plan.get(), pairs(p), &p->re);
+    if (is_complex) return FFTW(execute_dft, plan.get(), Pairs(p), Pairs(p));
+    is_forward ? FFTW(execute_dft_r2c, plan.get(), &p->re, Pairs(p))
+               : FFTW(execute_dft_c2r, plan.get(), Pairs(p), &p->re);
   };
 }
 
@@ -57,65 +39,51 @@ void ForRows(int ny, int nz, const Visit& visit) {
   }
 }
 
+/// The whole grid, for FftwStepper.
+template <class R>
+struct Threads {
+  Threads(const Box& grid, bool is_complex, int fields)
+      : box(grid),
+        memory(Allocate<R>(fields * box.SpectrumSize())),
+        inverse(Plan(box, is_complex, false, memory.get())),
+        forward(Plan(box, is_complex, true, memory.get())) {}
+
+  template <class Visit>
+  void ForModeRows(const Visit& visit) const {
+    ForRows(box.points[1], box.points[2], visit);
+  }
+  template <class Visit>
+  void ForPointRows(const Visit& visit) const {
+    ForRows(box.points[1], box.points[2], [visit, box = box](int y, int z) { visit(box.SpectrumIndex(0, y, z)); });
+  }
+  template <class Visit>
+  void ForKeptRows(const Visit& visit) const {
+    ForRows(box.modes[1], box.modes[2], visit);
+  }
+  Complex<R>* Spectra() const { return memory.get(); }
+  Complex<R>* Values() const { return memory.get(); }
+  void Inverse(int field) const { inverse(memory.get() + field * box.SpectrumSize()); }
+  void Forward(int field) const { forward(memory.get() + field * box.SpectrumSize()); }
+
+  Box box;
+  std::shared_ptr<Complex<R>> memory;
+  std::function<void(Complex<R>*)> inverse, forward;
+};
+
 template <class Physics, class R>
 class Stepper : public Baseline {
  public:
-  explicit Stepper(const BaselineSpec& spec)
-      : box_(spec.box),
-        step_(static_cast<R>(spec.step)),
-        state_(Allocate<R>(3 * Physics::kFields * box_.Kept())),
-        spectra_(Allocate<R>(Physics::kInverses * box_.SpectrumSize())),
-        inverse_(Plan(box_, Physics::kIsComplex, false, spectra_.get())),
-        forward_(Plan(box_, Physics::kIsComplex, true, spectra_.get())) {}
+  explicit Stepper(const BaselineSpec& spec) : stepper_(spec) {}
 
-  void Write(const std::vector<double>& values) override { std::ranges::copy(values, &state_->re); }
-  std::vector<double> Read(std::size_t count) override { return {&state_->re, &state_->re + count}; }
-  void Run() override { Stage<0>(), Stage<1>(), Stage<2>(), Stage<3>(); }
+  void Write(const std::vector<double>& values) override { std::ranges::copy(values, &stepper_.State()->re); }
+  std::vector<double> Read(std::size_t count) override {
+    return {&stepper_.State()->re, &stepper_.State()->re + count};
+  }
+  void Run() override { stepper_.Step(); }
   void Finish() override {}
 
  private:
-  template <int kStage>
-  void Stage() {
-    const Box box = box_;
-    const std::size_t pitch = box.SpectrumSize(), size = Physics::kFields * box.Kept();
-    Complex<R>*spectra = spectra_.get(), *state = state_.get();
-    ForRows(box.points[1], box.points[2], [=](int slot_y, int slot_z) {
-      const int y = box.ModeInSlot(1, slot_y), z = box.ModeInSlot(2, slot_z);
-      Complex<R>* row = spectra + box.SpectrumIndex(0, y, z);
-      const int positive = box.Keeps(1, y) && box.Keeps(2, z) ? box.limit[0] + 1 : 0;
-      const int negative = Physics::kIsComplex && positive > 0 ? box.limit[0] : 0;
-      const auto load = [&](int x, int slot) {
-        Complex<R> out[Physics::kInverses];
-        LoadMode<Physics>(box, x, y, z, state + InputOf(kStage) * size, out);
-        for (int f = 0; f < Physics::kInverses; ++f) row[f * pitch + slot] = out[f];
-      };
-      for (int x = 0; x < positive; ++x) load(x, x);
-      for (int x = -negative; x < 0; ++x) load(x, x + box.row);
-      for (int f = 0; f < Physics::kInverses; ++f)
-        std::fill(row + f * pitch + positive, row + f * pitch + box.row - negative, Complex<R>{});
-    });
-    for (int f = 0; f < Physics::kInverses; ++f) inverse_(spectra + f * pitch);
-    ForRows(box.points[1], box.points[2], [=](int y, int z) {
-      Complex<R>* row = spectra + box.SpectrumIndex(0, y, z);
-#pragma omp simd
-      for (int i = 0; i < box.row; ++i) MultiplyPair<Physics>(row + i, pitch);
-    });
-    for (int f = 0; f < Physics::kForwards; ++f) forward_(spectra + f * pitch);
-    ForRows(box.modes[1], box.modes[2], [=, dt = step_](int row_y, int row_z) {
-      const int y = box.ModeInRow(1, row_y), z = box.ModeInRow(2, row_z);
-      const auto update = [&](int x) {
-        UpdateMode<Physics, kStage>(box, x, y, z, spectra, state, state + size, state + 2 * size, dt,
-                                    1 / R(box.Points()));
-      };
-      for (int x = 0; x <= box.limit[0]; ++x) update(x);
-      for (int x = -box.limit[0]; Physics::kIsComplex && x < 0; ++x) update(x);
-    });
-  }
-
-  Box box_;
-  R step_;
-  std::shared_ptr<Complex<R>> state_, spectra_;
-  std::function<void(Complex<R>*)> inverse_, forward_;
+  FftwStepper<Physics, R, Threads<R>> stepper_;
 };
 
 template <class R>

@@ -16,18 +16,6 @@ double Time(const OpenclBackend& backend, const std::function<void()>& run) {
       run, [&] { backend.Finish(); }, 5);
 }
 
-Box BoxOf(const Grid& grid, const std::vector<int>& limits, bool is_complex) {
-  Box box{.dimensions = grid.Dimensions()};
-  for (int axis = 0; axis < grid.Dimensions(); ++axis) {
-    box.points[axis] = static_cast<int>(grid.Points(axis));
-    box.fundamental[axis] = grid.Fundamental(axis);
-    box.limit[axis] = limits.empty() ? 0 : limits[axis];
-    box.modes[axis] = (axis > 0 || is_complex ? 2 : 1) * box.limit[axis] + 1;
-  }
-  box.row = is_complex ? box.points[0] : box.points[0] / 2 + 1;
-  return box;
-}
-
 /// Appends a field in the baseline's order. The negative x modes of a complex field are in its conjugate.
 void AppendModes(Simulation& simulation, const std::string& name, const Box& box, std::vector<double>& out) {
   const Spectrum own = simulation.ReadStored(name);
@@ -95,6 +83,18 @@ Measurement MeasurePoisson(const OpenclBackend& backend, const Case& spec, const
 }
 
 }  // namespace
+
+Box BoxOf(const Grid& grid, const std::vector<int>& limits, bool is_complex) {
+  Box box{.dimensions = grid.Dimensions()};
+  for (int axis = 0; axis < grid.Dimensions(); ++axis) {
+    box.points[axis] = static_cast<int>(grid.Points(axis));
+    box.fundamental[axis] = grid.Fundamental(axis);
+    box.limit[axis] = limits.empty() ? 0 : limits[axis];
+    box.modes[axis] = (axis > 0 || is_complex ? 2 : 1) * box.limit[axis] + 1;
+  }
+  box.row = is_complex ? box.points[0] : box.points[0] / 2 + 1;
+  return box;
+}
 
 Measurement Measure(const OpenclBackend& backend, const Case& problem, const Job& job) {
   if (!problem.IsPoisson()) return MeasureSteps(backend, problem, job);

@@ -24,6 +24,9 @@ struct Job {
   bool records = false;  ///< fills `input` and `result`
 };
 
+/// `limits` are the highest kept modes, if any.
+Box BoxOf(const Grid& grid, const std::vector<int>& limits, bool is_complex);
+
 /// A step, or a Poisson solve, through the C++ interface.
 Measurement Measure(const OpenclBackend& backend, const Case& problem, const Job& job);
 

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <map>
 
+#include "spectral/cells.hpp"
 #include "spectral/measure.hpp"
 #include "support/timing.hpp"
 
@@ -18,11 +19,6 @@ struct Settings {
   std::string peer;
   bool brief = false, no_baseline = false, list = false;
 };
-
-std::string Milliseconds(double seconds) {
-  return fmt::format("{:.{}f}", 1e3 * seconds,
-                     std::clamp(-1 - static_cast<int>(std::floor(std::log10(seconds))), 0, 6));
-}
 
 /// Runs a command on the cases, and reads its lines of a case and its seconds.
 std::map<std::string, double> PeerSeconds(const std::string& command, const std::vector<Case>& cases) {
@@ -37,7 +33,7 @@ std::map<std::string, double> PeerSeconds(const std::string& command, const std:
 }
 
 /// The baseline's best time, and how far its result is from ours, relative to what the job changed.
-std::pair<double, double> Compare(Baseline& baseline, const Case& spec, const Measurement& ours) {
+std::pair<double, Difference> Compare(Baseline& baseline, const Case& spec, const Measurement& ours) {
   double seconds = INFINITY, difference = 0, change = 0;
   for (int way = 0; baseline.Choose(way); ++way) {
     if (way == 0) {
@@ -51,7 +47,7 @@ std::pair<double, double> Compare(Baseline& baseline, const Case& spec, const Me
     }
     seconds = std::min(seconds, MedianSeconds([&] { baseline.Run(); }, [&] { baseline.Finish(); }, 5));
   }
-  return {seconds, std::sqrt(difference / change)};
+  return {seconds, {std::sqrt(difference / change), spec.precision}};
 }
 
 class Table {
@@ -101,10 +97,8 @@ class Table {
         settings_.no_baseline ? nullptr : MakeBaseline({spec.equation, ours.box, is_double, Case::kStep});
     if (!baseline) return " | | ";
     const auto [seconds, difference] = Compare(*baseline, spec, ours);
-    const bool agrees = difference < (is_double ? 1e-11 : 1e-3);
-    agreed_ = agreed_ && agrees;
-    return fmt::format("{} | {:.2f} | {:.0e}{}", Milliseconds(seconds), seconds / ours.seconds, difference,
-                       agrees ? "" : " WRONG");
+    agreed_ = agreed_ && difference.IsRounding();
+    return fmt::format("{} | {:.2f} | {}", Milliseconds(seconds), seconds / ours.seconds, difference.Cell());
   }
 
   std::string LibraryCell(const Case& spec) const {
