@@ -4,8 +4,9 @@
 
 typedef struct {
   int length, threads;
-  int width;  // how many lines are interleaved in local memory
-  int parts;  // 2 if real and imaginary parts pass through local memory in turn
+  int width;    // how many lines are interleaved in local memory
+  int parts;    // 2 if real and imaginary parts pass through local memory in turn; more if sections of the line do too
+  int section;  // the places in one of those
 } Line;
 
 // A work-item's place in a pass along y or z.
@@ -28,14 +29,20 @@ INLINE bool may_hold(Line line, int radix, int slot, int low, int high) {
   return is_held(line, radix, 0, slot) && first <= high && first + line.threads > low;
 }
 
+// Turns a place in the line into one in the section whose turn it is, if it lies there.
+INLINE bool has_turn(Line line, int turn, uint* index) {
+  if (line.parts > 2) *index -= turn / 2 * line.section;
+  return line.parts <= 2 || *index < line.section;
+}
 INLINE void put_local(Line line, local real* tile, uint index, int turn, cplx value) {
   if (line.parts == 1) ((local cplx*)tile)[index * line.width] = value;
-  if (line.parts == 2) tile[index * line.width] = turn == 0 ? value.x : value.y;
+  if (line.parts > 1 && has_turn(line, turn, &index)) tile[index * line.width] = turn % 2 == 0 ? value.x : value.y;
 }
 INLINE void get_local(Line line, local const real* tile, uint index, int turn, cplx* value) {
   if (line.parts == 1) *value = ((local const cplx*)tile)[index * line.width];
-  if (line.parts == 2 && turn == 0) (*value).x = tile[index * line.width];
-  if (line.parts == 2 && turn == 1) (*value).y = tile[index * line.width];
+  if (line.parts == 1 || !has_turn(line, turn, &index)) return;
+  if (turn % 2 == 0) (*value).x = tile[index * line.width];
+  if (turn % 2 == 1) (*value).y = tile[index * line.width];
 }
 
 // Every other pass runs backwards, and so starts with what the pass before it has left in the cache.

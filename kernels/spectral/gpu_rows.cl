@@ -1,5 +1,5 @@
 // The GPU pass along x: to the grid points, through the pointwise terms and back, all in registers.
-// Given: INVERSE, FORWARD (transforms), LINE, THREADS, LINES (rows in a group), SLOTS, TILE_PAIRS, MODE_RADIX,
+// Given: INVERSE, FORWARD (transforms), LINE, PARTS, THREADS, LINES (rows in a group), SLOTS, TILE_PAIRS, MODE_RADIX,
 // POINT_RADIX, CHUNK_GROUPS, INVERSE_BATCH and FORWARD_BATCH (the fields that each call transforms).
 // If STASHES, the fields are too many for the registers: they take turns, and wait in private memory.
 #if STASHES
@@ -41,8 +41,7 @@ INLINE cplx slot_input(PARAMETERS, int field, uint t, int slot, cplx mode, int y
 INLINE void store_row(PARAMETERS, int field, const cplx* v, local real* tile, uint t, bool active, int y, int slab) {
   cplx mirrors[SLOTS];
   UNROLL for (int s = 0; s < SLOTS; ++s) mirrors[s] = v[s];
-  UNROLL for (int turn = 0; turn < 2; ++turn) {
-    if (!PAIRED || turn == LINE.parts) continue;
+  UNROLL for (int turn = 0; turn < PARTS * PAIRED; ++turn) {
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL for (int s = 0; s < SLOTS; ++s) {
       if (!may_hold(LINE, MODE_RADIX, s, ROW_LENGTH - ROW_STORED + 1, ROW_LENGTH)) continue;

@@ -1,13 +1,12 @@
 // One stage of a Stockham transform of BATCH lines, with the exchange that follows it. It is included once a stage.
-// Given: STAGE (its name), LINE, SLOTS, RADIX, SPAN (the length transformed so far), TWIDDLES (a place in the tables),
-// NEXT_RADIX (0 at the end), PAD_EVERY and PAD (gaps in local memory, against bank conflicts).
+// Given: STAGE (its name), LINE, PARTS, SLOTS, RADIX, SPAN (the length transformed so far), TWIDDLES (a place in the
+// tables), NEXT_RADIX (0 at the end), PAD_EVERY and PAD (gaps in local memory, against bank conflicts).
 
 #if NEXT_RADIX > 0
 INLINE void PASTE(STAGE, _exchange)(cplx* v, local real* tile, uint t) {
   cplx next[SLOTS];
   UNROLL for (int s = 0; s < SLOTS; ++s) next[s] = zero();
-  UNROLL for (int turn = 0; turn < 2; ++turn) {
-    if (turn == LINE.parts) continue;
+  UNROLL for (int turn = 0; turn < PARTS; ++turn) {
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL for (int s = 0; s < SLOTS; ++s) {
       const uint j = butterfly_in(LINE, RADIX, t, s), block = j / SPAN;

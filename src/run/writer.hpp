@@ -20,7 +20,7 @@ class Writer {
   using Ticket = std::uint64_t;
 
   /// Only rank 0 writes; on the others, jobs are dropped.
-  explicit Writer(const Communicator& communicator);
+  explicit Writer(const Communicator& communicator = {});
   /// Finishes the jobs in hand.
   ~Writer();
 

@@ -7,7 +7,8 @@ namespace nablacl::spectral {
 namespace {
 
 std::string LineCode(const GroupShape& shape) {
-  return fmt::format("((Line){{{}, {}, {}, {}}})", shape.length, shape.line.threads, shape.interleave, shape.parts);
+  return fmt::format("((Line){{{}, {}, {}, {}, {}}})", shape.length, shape.line.threads, shape.interleave, shape.parts,
+                     2 * shape.TilePairs());
 }
 
 /// Appends a transform from the mode end to the point end, or back. Its last stage matches the other's first.
@@ -23,6 +24,7 @@ std::string AppendTransform(KernelSource& source, const std::string& name, const
     source.IncludeButterfly(radix);
     source.Include({"gpu_stage.cl"}, {{"STAGE", fmt::format("{}{}", name, stage)},
                                       {"LINE", LineCode(shape)},
+                                      {"PARTS", shape.parts},
                                       {"SLOTS", shape.line.slots},
                                       {"BATCH", batch},
                                       {"RADIX", radix},
@@ -129,6 +131,7 @@ Launch AddRows(RoundBuilder& builder, int chunk) {
   source.Include({"gpu_rows.cl"},
                  ShapeMacros(shape, {{"INVERSE", AppendTransform(source, "x_inverse_fft", shape, true, inverses)},
                                      {"FORWARD", AppendTransform(source, "x_forward_fft", shape, false, forwards)},
+                                     {"PARTS", shape.parts},
                                      {"STASHES", shape.stashes},
                                      {"INVERSE_BATCH", inverses},
                                      {"FORWARD_BATCH", forwards},

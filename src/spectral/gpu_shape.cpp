@@ -13,13 +13,14 @@ constexpr int kBankBytes = 128;                 // what local memory serves at o
 constexpr int kRegisterBytes = 768;             // of a work-item's registers, the share that data may fill
 constexpr int kGroupRegisterBytes = 192 << 10;  // the same for a work-group
 constexpr int kMostElements = 64;
+constexpr int kMostRowParts = 8;
 
 /// A small grid cannot fill the device, so its time is that of one work-item: short is better than frugal.
 bool IsSmall(const Band& band) { return band.TotalLength() <= (band.dimensions == 3 ? 1 << 18 : 1 << 17); }
 
 /// The first of the ways to exchange, then of the numbers of lines, then of the elements, that fits the device.
 /// Narrower accesses than `full_lines` cost more than exchanging real and imaginary parts in turn.
-std::optional<GroupShape> Fit(const Setup& setup, int length, FusedTuning::Pass wish, int full_lines,
+std::optional<GroupShape> Fit(const Setup& setup, int length, FusedTuning::Pass wish, int full_lines, int most_parts,
                               const std::function<int(int threads)>& preferred_lines) {
   const std::size_t most_items = std::min(
       {setup.device.max_work_group_size, setup.device.max_work_item_sizes[0], setup.device.max_work_item_sizes[1]});
@@ -29,8 +30,8 @@ std::optional<GroupShape> Fit(const Setup& setup, int length, FusedTuning::Pass 
          shape.lines /= 2) {
       if (static_cast<std::size_t>(shape.lines) * shape.line.threads > most_items) continue;
       shape.interleave = full_lines > 0 ? shape.lines : 1;
-      for (shape.parts = 1; shape.parts <= (shape.lines <= std::max({full_lines, wish.lines, 1}) ? 2 : 1);
-           ++shape.parts) {
+      const bool is_narrow = shape.lines <= std::max({full_lines, wish.lines, 1});
+      for (shape.parts = 1; shape.parts <= (is_narrow ? most_parts : 1); shape.parts *= 2) {
         // The compiler takes a little local memory for itself.
         if (shape.LocalBytes() + 64 <= setup.device.local_memory_bytes) return shape;
       }
@@ -73,7 +74,8 @@ int RowElements(const Setup& setup, const Band& band, int fields) {
 
 Padding GroupShape::PaddingOf(int span, int radix) const {
   // A stage writes runs of `span` elements, `span * radix` apart. Gaps move the runs onto different banks.
-  const int per_bank_row = kBankBytes * parts / (2 * static_cast<int>(real_bytes) * interleave), block = span * radix;
+  const int per_bank_row = kBankBytes * std::min(parts, 2) / (2 * static_cast<int>(real_bytes) * interleave),
+            block = span * radix;
   if (span >= per_bank_row || radix % 2 == 1) return {block, 0};
   return {block * std::max(1, per_bank_row / block), span};
 }
@@ -114,7 +116,7 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
   std::optional<GroupShape> shape;
   for (int split = std::max(wish.split, 1); split <= kMostSplit && split < length; ++split) {
     const auto fitted =
-        length % split == 0 ? Fit(setup, length / split, wish, full_lines, preferred_lines) : std::nullopt;
+        length % split == 0 ? Fit(setup, length / split, wish, full_lines, 2, preferred_lines) : std::nullopt;
     if (!fitted) continue;
     shape = fitted;
     shape->split = split;
@@ -126,7 +128,7 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
 std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields) {
   FusedTuning::Pass wish = setup.tuning.rows;
   if (wish.elements == 0) wish.elements = RowElements(setup, band, fields);
-  std::optional<GroupShape> shape = Fit(setup, RowLength(band), wish, 0, [&](int threads) {
+  std::optional<GroupShape> shape = Fit(setup, RowLength(band), wish, 0, kMostRowParts, [&](int threads) {
     constexpr int kItems = 64;
     return band.dimensions == 1 ? 1 : std::max(1, kItems / threads);
   });

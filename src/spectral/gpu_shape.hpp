@@ -23,7 +23,9 @@ struct GroupShape {
   SharedLine line;
   int lines = 1;       ///< in a work-group
   int interleave = 1;  ///< lines that alternate in local memory: all of a group of columns, but no rows
-  int parts = 1;       ///< 2 if real and imaginary parts are exchanged in turn, which halves the local memory
+  /// 2 if real and imaginary parts are exchanged in turn, which halves the local memory. The longest rows take more
+  /// turns, section by section.
+  int parts = 1;
   std::size_t real_bytes = 0;
 
   /// For the exchange after a stage that has joined `radix` transforms of length `span`.

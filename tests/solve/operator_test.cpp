@@ -46,6 +46,8 @@ BOOST_AUTO_TEST_CASE(ServesLongAndOddLines) {
   Passes cramped = kGpuShape;
   cramped.tuning.local_memory_bytes = 1 << 10;
   CheckPoisson(Grid({8, 135}, {8, 100}), cramped);
+  // And it takes a row in sections.
+  CheckPoisson(Grid({200, 4}, {100, 4}, {0}, {Basis::kSine, Basis::kFourier}), cramped);
 }
 
 BOOST_AUTO_TEST_CASE(ServesEveryLength) {
@@ -54,9 +56,9 @@ BOOST_AUTO_TEST_CASE(ServesEveryLength) {
                                       2048, 4096, 8192, 6561, 7000, 2401, 3125, 7776};
   if (!IsWide()) lengths = {512};
   for (const std::size_t length : lengths) {
-    // A GPU's local memory cannot hold the longest odd rows.
-    if (length != 6561) CheckPoisson(Grid({length}, {1.0 * length}), kFused);
+    CheckPoisson(Grid({length}, {1.0 * length}), kFused);
     if (!IsWide()) continue;
+    if (length > 4096) CheckPoisson(Grid({length}, {1.0 * length}, {0}, {Basis::kCosine}), kGpuShape);
     const std::size_t other = std::vector<std::size_t>{12, 20, 21, 50}[random() % 4];
     CheckPoisson(Grid({other, length}, {1.0 * length}), kFused);
     if (length <= 1024) CheckPoisson(Grid({length, 8, length}, {1.0 * length}), kFused);

@@ -44,8 +44,8 @@ BOOST_AUTO_TEST_CASE(EverySmoothLengthFitsEveryVendor) {
       for (const Precision precision : {Precision::kSingle, Precision::kDouble}) {
         BOOST_TEST_INFO_SCOPE(points << " points, " << NameOf(precision) << ", " << device.max_work_group_size
                                      << " items");
-        // A row is never shared between groups, so the longest and the odd ones need more local memory than some have.
-        const Setup setup(Grid({points <= 3125 ? points : 4096, points}, {1}), 2, {precision, Engine::kFused}, device);
+        const Basis basis = points % 2 == 0 ? Basis::kSine : Basis::kFourier;  // whichever makes the rows longest
+        const Setup setup(Grid({points, points}, {1}, {0}, {basis}), 2, {precision, Engine::kFused}, device);
         for (const GroupShape& shape :
              {ShapeRows(setup, setup.state, 6).value(), ShapeColumns(setup, setup.state, 1, 3, {}).value()}) {
           const std::vector<int>& radices = shape.line.radices;
