@@ -31,7 +31,7 @@ INLINE Ahead across_blocks(global const cplx* first, uint run, bool wanted) {
 INLINE void fetch_ahead(Ahead* ahead, int cells) {
 #if defined(__x86_64__) || defined(__aarch64__)
   UNROLL for (int n = 0; n < 16; ++n) {
-    if (n >= cells || LANES == 1) continue;
+    if (n >= cells || DIMENSIONS == 1) continue;
     UNROLL for (uint byte = 0; byte < sizeof(cplx); byte += 64)
         __builtin_prefetch((const char*)(ahead->address + byte), 0, 2);
     ahead->address += sizeof(cplx) * (++ahead->done % ahead->run != 0 ? 1 : (size_t)ahead->stride + 1 - ahead->run);

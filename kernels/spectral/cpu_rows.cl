@@ -1,37 +1,6 @@
-// The CPU pass along x; the lanes are rows that are neighbours along y. In 3-D it takes a whole plane through y, x
-// and y again, while the plane is in the cache.
+// The CPU pass along x; the lanes are rows that are neighbours along y.
 // Given: the macros of a transform (FIRST_RADIX, FIRST_STAGE, MIDDLE_STAGES, LAST_RADIX), FORWARD_STAGES (all but the
 // first of the reverse transform), kElements (the element at each position between the two), ROW_PITCH, Y_FIELDS.
-
-// Lane by lane, which compilers turn into one shuffle; `.even` and `.odd` become several.
-INLINE lanes every_other(lanes a, lanes b, int first) {
-  const Lanes from[2] = {{a}, {b}};
-  Lanes result = {a};
-  UNROLL for (int i = 0; i < LANES; ++i) result.each[i] = from[(2 * i + first) / LANES].each[(2 * i + first) % LANES];
-  return result.all;
-}
-
-INLINE void transpose(lanes* v) {
-  UNROLL for (int round = 1; round < LANES; round *= 2) {
-    lanes t[LANES];
-    UNROLL for (int i = 0; i < LANES / 2; ++i) {
-      t[i] = every_other(v[2 * i], v[2 * i + 1], 0);
-      t[i + LANES / 2] = every_other(v[2 * i], v[2 * i + 1], 1);
-    }
-    UNROLL for (int i = 0; i < LANES; ++i) v[i] = t[i];
-  }
-}
-
-INLINE void transpose_block(cplx* block) {
-  lanes x[LANES], y[LANES];
-  UNROLL for (int i = 0; i < LANES; ++i) {
-    x[i] = block[i].x;
-    y[i] = block[i].y;
-  }
-  transpose(x);
-  transpose(y);
-  UNROLL for (int i = 0; i < LANES; ++i) block[i] = make(x[i], y[i]);
-}
 
 // All of the inverse transform but its last stage.
 INLINE void load_rows(PARAMETERS, global cplx* line, int field, int y, int slab) {
@@ -99,38 +68,3 @@ INLINE void transform_rows(PARAMETERS, int block, int z, int slab) {
   NO_UNROLL for (int f = 0; f < FORWARDS; ++f) store_rows(ARGUMENTS, lines + f * ROW_PITCH, f, y, slab);
   write_partials(partials, z * ROW_BLOCKS + block, &totals, 0, 0, 1);
 }
-
-#if RUNS_STAGES
-kernel GROUP(1, 1) void x_rows(KERNEL_PARAMETERS) {
-  FOR_STAGES {
-    transform_rows(ARGUMENTS, 0, 0, 0);
-    update_row(ARGUMENTS, 0, 1);
-  }
-}
-#elif DIMENSIONS < 3
-kernel GROUP(1, 1) void x_rows(KERNEL_PARAMETERS) {
-  const int first = chunk_start(part) / LANES, blocks = (chunk_size(part) + LANES - 1) / LANES;
-  FOR_JOBS(job, blocks) transform_rows(ARGUMENTS, first + job, 0, 0);
-}
-#else
-kernel GROUP(1, 1) void xy_planes(KERNEL_PARAMETERS) {
-  const int slab = get_global_id(0);
-  FOR_JOBS(job, (int)chunk_size(part)) {
-    const int z = chunk_start(part) + job;
-    NO_UNROLL for (int cell = 0; cell < BAND.cells; ++cell) {
-      NO_UNROLL for (int f = 0; f < Y_FIELDS; ++f) {
-        const Ahead ahead =
-            across_blocks(in_planes(ARGUMENTS, f, mode_at(cell + 1, 0, z)), BAND.layout.rows, f < Z_FIELDS);
-        y_inverse_column(ARGUMENTS, f, cell, z, slab, ahead);
-      }
-    }
-    NO_UNROLL for (int block = 0; block < ROW_BLOCKS; ++block) transform_rows(ARGUMENTS, block, z, slab);
-    NO_UNROLL for (int f = 0; f < FORWARDS; ++f) {
-      NO_UNROLL for (int cell = 0; cell < BAND.cells; ++cell) {
-        const Ahead ahead = ahead_of(in_rows(ARGUMENTS, f, mode_at(cell + 1, 0, slab)), 1, 1);
-        y_forward_column(ARGUMENTS, 0, f, cell, z, slab, ahead);
-      }
-    }
-  }
-}
-#endif

@@ -4,9 +4,8 @@
 
 // Turns the real row's modes k and ROW_LENGTH - k into mode k of the complex row or, if `forward`, the complex row's
 // into twice the real row's.
-INLINE cplx pair_modes(global const pair* tables, int k, bool forward, cplx mode, cplx mirror) {
-  const pair root = tables[ROW_ROOTS + k];
-  const cplx turned = times(minus(mode, conjugate(mirror)), (pair)(root.y, forward ? -root.x : root.x));
+INLINE cplx pair_modes(cplx root, bool forward, cplx mode, cplx mirror) {
+  const cplx turned = product(minus(mode, conjugate(mirror)), make(root.y, forward ? -root.x : root.x));
   return plus(plus(mode, conjugate(mirror)), turned);
 }
 
@@ -19,13 +18,14 @@ INLINE cplx row_input(PARAMETERS, int field, int k, bool is_kept, bool is_mirror
   if (!is_kept) mode = zero();
   if (!is_mirror_kept) mirror = zero();
   if (k == 0) mode.y = mirror.y = (lanes)0;  // mode 0 and the Nyquist mode of a real row are real
-  return swapped(PAIRED ? pair_modes(tables, k, false, mode, mirror) : plus(mode, conjugate(mirror)));
+  return swapped(PAIRED ? pair_modes(in_all_lanes(tables[ROW_ROOTS + k]), false, mode, mirror)
+                        : plus(mode, conjugate(mirror)));
 }
 
 // The stored mode k, from the forward transform's results k and ROW_LENGTH - k.
 INLINE cplx row_output(PARAMETERS, int field, int k, cplx mode, cplx mirror) {
   return out_of_slot(X_AXIS, tables, k, kForwardOdd[field] & 1,
-                     PAIRED ? pair_modes(tables, k, true, mode, mirror) : mode);
+                     PAIRED ? pair_modes(in_all_lanes(tables[ROW_ROOTS + k]), true, mode, mirror) : mode);
 }
 
 // `values` comes from the inverse transforms, still swapped, and goes to the forward ones.

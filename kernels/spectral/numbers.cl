@@ -39,7 +39,9 @@ INLINE cplx plus(cplx a, cplx b) { return make(a.x + b.x, a.y + b.y); }
 INLINE cplx minus(cplx a, cplx b) { return make(a.x - b.x, a.y - b.y); }
 INLINE cplx negated(cplx a) { return make(-a.x, -a.y); }
 INLINE cplx conjugate(cplx a) { return make(a.x, -a.y); }
-INLINE cplx times(cplx a, pair w) { return make(a.x * w.x - a.y * w.y, a.x * w.y + a.y * w.x); }
+INLINE cplx product(cplx a, cplx b) { return make(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
+INLINE cplx in_all_lanes(pair w) { return make((lanes)w.x, (lanes)w.y); }
+INLINE cplx times(cplx a, pair w) { return product(a, in_all_lanes(w)); }
 INLINE cplx times_conjugate(cplx a, pair w) { return make(a.x * w.x + a.y * w.y, a.y * w.x - a.x * w.y); }
 // Only forward transforms exist: between two swaps, one is an inverse transform.
 INLINE cplx swapped(cplx a) { return make(a.y, a.x); }

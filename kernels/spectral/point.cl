@@ -15,11 +15,10 @@ INLINE void visit_point(PARAMETERS, int x, int y, int z, lanes* values, Totals* 
     UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = (lanes)0;
     return;
   }
-  const Point p = {folded(X_AXIS, x), folded(Y_AXIS, y), folded(Z_AXIS, z), beyond};
+  const Point p = {folded(X_AXIS, x), folded(Y_AXIS, y), folded(Z_AXIS, z), beyond, used_lanes(x, y)};
   UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = mirror_sign(kInverseOdd[f], p, values[f]);
   Totals terms;
   pointwise(ARGUMENTS, p, values, terms.of);
-  const bool fills_lanes = Y_AXIS.points % LANES == 0 && (!SPLITS_X || SHARE % LANES == 0);
-  accumulate(totals, &terms, beyond ? (lanes)0 : fills_lanes ? (lanes)1 : is_less(y_points(p), (lanes)(real)y_end(p)));
+  accumulate(totals, &terms, is_less(IOTA, (lanes)(real)(beyond ? 0 : p.used)));
   UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = mirror_sign(kForwardOdd[f], p, values[f]) * FORWARD_SCALE;
 }

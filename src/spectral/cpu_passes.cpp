@@ -81,6 +81,34 @@ void AppendColumns(RoundBuilder& builder, int axis, int fields, int next_fields,
   include(name, fields, axis == builder.band.dimensions - 1);
 }
 
+// Copies of long pointwise code would gain little, and take long to compile.
+Macro PointUnroll(const RoundBuilder& builder) {
+  return {"POINT_UNROLL", builder.HasShortPointwise() ? "UNROLL" : "NO_UNROLL"};
+}
+
+/// The one row of a 1-D problem, spread over the lanes.
+void AppendLine(RoundBuilder& builder, int pitch) {
+  KernelSource& source = builder.source;
+  const BandAxis& axis = builder.band[0];
+  const int lanes = builder.setup.lanes, cells = axis.length / 2 / lanes;
+  const auto mode = [lanes](int cell, int lane) { return cell * lanes + lane; };
+  const std::vector<int> radices = RadicesOf(cells);
+  source.DefineList("kPositions", DigitReversal(radices));
+  source.IncludeButterfly(lanes);
+  std::vector<Macro> macros = AppendTransform(source, "x_fft", cells, radices);
+  macros.insert(macros.end(), {{"NAME(suffix)", "x_##suffix"},
+                               {"ALONG", 0},
+                               {"FIELDS", 1},
+                               {"HAS_KERNEL", false},
+                               {"POSITIONS", "kPositions"},
+                               {"ROW_PITCH", pitch},
+                               {"LANE_ROOTS", source.LaneRoots(cells + 1, axis.length, mode)},
+                               {"LANE_TWIDDLES", source.LaneRoots(cells, axis.length / 2, std::multiplies())},
+                               {"LANE_PHASES", source.LaneRoots(axis.walls ? cells + 1 : 0, 2 * axis.length, mode)},
+                               PointUnroll(builder)});
+  source.Include({"cpu_line_ends.cl", "cpu_columns.cl", "cpu_line.cl", "cpu_row_kernels.cl"}, macros);
+}
+
 void AppendRows(RoundBuilder& builder, int pitch, const FusedPasses& passes) {
   const int length = RowLength(builder.band);
   // The pointwise work holds one butterfly of every field in registers.
@@ -89,13 +117,12 @@ void AppendRows(RoundBuilder& builder, int pitch, const FusedPasses& passes) {
   builder.source.DefineList("kElements", DigitReversal({radices.rbegin(), radices.rend()}));
   std::vector<Macro> macros = AppendTransform(builder.source, "x_inverse_fft", length, radices);
   const std::vector<std::string> forward = AppendStages(builder.source, "x_forward_fft", length, radices, true);
-  // Copies of long pointwise code would gain little, and take long to compile.
   macros.insert(macros.end(), {Sequence("FORWARD_STAGES", forward.rbegin(), forward.rend()),
-                               {"POINT_UNROLL", builder.HasShortPointwise() ? "UNROLL" : "NO_UNROLL"},
+                               PointUnroll(builder),
                                {"ROW_PITCH", pitch},
                                {"Y_FIELDS", passes.Carried(1)},
                                {"Z_FIELDS", passes.Carried(2)}});
-  builder.source.Include({"cpu_rows.cl"}, macros);
+  builder.source.Include({"cpu_rows.cl", "cpu_row_kernels.cl"}, macros);
 }
 
 }  // namespace
@@ -113,10 +140,13 @@ void AddCpuPasses(RoundBuilder& builder) {
           : static_cast<int>(std::min(setup.device.compute_units, CeilDivide(band.TotalLength(), kPointsPerWorker)));
 
   // Odd pitches keep neighbouring lines in different sets of the cache.
-  const int row_pitch = std::max(RowLength(band) + RowLength(band) / 32 + 1, cells * setup.lanes) | 1;
+  const bool is_line = last == 0 && setup.lanes > 1;
+  const int row_cells = RowLength(band) / (is_line ? setup.lanes : 1);
+  const int row_pitch =
+      std::max(row_cells + row_cells / 32 + 1, is_line ? row_cells + setup.lanes : cells * setup.lanes) | 1;
   const int column_pitch = std::max(band[1].length, band[2].length) * 33 / 32 + 2;
   const int scratch =
-      std::max(row_pitch * (1 + std::max(builder.inverses, builder.forwards)), column_pitch * (1 + builder.forwards)) +
+      std::max(row_pitch * (2 + std::max(builder.inverses, builder.forwards)), column_pitch * (1 + builder.forwards)) +
       64;
   builder.source.Define({{"SCRATCH_CELLS", scratch}});
   builder.UseBuffer({BufferUse::Kind::kWork, "scratch", "cplx", 0, setup.CellBytes() * scratch * workers});
@@ -132,7 +162,7 @@ void AddCpuPasses(RoundBuilder& builder) {
       setup.IsSplit() ? Layout(planes, {kZ, kField, kTile, kY}) : Layout(planes, {kField, kZ, kTile, kY}),
       Layout(rows, {kZ, kField, kTile, kY}),
       setup.IsSplit() ? passes.ExchangedChunk(workers * (last == 2 ? 1 : setup.lanes)) : share);
-  builder.source.Include({"cpu_jobs.cl"});
+  builder.source.Include({"cpu_jobs.cl", "cpu_transpose.cl"});
   const int columns = static_cast<int>(setup.ModeLayout(band).size / band[last].modes);
   // A round that follows itself needs no second copy of its inverse pass.
   const bool repeats = builder.successor == &builder.round;
@@ -141,7 +171,7 @@ void AddCpuPasses(RoundBuilder& builder) {
   if (last > 0)
     AppendColumns(builder, last, builder.is_primed ? 0 : passes.Carried(last), repeats ? 0 : passes.CarriedNext(),
                   per_job);
-  AppendRows(builder, row_pitch, passes);
+  is_line ? AppendLine(builder, row_pitch) : AppendRows(builder, row_pitch, passes);
 
   enum Part { kForward = 1, kInverse = 2, kNextInverse = 4 };
   const std::size_t groups = workers;

@@ -54,7 +54,8 @@ Layout::Extents FusedPasses::RowsExtents(int slabs) const {
   const bool is_exchanged = band.dimensions == 2;
   return {is_exchanged ? ExchangedFields() : std::max(Carried(1), builder_.forwards),
           setup.ModeLayout(band).extents.cells,
-          RoundUp(is_exchanged ? setup.PointShare(band) : band[1].points, setup.lanes), slabs, setup.tile};
+          band.dimensions == 1 ? 1 : RoundUp(is_exchanged ? setup.PointShare(band) : band[1].points, setup.lanes),
+          slabs, setup.tile};
 }
 
 // Eight chunks hide most of an exchange, unless they get too small for its latency, or too large for a processor's

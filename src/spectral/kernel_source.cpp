@@ -68,6 +68,20 @@ int KernelSource::Twiddles(int span, int radix) {
   return entry->second;
 }
 
+int KernelSource::LaneRoots(int cells, int order, const std::function<int(int, int)>& power) {
+  const int start = static_cast<int>(tables_.size());
+  for (int cell = 0; cell < cells; ++cell) {
+    std::vector<double> parts(2 * static_cast<std::size_t>(setup_.lanes));
+    for (int lane = 0; lane < setup_.lanes; ++lane) {
+      const std::complex<double> root = RootOfUnity(power(cell, lane), order);
+      parts[lane] = root.real();
+      parts[setup_.lanes + lane] = root.imag();
+    }
+    for (std::size_t i = 0; i < parts.size(); i += 2) tables_.emplace_back(parts[i], parts[i + 1]);
+  }
+  return start;
+}
+
 std::string KernelSource::BandCode(const Band& band) {
   std::string text;
   for (const BandAxis& axis : band.axes) {

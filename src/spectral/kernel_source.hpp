@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <complex>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -42,6 +43,8 @@ class KernelSource {
   int Roots(int count, int order);
   /// Where a stage's factors start there: exp(−2πi·k·r/(span·radix)) is number k·radix + r.
   int Twiddles(int span, int radix);
+  /// Where `cells` values for each lane start there, as a `cplx` each: exp(−2πi·power(cell, lane)/order).
+  int LaneRoots(int cells, int order, const std::function<int(int cell, int lane)>& power);
   /// Notes an array's size, which decides whether indices have 32 bits.
   void NoteExtent(std::size_t elements) { largest_extent_ = std::max(largest_extent_, elements); }
   /// As a `Band` of kernels/spectral/modes.cl.

@@ -69,7 +69,7 @@ RoundBuilder::Loaded RoundBuilder::LoadAtMode(Term term, std::string_view carrie
 }
 
 std::string RoundBuilder::CoordinateCode(int axis) const {
-  const std::string index = axis == 1 ? "y_points(p)" : fmt::format("(lanes)p.{}", AxisName(axis));
+  const std::string index = axis == 2 ? "(lanes)p.z" : fmt::format("{}_points(p)", AxisName(axis));
   const std::string spacing = source.RealCode(setup.grid.Spacing(axis));
   if (round.space != Space::kDoubled) {
     return fmt::format("{} * {} + {}", index, spacing, source.RealCode(setup.grid.Coordinate(axis, 0)));

@@ -37,11 +37,14 @@ int WidestCellOrTile(const Setup& setup) { return setup.IsSplit() && setup.share
 
 int LanesOf(const Setup& setup) {
   const DeviceInfo& device = setup.device;
-  if (setup.grid.Dimensions() == 1) return 1;
   const std::size_t native =
       setup.precision == Precision::kDouble ? device.double_vector_width : device.float_vector_width;
   const std::size_t wanted = setup.tuning.lanes > 0 ? setup.tuning.lanes : native;
-  return static_cast<int>(std::bit_floor(std::clamp<std::size_t>(wanted, 1, WidestCellOrTile(setup))));
+  int lanes = static_cast<int>(std::bit_floor(std::clamp<std::size_t>(wanted, 1, WidestCellOrTile(setup))));
+  // In 1-D the lanes share one row, of half the length, and half of them at least must find work.
+  const int length = setup.state[0].length;
+  while (setup.grid.Dimensions() == 1 && lanes > 1 && (length % (2 * lanes) != 0 || length < lanes * lanes)) lanes /= 2;
+  return lanes;
 }
 
 /// It depends on neither the engine nor the number of points, so that all spectra of a box are split alike.

@@ -50,6 +50,22 @@ BOOST_AUTO_TEST_CASE(ServesLongAndOddLines) {
   CheckPoisson(Grid({200, 4}, {100, 4}, {0}, {Basis::kSine, Basis::kFourier}), cramped);
 }
 
+// On a CPU the lanes share the line, and here the last of them only pad.
+BOOST_AUTO_TEST_CASE(ServesALineBetweenWalls) {
+  const Grid grid({240}, {100}, {1}, {Basis::kSine});
+  const HostGrid host(grid);
+  const HostField f = host.Noise(1, 1), weight = host.Sample([](const Triple&x) { return std::exp(x[0] / 100); });
+  const std::vector<double> values = host.Values(f);
+  SpectralOperator op(Backend(), grid);
+  op.Input("f");
+  op.SetOutput(op.Parse("dx(f^2) + exp(x/100)*lap(f) + mean(f*abs(f))"));
+  std::vector<double> expected = host.Values(host.D(0, f * f) + weight * host.Lap(f));
+  double mean = 0;
+  for (const double value : values) mean += value * std::abs(value) / 240;
+  for (double& value : expected) value += mean;
+  BOOST_CHECK_SMALL(RelativeError(Apply(op, {values})[0], expected), 1e-13);
+}
+
 BOOST_AUTO_TEST_CASE(ServesEveryLength) {
   std::mt19937 random(3);
   std::vector<std::size_t> lengths = {4,    8,    16,   32,   64,   128,  256,  512, 1024,

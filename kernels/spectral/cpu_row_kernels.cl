@@ -1,0 +1,37 @@
+// The CPU kernels around transform_rows(). In 3-D one takes a whole plane through y, x and y again, while the plane is
+// in the cache. Given: Y_FIELDS, Z_FIELDS (those that the inverse passes carry).
+
+#if RUNS_STAGES
+kernel GROUP(1, 1) void x_rows(KERNEL_PARAMETERS) {
+  FOR_STAGES {
+    transform_rows(ARGUMENTS, 0, 0, 0);
+    update_row(ARGUMENTS, 0, 1);
+  }
+}
+#elif DIMENSIONS < 3
+kernel GROUP(1, 1) void x_rows(KERNEL_PARAMETERS) {
+  const int first = chunk_start(part) / LANES, blocks = (chunk_size(part) + LANES - 1) / LANES;
+  FOR_JOBS(job, blocks) transform_rows(ARGUMENTS, first + job, 0, 0);
+}
+#else
+kernel GROUP(1, 1) void xy_planes(KERNEL_PARAMETERS) {
+  const int slab = get_global_id(0);
+  FOR_JOBS(job, (int)chunk_size(part)) {
+    const int z = chunk_start(part) + job;
+    NO_UNROLL for (int cell = 0; cell < BAND.cells; ++cell) {
+      NO_UNROLL for (int f = 0; f < Y_FIELDS; ++f) {
+        const Ahead ahead =
+            across_blocks(in_planes(ARGUMENTS, f, mode_at(cell + 1, 0, z)), BAND.layout.rows, f < Z_FIELDS);
+        y_inverse_column(ARGUMENTS, f, cell, z, slab, ahead);
+      }
+    }
+    NO_UNROLL for (int block = 0; block < ROW_BLOCKS; ++block) transform_rows(ARGUMENTS, block, z, slab);
+    NO_UNROLL for (int f = 0; f < FORWARDS; ++f) {
+      NO_UNROLL for (int cell = 0; cell < BAND.cells; ++cell) {
+        const Ahead ahead = ahead_of(in_rows(ARGUMENTS, f, mode_at(cell + 1, 0, slab)), 1, 1);
+        y_forward_column(ARGUMENTS, 0, f, cell, z, slab, ahead);
+      }
+    }
+  }
+}
+#endif
