@@ -25,7 +25,11 @@ INLINE Ahead ahead_of(global const cplx* first, uint run, uint stride) {
 
 // A line that has `run` cells in each rank's block.
 INLINE Ahead across_blocks(global const cplx* first, uint run, bool wanted) {
-  return RANKS == 1 ? ahead_of(first, 1, wanted) : ahead_of(first, run, wanted ? BLOCK : 0);
+  return RANKS == 1 ? ahead_of(first, 1, wanted)
+                    : ahead_of(first, run,
+                               !wanted           ? 0
+                               : DIMENSIONS == 3 ? OWNER_STRIDE
+                                                 : BLOCK);
 }
 
 INLINE void fetch_ahead(Ahead* ahead, int cells) {

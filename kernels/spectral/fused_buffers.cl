@@ -5,18 +5,23 @@
 // On several ranks, the array beside the pass along the last axis has a BLOCK for each rank, and an exchange turns one
 // view of it into the other. For that pass, block r has this rank's columns at rank r's points. For the other passes
 // it has rank r's columns at this rank's points, which they count from the first of those, and visit in chunks.
+// With SHARES_BLOCKS the ranks' arrays follow each other in one buffer, and the other passes go to where a block lies.
+
+#define OWNER_STRIDE (SHARES_BLOCKS ? RANKS * BLOCK : BLOCK)
+INLINE index_t block_of(int rank, Mode m) { return owner_of(m) * OWNER_STRIDE + (SHARES_BLOCKS ? rank * BLOCK : 0); }
 
 INLINE global cplx* in_planes(PARAMETERS, int field, Mode m) {
-  return planes + (owner_of(m) * BLOCK + at(PLANES_LAYOUT, field, m.cell, own_row(Y_AXIS, m.y), m.z));
+  return planes + (block_of(rank, m) + at(PLANES_LAYOUT, field, m.cell, own_row(Y_AXIS, m.y), m.z));
 }
 INLINE global cplx* in_rows(PARAMETERS, int field, Mode m) {
-  return rows + ((SPLITS_X ? owner_of(m) * BLOCK : 0) + at(ROWS_LAYOUT, field, own_cell(m.cell), m.y, m.z));
+  return rows + ((SPLITS_X ? block_of(rank, m) : 0) + at(ROWS_LAYOUT, field, own_cell(m.cell), m.y, m.z));
 }
 // In 3-D the blocks are whole planes, so z runs on from each into the next.
 INLINE global cplx* in_columns(PARAMETERS, int field, Mode m) {
-  if (DIMENSIONS == 3) return planes + at(PLANES_LAYOUT, field, m.cell, own_row(Y_AXIS, m.y), m.z);
+  const index_t own = SHARES_BLOCKS ? rank * OWNER_STRIDE : 0;
+  if (DIMENSIONS == 3) return planes + (own + at(PLANES_LAYOUT, field, m.cell, own_row(Y_AXIS, m.y), m.z));
   const uint block = SPLITS_X ? (uint)m.y / SHARE : 0;
-  return rows + (block * BLOCK + at(ROWS_LAYOUT, field, own_cell(m.cell), m.y - block * SHARE, 0));
+  return rows + (own + block * BLOCK + at(ROWS_LAYOUT, field, own_cell(m.cell), m.y - block * SHARE, 0));
 }
 
 // A launch takes CHUNK planes, or rows in 2-D, from number `part` on.

@@ -59,8 +59,7 @@ class Builder {
     const bool cacheable = cache.Enabled() && source_.self_contained;
     const std::string key = fmt::format("program 1\n{}\n{}\n{}", check_arguments_, flags_, source_.text);
     // PoCL packs and unpacks a binary in a folder that all processes share, and crashes if one replaces a file there.
-    const auto hold =
-        cacheable && backend_.Info().platform == "Portable Computing Language" ? cache.Hold(key) : nullptr;
+    const auto hold = cacheable && backend_.Info().IsPocl() ? cache.Hold(key) : nullptr;
     const auto entry = cacheable ? cache.Load(key) : std::nullopt;
     program_.from_cache = entry && Restore(*entry);
     if (!program_.from_cache) {

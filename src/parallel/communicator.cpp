@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "nablacl/core/error.hpp"
+#include "parallel/shared_memory.hpp"
 
 namespace nablacl {
 namespace {
@@ -19,7 +20,9 @@ constexpr char kBadInput = 'i', kOtherFailure = 'e';
 }  // namespace
 
 Communicator::Communicator(std::shared_ptr<Transport> transport)
-    : transport_(std::move(transport)), info_(transport_->Info()), has_failed_(std::make_shared<bool>()) {}
+    : transport_(std::move(transport)), info_(transport_->Info()), has_failed_(std::make_shared<bool>()) {
+  shares_memory_ = Size() > 1 && info_.ranks_on_node == Size() && parallel::AttachSharedMemory(*this, 0);
+}
 
 Slab Communicator::SlabOf(std::size_t extent, int rank) const {
   const std::size_t first = std::min(rank * ShareOf(extent), extent);

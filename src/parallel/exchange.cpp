@@ -17,8 +17,9 @@ bool HasFinished(const cl::Event& event) {
 
 Exchange::Exchange(const OpenclBackend& backend, Communicator communicator)
     : backend_(backend),
-      downloads_(backend.OnQueue("to other ranks")),
-      uploads_(backend.OnQueue("from other ranks")),
+      shares_cores_(backend.Info().type == DeviceType::kCpu),
+      downloads_(shares_cores_ ? backend : backend.OnQueue("to other ranks")),
+      uploads_(shares_cores_ ? backend : backend.OnQueue("from other ranks")),
       communicator_(std::move(communicator)) {}
 
 // The device may still be using the pinned arrays.
@@ -61,7 +62,7 @@ void Exchange::Start(const cl::Buffer& buffer, const Parcel& parcel) {
     *staging = {backend_.CreatePinned<unsigned char>(bytes), backend_.CreatePinned<unsigned char>(bytes)};
   }
   // The backend's queue waits for every upload, so this also waits until the staging's last parcel has left it.
-  downloads_.WaitFor(backend_.Marker());
+  if (!shares_cores_) downloads_.WaitFor(backend_.Marker());
   Copy(transfers_.emplace_back(Transfer{buffer, parcel, std::move(staging)}), true);
 }
 
@@ -77,11 +78,12 @@ bool Exchange::Progress() {
 }
 
 void Exchange::Finish(std::size_t left) {
+  if (shares_cores_) backend_.Finish();
   for (; transfers_.size() > left; transfers_.pop_front()) {
     CheckOpencl(clFlush(backend_.Queue()()), "starting the work beside an exchange");
     communicator_.Await([&] { return Progress(); });
     Copy(transfers_.front(), false);
-    backend_.WaitFor(transfers_.front().staging->copied);
+    if (!shares_cores_) backend_.WaitFor(transfers_.front().staging->copied);
     idle_.push_back(transfers_.front().staging);
   }
 }

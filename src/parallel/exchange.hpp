@@ -51,7 +51,9 @@ class Exchange {
   /// Posts the parcels that have reached the host, in order, and tells whether the oldest has arrived.
   bool Progress();
 
-  OpenclBackend backend_, downloads_, uploads_;
+  OpenclBackend backend_;
+  bool shares_cores_;  // then copies cannot overlap kernels, and polling would only take time from both
+  OpenclBackend downloads_, uploads_;
   Communicator communicator_;
   std::deque<Transfer> transfers_;
   std::vector<std::shared_ptr<Staging>> idle_;

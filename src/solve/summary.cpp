@@ -14,9 +14,10 @@ namespace {
 
 MemoryNeed NeedOf(const spectral::TaskPlan& plan, std::size_t others, std::size_t largest_other) {
   MemoryNeed need{others, largest_other};
-  for (const auto kind : {BufferUse::Kind::kWork, BufferUse::Kind::kOwn}) {
+  for (const auto kind : {BufferUse::Kind::kWork, BufferUse::Kind::kOwn, BufferUse::Kind::kShared}) {
+    const std::size_t parts = kind == BufferUse::Kind::kShared ? plan.communicator.Size() : 1;
     for (const auto& [name, bytes] : plan.Sizes(kind))
-      need = {need.total + bytes, std::max(need.largest_buffer, bytes)};
+      need = {need.total + bytes, std::max(need.largest_buffer, bytes * parts)};
   }
   return need;
 }

@@ -55,6 +55,13 @@ const DeviceMemory& Workspace::Reserve(const OpenclBackend& backend, const std::
   return memory;
 }
 
+const cl::Buffer& Workspace::ReserveShared(const OpenclBackend& backend, const Communicator& communicator,
+                                           const std::string& name, std::size_t bytes) {
+  parallel::SharedBuffer& buffer = shared_[name];
+  if (buffer.own_part.Bytes() < bytes) buffer = parallel::SharedBuffer(backend, communicator, name, bytes);
+  return buffer.whole;
+}
+
 parallel::Exchange& Workspace::GetExchange(const OpenclBackend& backend, const Communicator& communicator) {
   return exchange_ ? *exchange_ : exchange_.emplace(backend, communicator);
 }
@@ -72,6 +79,8 @@ CompiledTask::CompiledTask(const OpenclBackend& backend, const TaskPlan& plan, W
   }
   for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kOwn)) own_[name] = AllocateZeros(backend, name, bytes);
   for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kWork)) workspace.Reserve(backend, name, bytes);
+  for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kShared))
+    workspace.ReserveShared(backend, communicator_, name, bytes);
   for (const RoundPlan& round : plan.rounds) rounds_.push_back(Compile(round, workspace));
 }
 
@@ -86,6 +95,8 @@ CompiledTask::CompiledRound CompiledTask::Compile(const RoundPlan& plan, Workspa
     Binding& binding = round.bindings.emplace_back(Binding{use});
     if (use.kind == BufferUse::Kind::kOwn) binding.memory = &own_.at(use.name);
     if (use.kind == BufferUse::Kind::kWork) binding.memory = &workspace.Reserve(backend_, use.name, 0);
+    if (use.kind == BufferUse::Kind::kShared)
+      binding.memory = &workspace.ReserveShared(backend_, communicator_, use.name, 0);
   }
   // Without signed zeros, the compiler drops the sums with the modes that were cut.
   const Program program =
@@ -137,6 +148,10 @@ void CompiledTask::Execute(const CompiledRound& round, const RunArguments& argum
       case Launch::Kind::kFinishExchanges: exchange_->Finish(launch.part); continue;
       case Launch::Kind::kJoinReductions: JoinReductions(round); continue;
       case Launch::Kind::kKernel: break;
+    }
+    if (launch.awaits_ranks) {
+      backend_.Finish();
+      communicator_.Barrier();
     }
     is_primed_ = launch.chaining_part && !ends_step;
     if (launch.groups == 0) continue;

@@ -9,6 +9,7 @@
 #include "expr/evaluate.hpp"
 #include "nablacl/backend/opencl_backend.hpp"
 #include "nablacl/fft/fft_plan.hpp"
+#include "parallel/shared_memory.hpp"
 #include "spectral/round_builder.hpp"
 
 namespace nablacl::spectral {
@@ -35,10 +36,13 @@ class Workspace {
  public:
   /// The reference stays valid, and follows the buffer when it grows.
   const DeviceMemory& Reserve(const OpenclBackend& backend, const std::string& name, std::size_t bytes);
+  const cl::Buffer& ReserveShared(const OpenclBackend& backend, const Communicator& communicator,
+                                  const std::string& name, std::size_t bytes);
   parallel::Exchange& GetExchange(const OpenclBackend& backend, const Communicator& communicator);
 
  private:
   std::map<std::string, DeviceMemory> buffers_;
+  std::map<std::string, parallel::SharedBuffer> shared_;
   std::optional<parallel::Exchange> exchange_;
 };
 
@@ -76,7 +80,7 @@ class CompiledTask {
   };
   struct Binding {
     BufferUse use;
-    const DeviceMemory* memory = nullptr;  // unless the run supplies it
+    const cl::Buffer* memory = nullptr;  // unless the run supplies it
   };
   struct CompiledRound {
     DeviceMemory tables;

@@ -155,13 +155,13 @@ void AddCpuPasses(RoundBuilder& builder) {
   FusedPasses passes(builder);
   Layout::Extents planes = passes.PlanesExtents(), rows = passes.RowsExtents(last == 2 ? workers : 1);
   // An exchange takes a chunk's planes in runs, and would have to take any padding with them.
-  if (!setup.IsSplit()) planes.y |= 1;
+  if (!setup.Exchanges()) planes.y |= 1;
   rows.y |= 1;
   const int share = setup.PointShare(band);
   passes.AppendShared(
       setup.IsSplit() ? Layout(planes, {kZ, kField, kTile, kY}) : Layout(planes, {kField, kZ, kTile, kY}),
       Layout(rows, {kZ, kField, kTile, kY}),
-      setup.IsSplit() ? passes.ExchangedChunk(workers * (last == 2 ? 1 : setup.lanes)) : share);
+      setup.Exchanges() ? passes.ExchangedChunk(workers * (last == 2 ? 1 : setup.lanes)) : share);
   builder.source.Include({"cpu_jobs.cl", "cpu_transpose.cl"});
   const int columns = static_cast<int>(setup.ModeLayout(band).size / band[last].modes);
   // A round that follows itself needs no second copy of its inverse pass.
@@ -176,15 +176,22 @@ void AddCpuPasses(RoundBuilder& builder) {
   enum Part { kForward = 1, kInverse = 2, kNextInverse = 4 };
   const std::size_t groups = workers;
   if (last > 0 && builder.inverses > 0 && !builder.is_primed) {
-    builder.AddLaunch({.kernel = "last_columns", .groups = groups, .part = kInverse, .may_be_done = true});
+    builder.AddLaunch({.kernel = "last_columns",
+                       .groups = groups,
+                       .part = kInverse,
+                       .awaits_ranks = setup.shares_blocks,
+                       .may_be_done = true});
   }
   passes.AddChunks([&](int first, int) {
-    builder.AddLaunch({.kernel = last == 2 ? "xy_planes" : "x_rows", .groups = groups, .part = first});
+    builder.AddLaunch({.kernel = last == 2 ? "xy_planes" : "x_rows",
+                       .groups = groups,
+                       .part = first,
+                       .awaits_ranks = setup.shares_blocks});
   });
   builder.FinishReductions(last == 2 ? CeilDivide(band[1].points, setup.lanes) * share
                                      : CeilDivide(share, setup.lanes));
   if (last > 0 && builder.forwards > 0) {
-    Launch update{.kernel = "last_columns", .groups = groups, .part = kForward};
+    Launch update{.kernel = "last_columns", .groups = groups, .part = kForward, .awaits_ranks = setup.shares_blocks};
     if (passes.CarriedNext() > 0) update.chaining_part = kForward | (repeats ? kInverse : kNextInverse);
     builder.AddLaunch(update);
   }

@@ -1,6 +1,7 @@
 #include "spectral/fused_passes.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "spectral/gpu_shape.hpp"
 
@@ -77,7 +78,7 @@ bool FusedPasses::StartExchange(int first, int fields) {
   const Setup& setup = builder_.setup;
   const bool has_planes = builder_.band.dimensions == 3;
   const std::size_t count = std::clamp(setup.PointShare(builder_.band) - first, 0, chunk_), cell = setup.CellBytes();
-  if (!setup.IsSplit() || fields == 0 || count == 0) return false;
+  if (!setup.Exchanges() || fields == 0 || count == 0) return false;
   const std::size_t stride = has_planes ? block_->z_stride : block_->y_stride, wanted = fields * block_->field_stride;
   parallel::Parcel parcel{first * stride * cell, wanted * cell, count, stride * cell, block_->size * cell};
   if (stride < block_->field_stride) {
@@ -95,7 +96,7 @@ void FusedPasses::AddChunks(const std::function<void(int, int)>& add) {
   StartExchange(0, incoming);
   for (int first = 0; first < share; first += chunk_) {
     const bool has_asked = StartExchange(first + chunk_, incoming);
-    if (builder_.setup.IsSplit()) builder_.FinishExchanges((has_sent ? 1 : 0) + (has_asked ? 1 : 0));
+    if (builder_.setup.Exchanges()) builder_.FinishExchanges((has_sent ? 1 : 0) + (has_asked ? 1 : 0));
     add(first, std::min(chunk_, share - first));
     has_sent = StartExchange(first, builder_.forwards);
   }
@@ -109,9 +110,11 @@ void FusedPasses::AppendShared(const Layout& planes, const Layout& rows, int chu
   block_ = band.dimensions == 3 ? planes : rows;
   chunk_ = chunk;
   const std::size_t ranks = setup.share.ranks;
-  builder_.UseBuffer({BufferUse::Kind::kWork, "planes", "cplx", 0, planes.size * ranks * setup.CellBytes()});
-  builder_.UseBuffer(
-      {BufferUse::Kind::kWork, "rows", "cplx", 0, rows.size * (band.dimensions == 2 ? ranks : 1) * setup.CellBytes()});
+  for (const auto& [name, layout, dimensions] : {std::tuple("planes", planes, 3), {"rows", rows, 2}}) {
+    const bool has_blocks = band.dimensions == dimensions;
+    builder_.UseBuffer({has_blocks && setup.shares_blocks ? BufferUse::Kind::kShared : BufferUse::Kind::kWork, name,
+                        "cplx", 0, layout.size * (has_blocks ? ranks : 1) * setup.CellBytes()});
+  }
   // Each field is written once and read once. On a CPU, a plane's rows stay in the cache.
   for (int axis = builder_.setup.shape == Shape::kCpu ? band.dimensions - 1 : 1; axis > 0 && axis < band.dimensions;
        ++axis) {
@@ -122,6 +125,7 @@ void FusedPasses::AppendShared(const Layout& planes, const Layout& rows, int chu
   source.Define({{"PLANES_LAYOUT", fmt::format("((Layout){})", planes.Code())},
                  {"ROWS_LAYOUT", fmt::format("((Layout){})", rows.Code())},
                  {"BLOCK", fmt::format("((index_t){})", block_->size)},
+                 {"SHARES_BLOCKS", setup.shares_blocks},
                  {"CHUNK", chunk},
                  {"RUNS_STAGES", RunsStages()},
                  {"HANDS_OVER", hands_over},

@@ -79,7 +79,7 @@ std::vector<int> RoundBuilder::OddAxes(const std::vector<Term>& transforms) {
 
 std::string RoundBuilder::UseBuffer(const BufferUse& use) {
   if (std::ranges::count(plan_.buffers, use.name, &BufferUse::name) == 0) plan_.buffers.push_back(use);
-  source.NoteExtent(use.bytes / setup.CellBytes());
+  source.NoteExtent(use.bytes / setup.CellBytes() * (use.kind == BufferUse::Kind::kShared ? setup.share.ranks : 1));
   return use.name;
 }
 

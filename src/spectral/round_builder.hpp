@@ -18,6 +18,7 @@ struct BufferUse {
     kRegister,  ///< `index`, which may be Slot::kInput
     kArray,     ///< the caller's, number `index`
     kWork,      ///< shared by name with other rounds and tasks
+    kShared,    ///< the same, but one buffer holds that of every rank
     kOwn,       ///< keeps its contents from one run of the task to the next; starts as zeros
   };
   Kind kind;
@@ -41,6 +42,7 @@ struct Launch {
   std::size_t groups = 1;
   int width = 1, height = 1;  ///< of a work-group
   int part = 0;               ///< an argument of every kernel; its meaning is the kernel's
+  bool awaits_ranks = false;  ///< whether all ranks must finish their earlier work first
   /// Whether it is the first inverse pass, which the launch before it may have done already.
   bool may_be_done = false;
   /// If it is the last forward pass: the `part` that makes it go on with the successor's first inverse pass.

@@ -7,6 +7,7 @@
 
 #include "nablacl/core/error.hpp"
 #include "nablacl/fft/fft_spec.hpp"
+#include "parallel/shared_memory.hpp"
 #include "spectral/gpu_shape.hpp"
 #include "spectral/line_plan.hpp"
 
@@ -88,6 +89,7 @@ Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, D
     fallback_reason = reason;
   } else if (is_cpu) {
     lanes = LanesOf(*this);
+    shares_blocks = !tuning.always_exchange && parallel::CanShareBuffers(communicator, device);
   } else if (grid.Dimensions() > 1) {
     // Whole cache lines, unless their padding would cost more than they gain.
     const int line = kLineBytes / static_cast<int>(CellBytes());

@@ -28,6 +28,7 @@ struct Setup {
   std::size_t StateBytes(int fields) const { return ModeLayout(state, fields).size * CellBytes(); }
 
   bool IsSplit() const { return share.ranks > 1; }
+  bool Exchanges() const { return IsSplit() && !shares_blocks; }
   /// The points along the last axis that each rank has room for.
   int PointShare(const Band& band) const;
   /// The size of an array of values at this rank's points.
@@ -47,6 +48,7 @@ struct Setup {
   ModeShare share;
   DeviceInfo device;  ///< with the tuning's limits
   Shape shape = Shape::kLibrary;
+  bool shares_blocks = false;  ///< whether the ranks read and write each other's blocks, in place of an exchange
   int lanes = 1;
   int tile = 1;                 ///< the cells that a row is padded to a multiple of
   std::string fallback_reason;  ///< why `auto` did not choose the fused engine

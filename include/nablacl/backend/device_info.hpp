@@ -42,6 +42,7 @@ struct DeviceInfo {
   bool images = false;
 
   bool IsGpu() const { return type == DeviceType::kGpu; }
+  bool IsPocl() const { return platform == "Portable Computing Language"; }
   /// Whether the device can do arithmetic in `precision`.
   bool Supports(Precision precision) const;
   /// Throws a DeviceError unless it can.

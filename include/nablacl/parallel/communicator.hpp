@@ -30,6 +30,8 @@ class Communicator {
   int Rank() const { return info_.rank; }
   int Size() const { return info_.size; }
   const RankInfo& Info() const { return info_; }
+  /// Whether there are several ranks, all on one machine and able to share its memory.
+  bool SharesMemory() const { return shares_memory_; }
 
   /// Each rank in turn takes this many of `extent` indices, so the last ones may get fewer, or none.
   std::size_t ShareOf(std::size_t extent) const { return (extent + Size() - 1) / Size(); }
@@ -71,6 +73,7 @@ class Communicator {
 
   std::shared_ptr<Transport> transport_;
   RankInfo info_;
+  bool shares_memory_ = false;
   std::shared_ptr<bool> has_failed_;
 };
 

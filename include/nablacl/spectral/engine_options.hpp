@@ -36,6 +36,7 @@ struct FusedTuning {
   int row_bytes = 0;                    ///< what the rows of the GPU shape's arrays are a multiple of
   int slabs = 0;                        ///< z planes that go through y, x and y together; rows, for ranks in 2-D
   std::optional<bool> chain;            ///< whether the last forward pass goes on with the next inverse pass
+  bool always_exchange = false;         ///< even between CPU ranks that could read each other's memory
   Pass first_inverse, middle, rows, last_forward;
 };
 
