@@ -19,6 +19,8 @@ struct Settings {
   std::vector<std::string> cases;
   int samples = 9;
   bool brief = false;
+  bool exchange = false;
+  bool speedup = false;
 };
 
 /// The timings of one way to do a job, each as long as the slowest rank took.
@@ -40,6 +42,9 @@ class Timer {
   double Median() const { return seconds_[seconds_.size() / 2]; }
   double Least() const { return seconds_.front(); }
   std::string Cell() const { return fmt::format("{} ({})", Milliseconds(Median()), Milliseconds(Least())); }
+  std::string RatioCell(const Timer& other) const {
+    return fmt::format("{:.2f} ({:.2f})", Median() / other.Median(), Least() / other.Least());
+  }
 
  private:
   double Time(int calls) const {
@@ -70,10 +75,9 @@ class Table {
   /// Returns whether all results agreed.
   bool Print() {
     Show(
-        fmt::format("{}; cores a rank: {}, of which FFTW uses one\n\n| Equation | Grid | Precision | Ranks | Step | "
-                    "FFTW-MPI | Ratio | Difference | Library "
-                    "engine | MiB a rank "
-                    "|\n|---|---|---|--:|--:|--:|--:|--:|--:|--:|\n",
+        fmt::format("{}; cores a rank: {}, of which FFTW uses one\n\n"
+                    "| Equation | Grid | Precision | Ranks | Step | Speed-up | FFTW-MPI | Ratio | Difference "
+                    "| Library engine | MiB a rank |\n|---|---|---|--:|--:|--:|--:|--:|--:|--:|--:|\n",
                     MakeBackend().Info().Summary(), ranks_.Info().cores));
     for (const Case& spec : cases_) PrintRow(spec);
     Show("\nTimes are in milliseconds: the median, and the minimum in brackets.\n");
@@ -108,10 +112,19 @@ class Table {
     return {std::sqrt(sums[0] / sums[1]), spec.precision};
   }
 
+  /// On a backend of its own, which keeps its memory out of the table.
+  Timer TimeAlone(const Case& spec) const {
+    if (ranks_.Rank() > 0) return {ranks_, [] {}};
+    const OpenclBackend backend = MakeBackend();
+    return {ranks_, StartSteps(backend, spec, {}).run, [backend] { backend.Finish(); }};
+  }
+
   /// From Step to Difference.
   std::string MainCells(const OpenclBackend& backend, const Case& spec) {
-    const RankJob ours = spec.equation == kTransformJob ? StartTransforms(backend, ranks_, spec)
-                                                        : StartSteps(backend, ranks_, spec, Engine::kAuto);
+    const RankJob ours =
+        spec.equation == kTransformJob
+            ? StartTransforms(backend, ranks_, spec)
+            : StartSteps(backend, spec, {.tuning = {.always_exchange = settings_.exchange}, .communicator = ranks_});
     std::vector<Timer> timers = {Timer(ranks_, ours.run, [&] { backend.Finish(); })};
     Difference worst{0, spec.precision};
     for (const bool in_place : {true, false}) {
@@ -122,19 +135,24 @@ class Table {
       if (worst.IsRounding() && !(difference.value < worst.value)) worst = difference;
       timers.emplace_back(ranks_, [baseline] { baseline->Run(); });
     }
+    const std::ptrdiff_t with_baselines = std::ssize(timers);
+    if (settings_.speedup && spec.equation != kTransformJob) timers.push_back(TimeAlone(spec));
     Sample(timers);
     const Timer& step = timers[0];
-    if (timers.size() == 1) return step.Cell() + " | | | ";
+    const std::string ours_cells =
+        step.Cell() + " | " + (std::ssize(timers) > with_baselines ? timers.back().RatioCell(step) : "");
+    if (with_baselines == 1) return ours_cells + " | | | ";
     agreed_ = agreed_ && worst.IsRounding();
-    const Timer& fftw = *std::ranges::min_element(timers.begin() + 1, timers.end(), {}, &Timer::Median);
-    return fmt::format("{} | {} | {:.2f} ({:.2f}) | {}", step.Cell(), fftw.Cell(), fftw.Median() / step.Median(),
-                       fftw.Least() / step.Least(), worst.Cell());
+    const Timer& fftw =
+        *std::ranges::min_element(timers.begin() + 1, timers.begin() + with_baselines, {}, &Timer::Median);
+    return fmt::format("{} | {} | {} | {}", ours_cells, fftw.Cell(), fftw.RatioCell(step), worst.Cell());
   }
 
   std::string LibraryCell(const OpenclBackend& backend, const Case& spec) const {
     if (settings_.brief || spec.equation == kTransformJob) return "";
     std::vector<Timer> timers = {
-        Timer(ranks_, StartSteps(backend, ranks_, spec, Engine::kLibrary).run, [&] { backend.Finish(); })};
+        Timer(ranks_, StartSteps(backend, spec, {.engine = Engine::kLibrary, .communicator = ranks_}).run,
+              [&] { backend.Finish(); })};
     Sample(timers);
     return timers[0].Cell();
   }
@@ -163,6 +181,8 @@ int Main(int argc, char** argv) {
       ->required();
   app.add_option("--device", settings.device, "As for nablacl run");
   app.add_option("--samples", settings.samples, "Timings of each")->check(CLI::PositiveNumber)->capture_default_str();
+  app.add_flag("--exchange", settings.exchange, "Exchange through MPI even where CPU ranks could share memory");
+  app.add_flag("--speedup", settings.speedup, "Also time the whole problem on rank 0 alone; bind each rank to a core");
   app.add_flag("--brief", settings.brief, "Skip the library engine");
   try {
     app.parse(argc, argv);

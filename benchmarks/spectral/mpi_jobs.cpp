@@ -45,8 +45,8 @@ RankJob StartTransformsIn(const OpenclBackend& backend, const Communicator& rank
 
 }  // namespace
 
-RankJob StartSteps(const OpenclBackend& backend, const Communicator& ranks, const Case& spec, Engine engine) {
-  const auto problem = spec.MakeProblem(backend, {.engine = engine, .communicator = ranks});
+RankJob StartSteps(const OpenclBackend& backend, const Case& spec, const ProblemOptions& options) {
+  const auto problem = spec.MakeProblem(backend, options);
   const auto simulation = std::make_shared<Simulation>(*problem, Job().stepping);
   const Expr& first = problem->Fields()[0].value;
   RankJob job{.box = BoxOf(problem->GetGrid(), simulation->Summary().highest_mode, first.IsComplex()),

@@ -18,7 +18,7 @@ struct RankJob {
 };
 
 /// A step with rk4.
-RankJob StartSteps(const OpenclBackend& backend, const Communicator& ranks, const Case& spec, Engine engine);
+RankJob StartSteps(const OpenclBackend& backend, const Case& spec, const ProblemOptions& options);
 /// A real transform to a transposed spectrum, and its inverse.
 RankJob StartTransforms(const OpenclBackend& backend, const Communicator& ranks, const Case& spec);
 

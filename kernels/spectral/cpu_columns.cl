@@ -66,7 +66,7 @@ INLINE void NAME(forward_column)(PARAMETERS, global cplx* results, int field, in
 INLINE Ahead next_points(PARAMETERS, int field, int cell, int outer, bool wanted) {
   global const cplx* first =
       NAME(point)(ARGUMENTS, field, cell, 0, outer, 0) + (ALONG == 2 ? 1 : ROWS_LAYOUT.tile_stride);
-  return ALONG == 2 ? ahead_of(first, 1, wanted ? PLANES_LAYOUT.z_stride : 0) : across_blocks(first, SHARE, wanted);
+  return ALONG == 2 ? ahead_of(first, 1, wanted ? PLANES_LAYOUT.z_stride : 0) : across_blocks(first, wanted);
 }
 
 // The passes along the last axis. The bits of `part` ask for the forward pass with the update (1), the inverse pass (2)

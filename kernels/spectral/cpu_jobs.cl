@@ -11,25 +11,23 @@ INLINE int next_job(global int* counter, int jobs) {
 
 INLINE global cplx* own_scratch(global cplx* scratch) { return scratch + get_global_id(0) * SCRATCH_CELLS; }
 
-// Cells that will be needed soon, in runs of `run` that start `stride` apart. A transform fetches about a line's worth
-// into the cache between its butterflies, so that waiting for memory and arithmetic overlap. A fetch never faults.
+// Cells that will be needed soon, in runs of `run` that lie `step` apart and start `stride` apart. A transform fetches
+// about a line's worth into the cache between its butterflies, so that waiting for memory and arithmetic overlap.
+// A fetch never faults.
 typedef struct {
-  size_t address;
-  uint run, stride, done;
+  size_t address, step, stride;
+  uint run, done;
 } Ahead;
 
 INLINE Ahead ahead_of(global const cplx* first, uint run, uint stride) {
-  const Ahead ahead = {(size_t)first, run, stride, 0};
+  const Ahead ahead = {(size_t)first, 1, stride, run, 0};
   return ahead;
 }
 
-// A line that has `run` cells in each rank's block.
-INLINE Ahead across_blocks(global const cplx* first, uint run, bool wanted) {
-  return RANKS == 1 ? ahead_of(first, 1, wanted)
-                    : ahead_of(first, run,
-                               !wanted           ? 0
-                               : DIMENSIONS == 3 ? OWNER_STRIDE
-                                                 : BLOCK);
+// A line with a part in each rank's block.
+INLINE Ahead across_blocks(global const cplx* first, bool wanted) {
+  const Ahead ahead = {(size_t)first, DIMENSIONS == 3 ? OWNER_STRIDE : BLOCK, wanted, RANKS, 0};
+  return ahead;
 }
 
 INLINE void fetch_ahead(Ahead* ahead, int cells) {
@@ -38,7 +36,8 @@ INLINE void fetch_ahead(Ahead* ahead, int cells) {
     if (n >= cells || DIMENSIONS == 1) continue;
     UNROLL for (uint byte = 0; byte < sizeof(cplx); byte += 64)
         __builtin_prefetch((const char*)(ahead->address + byte), 0, 2);
-    ahead->address += sizeof(cplx) * (++ahead->done % ahead->run != 0 ? 1 : (size_t)ahead->stride + 1 - ahead->run);
+    ahead->address +=
+        sizeof(cplx) * (++ahead->done % ahead->run != 0 ? ahead->step : ahead->stride - (ahead->run - 1) * ahead->step);
   }
 #endif
 }

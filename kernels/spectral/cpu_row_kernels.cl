@@ -20,8 +20,8 @@ kernel GROUP(1, 1) void xy_planes(KERNEL_PARAMETERS) {
     const int z = chunk_start(part) + job;
     NO_UNROLL for (int cell = 0; cell < BAND.cells; ++cell) {
       NO_UNROLL for (int f = 0; f < Y_FIELDS; ++f) {
-        const Ahead ahead =
-            across_blocks(in_planes(ARGUMENTS, f, mode_at(cell + 1, 0, z)), BAND.layout.rows, f < Z_FIELDS);
+        const Mode next = cell + 1 < BAND.cells ? mode_at(cell + 1, 0, z) : mode_at(0, 0, z + 1);
+        const Ahead ahead = across_blocks(in_planes(ARGUMENTS, f, next), f < Z_FIELDS);
         y_inverse_column(ARGUMENTS, f, cell, z, slab, ahead);
       }
     }

@@ -3,6 +3,8 @@
 #include <clFFT.h>
 #include <fmt/format.h>
 
+#include <atomic>
+#include <cstdlib>
 #include <mutex>
 
 #include "fft/operands.hpp"
@@ -15,12 +17,18 @@ void Check(clfftStatus status) {
   if (status != CLFFT_SUCCESS) throw Refusal(fmt::format("clFFT fails with status {}", static_cast<int>(status)));
 }
 
+// Its tables are then about to go, and a static backend may outlive them.
+std::atomic<bool> is_exiting = false;
+
 // clFFT keeps its plans and kernels in global tables that are not safe between threads. It is never torn down, as that
 // would also end the plans of the process's other users of it.
 std::unique_lock<std::mutex> LockLibrary() {
   static std::mutex mutex;
   static std::once_flag set_up;
-  std::call_once(set_up, [] { Check(clfftSetup(nullptr)); });
+  std::call_once(set_up, [] {
+    Check(clfftSetup(nullptr));
+    std::atexit([] { is_exiting = true; });
+  });
   return std::unique_lock(mutex);
 }
 
@@ -53,7 +61,7 @@ struct PlanHandle {
   PlanHandle& operator=(const PlanHandle&) = delete;
   ~PlanHandle() {
     const auto lock = LockLibrary();
-    if (value != 0) clfftDestroyPlan(&value);
+    if (value != 0 && !is_exiting) clfftDestroyPlan(&value);
   }
   clfftPlanHandle value = 0;
 };

@@ -93,6 +93,13 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
     registers_.push_back(
         spectral::AllocateZeros(backend, "stage values", system.setup.StateBytes(system.fields.evolving)));
   }
+  if (const std::vector<Term>& tables = plan.scheme.tables; !tables.empty()) {
+    registers_.resize(Scheme::kTableRegister);
+    registers_.push_back(backend.Allocate("coefficients", system.setup.StateBytes(static_cast<int>(tables.size()))));
+    spectral::Task fill{.variants = {{}}};
+    for (int i = 0; i < std::ssize(tables); ++i) fill.variants[0].push_back({{Scheme::kTableRegister, i}, tables[i]});
+    tables_.emplace(backend, TaskPlan(system.setup, fill), workspace);
+  }
   const std::vector evolving(system.fields.stored.begin(), system.fields.stored.begin() + system.fields.evolving);
   // On a periodic line, real fields store no mode twice.
   const bool is_plain =
@@ -114,6 +121,10 @@ void Integrator::RunStages(const Clock& clock, double start, double step) {
   system_.Set(scheme.step, step);
   // After a far shorter step the history holds little but rounding, so the scheme starts anew.
   system_.Set(scheme.step_ratio, step < 1000 * clock.last_step ? step / clock.last_step : 0);
+  if (tables_ && tables_->IsOutdated()) {
+    Flush();
+    tables_->Run({.registers = registers_});
+  }
   for (int stage = 0; stage < std::ssize(scheme.stage_times); ++stage) {
     system_.Set(system_.graph->Time(), start + scheme.stage_times[stage] * step);
     stage_.Queue({.registers = registers_, .variant = stage, .draw = static_cast<std::uint32_t>(clock.steps)});

@@ -53,7 +53,7 @@ class Integrator {
   std::vector<DeviceMemory> registers_;
   spectral::CompiledTask stage_;
   std::optional<spectral::Symmetrizer> symmetrize_;
-  std::optional<spectral::CompiledTask> speed_, error_;
+  std::optional<spectral::CompiledTask> speed_, error_, tables_;
   expr::Evaluator eigenvalues_;
   cl::Event earlier_work_;
 };

@@ -19,7 +19,10 @@ struct Estimate {
 
 /// One time step as a task with a variant for each stage. Register 0 holds the state before and after.
 struct Scheme {
+  static constexpr int kTableRegister = spectral::Slot::kMostRegisters - 1;
+
   spectral::Task task;
+  std::vector<Term> tables;         ///< coefficients that the stages read as the fields of kTableRegister
   std::vector<double> stage_times;  ///< as fractions of the step
   int registers = 1;
   int order = 0;

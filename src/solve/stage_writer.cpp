@@ -41,10 +41,23 @@ void StageWriter::Set(int index, Term value) {
   scheme_.registers = std::max(scheme_.registers, index + 1);
 }
 
-Term StageWriter::Exponential(double fraction) const { return Apply("exp", {fraction * z}); }
+// Elsewhere the transforms dwarf the cost of a coefficient, and a table would add traffic and memory.
+Term StageWriter::Tabulated(Term coefficient) const {
+  if (system_.setup.state.dimensions > 1 || !coefficient.Uses(kUsesK)) return coefficient;
+  std::vector<Term>& tables = scheme_.tables;
+  const auto index = std::ranges::find(tables, coefficient) - tables.begin();
+  if (index == std::ssize(tables)) tables.push_back(coefficient);
+  const Term stored = spectral::Modes(*system_.graph, {Scheme::kTableRegister, static_cast<int>(index)});
+  return coefficient->is_complex ? stored : Re(stored);
+}
+
+Term StageWriter::Exponential(double fraction) const { return Tabulated(Apply("exp", {fraction * z})); }
 
 std::array<Term, 4> StageWriter::PhiOf(double fraction) const {
-  return Phi(fraction * z, Exponential(fraction), system_.setup.precision == Precision::kDouble);
+  std::array<Term, 4> phi =
+      Phi(fraction * z, Apply("exp", {fraction * z}), system_.setup.precision == Precision::kDouble);
+  for (Term& each : phi) each = Tabulated(each);
+  return phi;
 }
 
 }  // namespace nablacl::solve

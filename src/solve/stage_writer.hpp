@@ -27,6 +27,8 @@ class StageWriter {
   const Term dt, linear, z;
 
  private:
+  Term Tabulated(Term coefficient) const;
+
   const System& system_;
   Scheme& scheme_;
   int field_;

@@ -31,8 +31,9 @@ MemoryNeed MemoryNeedOf(const System& system, const spectral::TaskPlan& initial,
   const MemoryNeed start = NeedOf(initial, state + samples * setup.MostPoints() * setup.RealBytes(), state);
   if (steps == nullptr) return start;
   const int stage_registers = steps->Registers() - 1 + (steps->speed ? 1 : 0);
+  const std::size_t tables = setup.StateBytes(static_cast<int>(steps->scheme.tables.size()));
   const MemoryNeed run =
-      NeedOf(steps->stage, state + stage_registers * setup.StateBytes(system.fields.evolving), state);
+      NeedOf(steps->stage, state + tables + stage_registers * setup.StateBytes(system.fields.evolving), state);
   return {std::max(start.total, run.total), std::max(start.largest_buffer, run.largest_buffer)};
 }
 

@@ -194,6 +194,10 @@ void CompiledTask::Flush() {
   if (held_ > 0) Execute(rounds_.front(), first_held_, std::exchange(held_, 0));
 }
 
+bool CompiledTask::IsOutdated() {
+  return std::ranges::any_of(rounds_, [](CompiledRound& round) { return round.uniform_values != round.uniforms(); });
+}
+
 const std::vector<double>& CompiledTask::ReadScalars() {
   Flush();
   std::vector<double> reduced;

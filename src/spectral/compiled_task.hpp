@@ -67,6 +67,8 @@ class CompiledTask {
   /// no other task between them; the buffers must stay alive until Flush().
   void Queue(const RunArguments& arguments);
   void Flush();
+  /// Whether it has yet to run with the parameters as they are now.
+  bool IsOutdated();
   /// Waits for the last run, and gives its scalars.
   const std::vector<double>& ReadScalars();
 

@@ -54,7 +54,9 @@ double NavierStokesError(const Grid& grid, const Passes& passes, Precision preci
 }
 
 BOOST_AUTO_TEST_CASE(AgreeOnAnUnevenGrid) {
-  for (const Passes& passes : {kLibrary, kFused, kGpuShape}) {
+  std::vector all = {kLibrary, kFused, kGpuShape};
+  if (World().SharesMemory()) all.push_back({.name = "shared memory", .may_share_memory = true});
+  for (const Passes& passes : all) {
     BOOST_TEST_INFO(passes.name);
     BOOST_CHECK_SMALL(NavierStokesError(Grid({36, 20, 12}, {30, 21, 9}), passes, Precision::kDouble), 1e-13);
   }

@@ -9,7 +9,7 @@ namespace nablacl::test {
 BOOST_AUTO_TEST_SUITE(ranks)
 
 Simulation NavierStokes(const Grid& grid, const Communicator& communicator) {
-  Problem problem(Backend(), grid, {.communicator = communicator});
+  Problem problem(Backend(), grid, {.tuning = {.always_exchange = true}, .communicator = communicator});
   const Expr u = problem.VectorField("u", {0, 0, 0});
   problem.Evolve(u, Project(Cross(u, Curl(u))) + 0.01 * Lap(u));
   return Simulation(problem, Stepping{.stepper = "rk4", .step = 0.1});

@@ -16,6 +16,7 @@ struct Passes {
   std::string name;
   Engine engine = Engine::kFused;
   FusedTuning tuning;
+  bool may_share_memory = false;  ///< between ranks
 
   ProblemOptions Options(Precision precision = Precision::kDouble) const {
     return {precision, engine, {}, Tuning(), World()};
@@ -25,6 +26,7 @@ struct Passes {
   FusedTuning Tuning() const {
     FusedTuning chunked = tuning;
     if (World().Size() > 1) chunked.slabs = 2;
+    chunked.always_exchange = !may_share_memory;
     return chunked;
   }
 };
