@@ -72,8 +72,6 @@ INLINE Ahead next_points(PARAMETERS, int field, int cell, int outer, bool wanted
 // The passes along the last axis. The bits of `part` ask for the forward pass with the update (1), the inverse pass (2)
 // and the next round's inverse pass (4). Together they find a column still in the cache.
 kernel GROUP(1, 1) void last_columns(KERNEL_PARAMETERS) {
-  global cplx* results = own_scratch(scratch) + spaced(AXIS.length, AXIS.length) + 1;
-  const int pitch = AXIS.modes | 1;
   FOR_JOBS(job, (COLUMNS + COLUMNS_PER_JOB - 1) / COLUMNS_PER_JOB) {
     for (int column = job * COLUMNS_PER_JOB; column < min((job + 1) * COLUMNS_PER_JOB, COLUMNS); ++column) {
       const int cell = cell_in_own(rank, column / OUTER_ROWS),
@@ -82,11 +80,11 @@ kernel GROUP(1, 1) void last_columns(KERNEL_PARAMETERS) {
       if (FORWARDS > 0 && part & 1) {
         NO_UNROLL for (int f = 0; f < FORWARDS; ++f) {
           NAME(forward_column)
-          (ARGUMENTS, results + f * pitch, f, cell, outer, 0, next_points(ARGUMENTS, f, cell, outer, true));
+          (ARGUMENTS, results_of(scratch, f), f, cell, outer, 0, next_points(ARGUMENTS, f, cell, outer, true));
         }
-        NO_UNROLL for (int row = 0; row < AXIS.modes; ++row) {
+        NO_UNROLL for (int row = 0; row < AXIS.modes && !HANDS_OVER; ++row) {
           cplx values[VALUES];
-          UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = results[f * pitch + row];
+          UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = results_of(scratch, f)[row];
           update(ARGUMENTS, NAME(mode)(cell, mode_in_row(AXIS, row), outer), values, 0);
         }
       }

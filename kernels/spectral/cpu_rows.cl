@@ -1,6 +1,7 @@
 // The CPU pass along x; the lanes are rows that are neighbours along y.
 // Given: the macros of a transform (FIRST_RADIX, FIRST_STAGE, MIDDLE_STAGES, LAST_RADIX), FORWARD_STAGES (all but the
-// first of the reverse transform), kElements (the element at each position between the two), ROW_PITCH, Y_FIELDS.
+// first of the reverse transform), kElements (the element at each position between the two), ROW_PITCH, Y_FIELDS,
+// READ_ARRAYS and WRITE_ARRAYS (calls of move_rows).
 
 // All of the inverse transform but its last stage.
 INLINE void load_rows(PARAMETERS, global cplx* line, int field, int y, int slab) {
@@ -46,6 +47,7 @@ INLINE void transform_rows(PARAMETERS, int block, int z, int slab) {
   global cplx* lines = own_scratch(scratch) + ROW_PITCH;
   const int y = block * LANES;
   NO_UNROLL for (int f = 0; f < INVERSES; ++f) load_rows(ARGUMENTS, lines + f * ROW_PITCH, f, y, slab);
+  READ_ARRAYS(y, z);
   Totals totals = no_totals();
   NO_UNROLL for (int first = 0; first < ROW_LENGTH; first += LAST_RADIX) {
     global cplx* legs = lines + spaced(ROW_LENGTH, first);
@@ -65,6 +67,7 @@ INLINE void transform_rows(PARAMETERS, int block, int z, int slab) {
       UNROLL for (int r = 0; r < LAST_RADIX; ++r) legs[f * ROW_PITCH + r] = v[f][r];
     }
   }
+  WRITE_ARRAYS(y, z);
   NO_UNROLL for (int f = 0; f < FORWARDS; ++f) store_rows(ARGUMENTS, lines + f * ROW_PITCH, f, y, slab);
   write_partials(partials, z * ROW_BLOCKS + block, &totals, 0, 0, 1);
 }

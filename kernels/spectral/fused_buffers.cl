@@ -5,9 +5,9 @@
 // On several ranks, the array beside the pass along the last axis has a BLOCK for each rank, and an exchange turns one
 // view of it into the other. For that pass, block r has this rank's columns at rank r's points. For the other passes
 // it has rank r's columns at this rank's points, which they count from the first of those, and visit in chunks.
+// From one rank's columns to the next is OWNER_STRIDE.
 // With SHARES_BLOCKS the ranks' arrays follow each other in one buffer, and the other passes go to where a block lies.
 
-#define OWNER_STRIDE (SHARES_BLOCKS ? RANKS * BLOCK : BLOCK)
 INLINE index_t block_of(int rank, Mode m) { return owner_of(m) * OWNER_STRIDE + (SHARES_BLOCKS ? rank * BLOCK : 0); }
 
 INLINE global cplx* in_planes(PARAMETERS, int field, Mode m) {

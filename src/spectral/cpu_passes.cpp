@@ -109,6 +109,16 @@ void AppendLine(RoundBuilder& builder, int pitch) {
   source.Include({"cpu_line_ends.cl", "cpu_columns.cl", "cpu_line.cl", "cpu_row_kernels.cl"}, macros);
 }
 
+Macro MoveArrays(const RoundBuilder& builder, bool written) {
+  std::string calls;
+  int number = 0;
+  for (const auto& [name, is_written] : builder.StagedArrays()) {
+    if (is_written == written) calls += fmt::format("move_rows(ARGUMENTS, {}, {}, y, z, {}); ", name, number, written);
+    ++number;
+  }
+  return {written ? "WRITE_ARRAYS(y, z)" : "READ_ARRAYS(y, z)", calls};
+}
+
 void AppendRows(RoundBuilder& builder, int pitch, const FusedPasses& passes) {
   const int length = RowLength(builder.band);
   // The pointwise work holds one butterfly of every field in registers.
@@ -119,10 +129,30 @@ void AppendRows(RoundBuilder& builder, int pitch, const FusedPasses& passes) {
   const std::vector<std::string> forward = AppendStages(builder.source, "x_forward_fft", length, radices, true);
   macros.insert(macros.end(), {Sequence("FORWARD_STAGES", forward.rbegin(), forward.rend()),
                                PointUnroll(builder),
+                               MoveArrays(builder, false),
+                               MoveArrays(builder, true),
                                {"ROW_PITCH", pitch},
                                {"Y_FIELDS", passes.Carried(1)},
                                {"Z_FIELDS", passes.Carried(2)}});
   builder.source.Include({"cpu_rows.cl", "cpu_row_kernels.cl"}, macros);
+}
+
+/// Gives each core room for its lines, and returns the pitch of those along x.
+int UseScratch(RoundBuilder& builder, int workers, bool is_line) {
+  const Band& band = builder.band;
+  const int lanes = builder.setup.lanes, row_cells = RowLength(band) / (is_line ? lanes : 1);
+  // Odd pitches keep neighbouring lines in different sets of the cache.
+  const int row_pitch =
+      std::max(row_cells + row_cells / 32 + 1, is_line ? row_cells + lanes : builder.setup.CellsOf(band) * lanes) | 1;
+  const int column_pitch = std::max(band[1].length, band[2].length) * 33 / 32 + 2,
+            array_pitch = (band[0].points / 2 + 1) | 1;
+  const int array_lines = row_pitch * (2 + std::max(builder.inverses, builder.forwards));
+  const int arrays = static_cast<int>(builder.StagedArrays().size());
+  const int scratch = std::max(array_lines + arrays * array_pitch, column_pitch * (1 + builder.forwards)) + 64;
+  builder.source.Define({{"SCRATCH_CELLS", scratch}, {"ARRAY_LINES", array_lines}, {"ARRAY_PITCH", array_pitch}});
+  builder.UseBuffer({BufferUse::Kind::kWork, "scratch", "cplx", 0, builder.setup.CellBytes() * scratch * workers});
+  builder.UseBuffer({BufferUse::Kind::kOwn, "counter", "int", 0, sizeof(int)});
+  return row_pitch;
 }
 
 }  // namespace
@@ -131,7 +161,7 @@ void AddCpuPasses(RoundBuilder& builder) {
   using enum Layout::Index;
   const Setup& setup = builder.setup;
   const Band& band = builder.band;
-  const int last = band.dimensions - 1, cells = setup.CellsOf(band);
+  const int last = band.dimensions - 1;
   // Waking a core costs more than a small grid's whole pass.
   constexpr std::size_t kPointsPerWorker = 4096;
   const int workers =
@@ -139,18 +169,10 @@ void AddCpuPasses(RoundBuilder& builder) {
           ? 1
           : static_cast<int>(std::min(setup.device.compute_units, CeilDivide(band.TotalLength(), kPointsPerWorker)));
 
-  // Odd pitches keep neighbouring lines in different sets of the cache.
   const bool is_line = last == 0 && setup.lanes > 1;
-  const int row_cells = RowLength(band) / (is_line ? setup.lanes : 1);
-  const int row_pitch =
-      std::max(row_cells + row_cells / 32 + 1, is_line ? row_cells + setup.lanes : cells * setup.lanes) | 1;
-  const int column_pitch = std::max(band[1].length, band[2].length) * 33 / 32 + 2;
-  const int scratch =
-      std::max(row_pitch * (2 + std::max(builder.inverses, builder.forwards)), column_pitch * (1 + builder.forwards)) +
-      64;
-  builder.source.Define({{"SCRATCH_CELLS", scratch}});
-  builder.UseBuffer({BufferUse::Kind::kWork, "scratch", "cplx", 0, setup.CellBytes() * scratch * workers});
-  builder.UseBuffer({BufferUse::Kind::kOwn, "counter", "int", 0, sizeof(int)});
+  builder.stages_arrays = last > 0 && setup.lanes > 1;
+  builder.source.Include({"cpu_jobs.cl", "cpu_transpose.cl"});
+  if (builder.stages_arrays) builder.source.Include({"cpu_arrays.cl"});
 
   FusedPasses passes(builder);
   Layout::Extents planes = passes.PlanesExtents(), rows = passes.RowsExtents(last == 2 ? workers : 1);
@@ -161,8 +183,10 @@ void AddCpuPasses(RoundBuilder& builder) {
   passes.AppendShared(
       setup.IsSplit() ? Layout(planes, {kZ, kField, kTile, kY}) : Layout(planes, {kField, kZ, kTile, kY}),
       Layout(rows, {kZ, kField, kTile, kY}),
-      setup.Exchanges() ? passes.ExchangedChunk(workers * (last == 2 ? 1 : setup.lanes)) : share);
-  builder.source.Include({"cpu_jobs.cl", "cpu_transpose.cl"});
+      setup.Exchanges() ? passes.ExchangedChunk(workers * (last == 2 ? 1 : setup.lanes)) : share,
+      builder.only_feeds_successor && passes.CarriedNext() > 0);
+  builder.source.Include({"cpu_results.cl"});
+  const int row_pitch = UseScratch(builder, workers, is_line);
   const int columns = static_cast<int>(setup.ModeLayout(band).size / band[last].modes);
   // A round that follows itself needs no second copy of its inverse pass.
   const bool repeats = builder.successor == &builder.round;

@@ -125,6 +125,7 @@ void FusedPasses::AppendShared(const Layout& planes, const Layout& rows, int chu
   source.Define({{"PLANES_LAYOUT", fmt::format("((Layout){})", planes.Code())},
                  {"ROWS_LAYOUT", fmt::format("((Layout){})", rows.Code())},
                  {"BLOCK", fmt::format("((index_t){})", block_->size)},
+                 {"OWNER_STRIDE", setup.shares_blocks ? "(RANKS * BLOCK)" : "BLOCK"},
                  {"SHARES_BLOCKS", setup.shares_blocks},
                  {"CHUNK", chunk},
                  {"RUNS_STAGES", RunsStages()},

@@ -29,7 +29,7 @@ class FusedPasses {
   int ExchangedChunk(int unit) const;
 
   /// Appends the buffers, the expressions and the ends of the row transform.
-  /// If `hands_over`, the successor's first inverse pass takes this round's transforms from registers.
+  /// If `hands_over`, the successor's first inverse pass takes this round's transforms before they are stored.
   void AppendShared(const Layout& planes, const Layout& rows, int chunk, bool hands_over = false);
   /// Calls `add` for the launches of each chunk of this rank's planes or rows. Meanwhile the next one arrives from the
   /// other ranks, and the one before goes back.

@@ -140,7 +140,7 @@ Term Lowering::LowerConvolution(Term convolution) {
   const auto is_opaque = [](Term term) { return term.Is(Op::kStored) || term.IsUniform(); };
   if (std::ranges::any_of(PostOrder({source}, is_opaque), is_inverse)) source = Stored(source, Space::kGrid);
   const double volume = graph_.grid.Volume() * (1 << graph_.grid.Dimensions());
-  const Term symbol = volume * Forward(ToPoints(convolution[0]), {Space::kDoubled}) + convolution[1];
+  const Term symbol = KernelSpectrum(volume * ToPoints(convolution[0]), convolution[1]);
   return Stored(Inverse(symbol * Forward(source, padded), padded), Space::kPadded);
 }
 

@@ -85,6 +85,13 @@ class RoundBuilder {
   /// Whether pointwise() came out as a few sums and products.
   bool HasShortPointwise() const { return has_short_pointwise_; }
 
+  struct StagedArray {
+    std::string name;
+    bool is_written;
+  };
+  /// With `stages_arrays`, those that pointwise() finds in array_line(), by number.
+  const std::vector<StagedArray>& StagedArrays() const { return staged_; }
+
   /// Returns the name.
   std::string UseBuffer(const BufferUse& use);
   void CountTraffic(std::size_t cells) { plan_.traffic += cells * setup.CellBytes(); }
@@ -115,6 +122,7 @@ class RoundBuilder {
   const Band band;
   const int inverses, forwards;
   KernelSource source;
+  bool stages_arrays = false;  ///< see kernels/spectral/cpu_arrays.cl
 
  private:
   using Loaded = std::optional<std::string>;
@@ -123,6 +131,9 @@ class RoundBuilder {
   Loaded LoadAtPoint(Term term, expr::Emitter& emitter);
   std::string Register(int index);
   std::string Temporary(Term job);
+  std::string CallersArray(int index);
+  std::string ReadArray(const std::string& name);
+  std::string WriteArray(const std::string& name, const std::string& value);
   std::string CoordinateCode(int axis) const;
   std::string UpdateBlock(const std::vector<Assignment>& assignments);
   void AppendChoice(const std::vector<Term>& fields, const expr::Emitter::Loader& loader);
@@ -133,6 +144,7 @@ class RoundBuilder {
   int SweepSpan() const;
 
   RoundPlan plan_;
+  std::vector<StagedArray> staged_;
   std::size_t partials_ = 0;
   bool hands_over_ = false;
   bool has_short_pointwise_ = false;

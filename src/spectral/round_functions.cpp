@@ -78,13 +78,27 @@ std::string RoundBuilder::CoordinateCode(int axis) const {
                      band[axis].length, spacing);
 }
 
+std::string RoundBuilder::CallersArray(int index) {
+  return UseBuffer({BufferUse::Kind::kArray, fmt::format("array{}", index), "real", index});
+}
+
+std::string RoundBuilder::ReadArray(const std::string& name) {
+  if (!stages_arrays) return fmt::format("read_array({}, p)", name);
+  staged_.push_back({name, false});
+  return fmt::format("array_line(scratch, {})[p.x]", staged_.size() - 1);
+}
+
+std::string RoundBuilder::WriteArray(const std::string& name, const std::string& value) {
+  if (!stages_arrays) return fmt::format("  write_array({}, p, {});\n", name, value);
+  staged_.push_back({name, true});
+  return fmt::format("  if (!p.mirrored) array_line(scratch, {})[p.x] = {};\n", staged_.size() - 1, value);
+}
+
 RoundBuilder::Loaded RoundBuilder::LoadAtPoint(Term term, Emitter& emitter) {
   switch (term->op) {
     case Op::kCoordinate: return CoordinateCode(term->tag);
-    case Op::kStored: return fmt::format("read_array({}, p)", Temporary(term));
-    case Op::kArray:
-      return fmt::format("read_array({}, p)",
-                         UseBuffer({BufferUse::Kind::kArray, fmt::format("array{}", term->tag), "real", term->tag}));
+    case Op::kStored: return ReadArray(Temporary(term));
+    case Op::kArray: return ReadArray(CallersArray(term->tag));
     case Op::kInverse:
       if (const auto index = IndexIn(round.inverses, term)) return fmt::format("values[{}]", *index);
       return emitter.Real(round.derived.at(term));
@@ -143,7 +157,8 @@ void RoundBuilder::AppendUserFunctions() {
 void RoundBuilder::AppendPointwise() {
   bool is_plain = true;
   Emitter emitter(setup.precision, [&](Term term) {
-    const bool is_costly = term.Is(Op::kCall) || term.Is(Op::kUserCall) || term.Is(Op::kArray) || term.Is(Op::kStored);
+    const bool is_costly = term.Is(Op::kCall) || term.Is(Op::kUserCall) ||
+                           (!stages_arrays && (term.Is(Op::kArray) || term.Is(Op::kStored)));
     is_plain = is_plain && (!is_costly || term.IsKnownToHost() || IsCall(term, "fabs"));
     return LoadAtPoint(term, emitter);
   });
@@ -153,20 +168,13 @@ void RoundBuilder::AppendPointwise() {
   for (std::size_t r = 0; r < round.reductions.size(); ++r) {
     results += fmt::format("  terms[{}] = {};\n", r, emitter.Real(round.reductions[r][0]));
   }
-  for (const Term store : round.stores) {
-    const std::string value = emitter.Real(store[0]);
-    results += fmt::format("  write_array({}, p, {});\n", Temporary(store), value);
-  }
-  for (const auto& [array, term] : round.outputs) {
-    const std::string value = emitter.Real(term);
-    results += fmt::format("  write_array({}, p, {});\n",
-                           UseBuffer({BufferUse::Kind::kArray, fmt::format("array{}", array), "real", array}), value);
-  }
+  for (const Term store : round.stores) results += WriteArray(Temporary(store), emitter.Real(store[0]));
+  for (const auto& [array, term] : round.outputs) results += WriteArray(CallersArray(array), emitter.Real(term));
   source.Append(fmt::format("\nINLINE void pointwise(PARAMETERS, Point p, lanes* values, lanes* terms) {{\n{}{}}}\n",
                             emitter.Statements(), results));
   source.Include({"point.cl"});
-  has_short_pointwise_ =
-      is_plain && round.stores.empty() && round.outputs.empty() && std::ranges::count(emitter.Statements(), '\n') < 64;
+  has_short_pointwise_ = is_plain && (stages_arrays || (round.stores.empty() && round.outputs.empty())) &&
+                         std::ranges::count(emitter.Statements(), '\n') < 64;
 }
 
 /// All loads come before the first store, so a register can be both read and written.
@@ -189,7 +197,10 @@ void RoundBuilder::AppendUpdate() {
   std::string body = round.SumsModes() ? UpdateBlock({}) : "";
   for (int f = 0; f < forwards; ++f) {
     if (hands_over_ || !schedule.temporaries.contains(round.forwards[f])) continue;
-    body += fmt::format("  {}[address(FULL, 0, m)] = values[{}];\n", Temporary(round.forwards[f]), f);
+    const Term forward = round.forwards[f];
+    Emitter emitter(setup.precision, [&](Term term) { return LoadAtMode(term, "", true); });
+    const std::string value = emitter.Complex(forward->arguments.size() > 1 ? forward + forward[1] : forward);
+    body += fmt::format("{{\n{}  {}[address(FULL, 0, m)] = {};\n}}\n", emitter.Statements(), Temporary(forward), value);
   }
   if (band != setup.state && !round.variants.empty()) body += "  if (!is_in_band(STATE, m)) return;\n";
   for (std::size_t variant = 0; variant < round.variants.size(); ++variant) {

@@ -44,7 +44,9 @@ int LanesOf(const Setup& setup) {
   int lanes = static_cast<int>(std::bit_floor(std::clamp<std::size_t>(wanted, 1, WidestCellOrTile(setup))));
   // In 1-D the lanes share one row, of half the length, and half of them at least must find work.
   const int length = setup.state[0].length;
-  while (setup.grid.Dimensions() == 1 && lanes > 1 && (length % (2 * lanes) != 0 || length < lanes * lanes)) lanes /= 2;
+  while (setup.grid.Dimensions() == 1 && lanes > 1 &&
+         (length % (2 * lanes) != 0 || length < std::max(lanes, 4) * lanes))
+    lanes /= 2;
   return lanes;
 }
 

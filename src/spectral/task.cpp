@@ -34,6 +34,15 @@ Term Forward(Term points, Domain domain) {
       kUsesPosition);
 }
 
+Term KernelSpectrum(Term points, Term symbol) {
+  return points->graph->Intern({.op = Op::kForward,
+                                .tag = TagOf({Space::kDoubled}),
+                                .arguments = {points, symbol},
+                                .is_complex = true,
+                                .uses = kUsesModes},
+                               kUsesPosition | kUsesK);
+}
+
 Term Inverse(Term modes, Domain domain) {
   return modes->graph->Intern({.op = Op::kInverse, .tag = TagOf(domain), .arguments = {modes}, .uses = kUsesPosition},
                               kUsesK | kUsesModes);

@@ -38,6 +38,8 @@ struct Domain {
 Term Modes(expr::Graph& graph, Slot slot);
 Term Noise(Term seed, AxisMask odd, bool redrawn);
 Term Forward(Term points, Domain domain);
+/// The transform of a convolution's kernel over Space::kDoubled, plus a symbol that is kept with it.
+Term KernelSpectrum(Term points, Term symbol);
 Term Inverse(Term modes, Domain domain);
 Term Stored(Term points, Space space);
 Term ModeSum(Term density);

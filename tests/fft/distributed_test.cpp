@@ -9,8 +9,8 @@
 namespace nablacl::test {
 namespace {
 
-// With the disk cache, through which the ranks share their kernels. Never destroyed: clFFT and Oclgrind are gone before
-// static destructors run.
+// With the disk cache, through which the ranks share their kernels. Never destroyed: Oclgrind is gone before static
+// destructors run.
 const OpenclBackend& RankBackend() {
   static const auto& backend = *new OpenclBackend("auto", {.rank_on_node = World().Info().rank_on_node});
   return backend;
