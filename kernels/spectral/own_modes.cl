@@ -15,7 +15,7 @@ INLINE int cell_in_own(int rank, uint own) {
 INLINE int own_row(Axis y, int mode) {
   if (!SPLITS_Y) return row_of(y, mode);
   const uint turn = abs(mode) / RANKS;
-  return y.walls ? turn : 2 * turn + (mode < 0) - (mode != 0 && abs(mode) % RANKS == 0);
+  return y.walls ? turn : 2 * turn + (abs(mode) % RANKS != 0) - (mode > 0);
 }
 INLINE int mode_in_own_row(Axis y, int rank, uint row) {
   if (!SPLITS_Y) return mode_in_row(y, row);

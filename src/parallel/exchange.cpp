@@ -15,9 +15,9 @@ bool HasFinished(const cl::Event& event) {
 
 }  // namespace
 
-Exchange::Exchange(const OpenclBackend& backend, Communicator communicator)
+Exchange::Exchange(const OpenclBackend& backend, Communicator communicator, bool shares_cores)
     : backend_(backend),
-      shares_cores_(backend.Info().type == DeviceType::kCpu),
+      shares_cores_(shares_cores),
       downloads_(shares_cores_ ? backend : backend.OnQueue("to other ranks")),
       uploads_(shares_cores_ ? backend : backend.OnQueue("from other ranks")),
       communicator_(std::move(communicator)) {}

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <deque>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "nablacl/backend/opencl_backend.hpp"
@@ -25,7 +26,10 @@ struct Parcel {
 /// own block does not move. Parcels pass through pinned memory on queues of their own, while kernels run.
 class Exchange {
  public:
-  Exchange(const OpenclBackend& backend, Communicator communicator);
+  Exchange(const OpenclBackend& backend, Communicator communicator)
+      : Exchange(backend, std::move(communicator), backend.Info().type == DeviceType::kCpu) {}
+  /// If the device `shares_cores` with the host, copies cannot overlap kernels, and polling would take time from both.
+  Exchange(const OpenclBackend& backend, Communicator communicator, bool shares_cores);
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
   ~Exchange();
@@ -52,7 +56,7 @@ class Exchange {
   bool Progress();
 
   OpenclBackend backend_;
-  bool shares_cores_;  // then copies cannot overlap kernels, and polling would only take time from both
+  bool shares_cores_;
   OpenclBackend downloads_, uploads_;
   Communicator communicator_;
   std::deque<Transfer> transfers_;

@@ -15,6 +15,11 @@ add_example_test(navier_stokes_3d energy 0.124515267367 1e-9 enstrophy 0.4150549
 add_example_test(gross_pitaevskii chemical_potential 6.55268310 2e-8 centre 1 1e-6)
 # √(6 − 2), up to the second-order error of the finite volumes.
 add_example_test(self_gravity growth_rate 2 1e-3)
+if(TARGET many_devices)
+  add_test(NAME example_many_devices COMMAND ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:many_devices>)
+  set_tests_properties(example_many_devices PROPERTIES
+    ENVIRONMENT "${NABLACL_MPI_ENVIRONMENT}" PASS_REGULAR_EXPRESSION "^energy = 0.12451526[67]")
+endif()
 
 # The longest test starts first.
 set_tests_properties(gallery PROPERTIES COST 100)

@@ -37,7 +37,8 @@ BOOST_AUTO_TEST_CASE(ParcelsChangePlacesAndNothingElseMoves) {
   std::vector<int> values(kBlock * World().Size());
   std::iota(values.begin(), values.end(), 1000 * rank);
   const auto buffer = backend.CreateBuffer("blocks", values);
-  parallel::Exchange exchange(backend, World());
+  // On queues of its own, as on a GPU. The engines' tests take the device's own way.
+  parallel::Exchange exchange(backend, World(), /*shares_cores=*/false);
   // Numbers 2 to 4 of each run but the first, in parcels that grow.
   for (const auto& [first, runs] : {std::pair<std::size_t, std::size_t>(1, 1), {2, 1}, {3, 2}}) {
     exchange.Start(buffer,

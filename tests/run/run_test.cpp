@@ -3,9 +3,11 @@
 #include <boost/test/unit_test.hpp>
 #include <cmath>
 #include <future>
+#include <numeric>
 #include <random>
 
 #include "run/schedule.hpp"
+#include "run/sketch.hpp"
 #include "run/writer.hpp"
 #include "support/check_throws.hpp"
 
@@ -37,6 +39,19 @@ BOOST_AUTO_TEST_CASE(SchedulesStopOnceAtEachTime) {
     }
     BOOST_TEST(run::SameTime(time, end));
   }
+}
+
+BOOST_AUTO_TEST_CASE(APictureKeepsEveryOtherPointOfALongSide) {
+  run::Sketch sketch({Grid({4097, 3}, {2, 1})}, Precision::kSingle);
+  std::vector<float> row(4097);
+  for (int y = 0; y < 3; ++y) {
+    std::iota(row.begin(), row.end(), 10000 * y);
+    sketch.Add({reinterpret_cast<const unsigned char*>(row.data()), row.size() * sizeof(float)});
+  }
+  BOOST_TEST(sketch.GetRegion().Extent(0) == 2049U);
+  BOOST_REQUIRE(sketch.Values().size() == sketch.GetRegion().Points());
+  BOOST_TEST(sketch.Values()[2049 + 7] == 10014);
+  BOOST_TEST(sketch.Values().back() == 24096);
 }
 
 BOOST_AUTO_TEST_CASE(TheWriterRunsNothingAfterAFailure) {
