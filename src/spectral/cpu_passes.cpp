@@ -155,6 +155,37 @@ int UseScratch(RoundBuilder& builder, int workers, bool is_line) {
   return row_pitch;
 }
 
+/// A round that follows itself needs no second copy of its inverse pass.
+bool Repeats(const RoundBuilder& builder) { return builder.successor == &builder.round; }
+
+void AddLaunches(RoundBuilder& builder, FusedPasses& passes, std::size_t groups) {
+  const Setup& setup = builder.setup;
+  const Band& band = builder.band;
+  const int last = band.dimensions - 1, share = setup.PointShare(band);
+  enum Part { kForward = 1, kInverse = 2, kNextInverse = 4 };
+  if (last > 0 && builder.inverses > 0 && !builder.is_primed) {
+    builder.AddLaunch({.kernel = "last_columns",
+                       .groups = groups,
+                       .part = kInverse,
+                       .awaits_ranks = setup.shares_blocks,
+                       .may_be_done = true});
+  }
+  passes.AddChunks([&](int first, int) {
+    builder.AddLaunch({.kernel = last == 2 ? "xy_planes" : "x_rows",
+                       .groups = groups,
+                       .part = first,
+                       .awaits_ranks = setup.shares_blocks});
+  });
+  builder.FinishReductions(last == 2 ? CeilDivide(band[1].points, setup.lanes) * share
+                                     : CeilDivide(share, setup.lanes));
+  if (last > 0 && builder.forwards > 0) {
+    Launch update{.kernel = "last_columns", .groups = groups, .part = kForward, .awaits_ranks = setup.shares_blocks};
+    if (passes.CarriedNext() > 0) update.chaining_part = kForward | (Repeats(builder) ? kInverse : kNextInverse);
+    builder.AddLaunch(update);
+  }
+  if (last == 0 && builder.forwards > 0 && !passes.RunsStages()) builder.SweepModes();
+}
+
 }  // namespace
 
 void AddCpuPasses(RoundBuilder& builder) {
@@ -188,38 +219,13 @@ void AddCpuPasses(RoundBuilder& builder) {
   builder.source.Include({"cpu_results.cl"});
   const int row_pitch = UseScratch(builder, workers, is_line);
   const int columns = static_cast<int>(setup.ModeLayout(band).size / band[last].modes);
-  // A round that follows itself needs no second copy of its inverse pass.
-  const bool repeats = builder.successor == &builder.round;
   const int per_job = std::clamp(columns / (8 * workers), 1, 32);
   if (last == 2) AppendColumns(builder, 1, passes.Carried(1), 0, per_job);
   if (last > 0)
-    AppendColumns(builder, last, builder.is_primed ? 0 : passes.Carried(last), repeats ? 0 : passes.CarriedNext(),
-                  per_job);
+    AppendColumns(builder, last, builder.is_primed ? 0 : passes.Carried(last),
+                  Repeats(builder) ? 0 : passes.CarriedNext(), per_job);
   is_line ? AppendLine(builder, row_pitch) : AppendRows(builder, row_pitch, passes);
-
-  enum Part { kForward = 1, kInverse = 2, kNextInverse = 4 };
-  const std::size_t groups = workers;
-  if (last > 0 && builder.inverses > 0 && !builder.is_primed) {
-    builder.AddLaunch({.kernel = "last_columns",
-                       .groups = groups,
-                       .part = kInverse,
-                       .awaits_ranks = setup.shares_blocks,
-                       .may_be_done = true});
-  }
-  passes.AddChunks([&](int first, int) {
-    builder.AddLaunch({.kernel = last == 2 ? "xy_planes" : "x_rows",
-                       .groups = groups,
-                       .part = first,
-                       .awaits_ranks = setup.shares_blocks});
-  });
-  builder.FinishReductions(last == 2 ? CeilDivide(band[1].points, setup.lanes) * share
-                                     : CeilDivide(share, setup.lanes));
-  if (last > 0 && builder.forwards > 0) {
-    Launch update{.kernel = "last_columns", .groups = groups, .part = kForward, .awaits_ranks = setup.shares_blocks};
-    if (passes.CarriedNext() > 0) update.chaining_part = kForward | (repeats ? kInverse : kNextInverse);
-    builder.AddLaunch(update);
-  }
-  if (last == 0 && builder.forwards > 0 && !passes.RunsStages()) builder.SweepModes();
+  AddLaunches(builder, passes, workers);
 }
 
 }  // namespace nablacl::spectral
