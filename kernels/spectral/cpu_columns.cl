@@ -62,10 +62,11 @@ INLINE void NAME(forward_column)(PARAMETERS, global cplx* results, int field, in
 #define OUTER_ROWS (ALONG == 2 ? BAND.layout.rows : 1)
 #define COLUMNS (BAND.layout.cells * OUTER_ROWS)
 
-// The points of one field in the column after this one.
-INLINE Ahead next_points(PARAMETERS, int field, int cell, int outer, bool wanted) {
+// The points of one field, in this column or `further` on. A forward transform fetches those that the next column will
+// read, and an inverse one those that it is about to write.
+INLINE Ahead points_ahead(PARAMETERS, int field, int cell, int outer, int further, bool wanted) {
   global const cplx* first =
-      NAME(point)(ARGUMENTS, field, cell, 0, outer, 0) + (ALONG == 2 ? 1 : ROWS_LAYOUT.tile_stride);
+      NAME(point)(ARGUMENTS, field, cell, 0, outer, 0) + further * (ALONG == 2 ? 1 : ROWS_LAYOUT.tile_stride);
   return ALONG == 2 ? ahead_of(first, 1, wanted ? PLANES_LAYOUT.z_stride : 0) : across_blocks(first, wanted);
 }
 
@@ -80,7 +81,7 @@ kernel GROUP(1, 1) void last_columns(KERNEL_PARAMETERS) {
       if (FORWARDS > 0 && part & 1) {
         NO_UNROLL for (int f = 0; f < FORWARDS; ++f) {
           NAME(forward_column)
-          (ARGUMENTS, results_of(scratch, f), f, cell, outer, 0, next_points(ARGUMENTS, f, cell, outer, true));
+          (ARGUMENTS, results_of(scratch, f), f, cell, outer, 0, points_ahead(ARGUMENTS, f, cell, outer, 1, true));
         }
         NO_UNROLL for (int row = 0; row < AXIS.modes && !HANDS_OVER; ++row) {
           cplx values[VALUES];
@@ -90,11 +91,11 @@ kernel GROUP(1, 1) void last_columns(KERNEL_PARAMETERS) {
       }
       NO_UNROLL for (int f = 0; f < FIELDS && part & 2; ++f) {
         NAME(inverse_column)
-        (ARGUMENTS, f, cell, outer, 0, next_points(ARGUMENTS, f, cell, outer, f >= FORWARDS || part == 2));
+        (ARGUMENTS, f, cell, outer, 0, points_ahead(ARGUMENTS, f, cell, outer, 0, f >= FORWARDS || part == 2));
       }
 #if NEXT_FIELDS > 0
       NO_UNROLL for (int f = 0; f < NEXT_FIELDS && part & 4; ++f) {
-        next_inverse_column(ARGUMENTS, f, cell, outer, 0, next_points(ARGUMENTS, f, cell, outer, f >= FORWARDS));
+        next_inverse_column(ARGUMENTS, f, cell, outer, 0, points_ahead(ARGUMENTS, f, cell, outer, 0, f >= FORWARDS));
       }
 #endif
     }

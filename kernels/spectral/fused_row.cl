@@ -5,8 +5,10 @@
 // Turns the real row's modes k and ROW_LENGTH - k into mode k of the complex row or, if `forward`, the complex row's
 // into twice the real row's.
 INLINE cplx pair_modes(cplx root, bool forward, cplx mode, cplx mirror) {
-  const cplx turned = product(minus(mode, conjugate(mirror)), make(root.y, forward ? -root.x : root.x));
-  return plus(plus(mode, conjugate(mirror)), turned);
+  const cplx sum = plus(mode, conjugate(mirror)), difference = minus(mode, conjugate(mirror));
+  const lanes turn = forward ? -root.x : root.x;
+  // In this order every product fuses with a sum.
+  return make(sum.x - difference.y * turn + difference.x * root.y, sum.y + difference.y * root.y + difference.x * turn);
 }
 
 // Input k of the inverse transform, from the stored modes k and ROW_LENGTH - k, each of which counts only if kept.

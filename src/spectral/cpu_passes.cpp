@@ -63,7 +63,9 @@ std::vector<Macro> AppendTransform(KernelSource& source, const std::string& name
 /// Appends the transform along an axis and the passes that use it. Along the last axis, that includes the kernel.
 void AppendColumns(RoundBuilder& builder, int axis, int fields, int next_fields, int columns_per_job) {
   const int length = builder.band[axis].length;
-  const std::vector<int> radices = RadicesOf(length);
+  // The first stage waits for memory, and does so best with few legs.
+  std::vector<int> radices = RadicesOf(length);
+  std::ranges::reverse(radices);
   const std::string name{AxisName(axis)}, positions = fmt::format("kPositions{}", axis);
   builder.source.DefineList(positions, DigitReversal(radices));
   const std::vector<Macro> transform = AppendTransform(builder.source, name + "_fft", length, radices);

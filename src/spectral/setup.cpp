@@ -123,7 +123,8 @@ Layout Setup::ModeLayout(const Band& band, int fields) const {
     extents.y = static_cast<int>(std::max(first.Indices(1, extents.y).size(), second.Indices(1, extents.y).size()));
   }
   if (shape == Shape::kLibrary) return {extents, {kField, kZ, kY, kTile}};
-  if (band.dimensions == 3) return {extents, {kField, kY, kTile, kZ}};
+  // In the order in which each shape visits the columns.
+  if (band.dimensions == 3 && shape == Shape::kGpu) return {extents, {kField, kY, kTile, kZ}};
   return {extents, {kField, kTile, kY, kZ}};
 }
 
