@@ -97,7 +97,8 @@ BOTH void LoadMode(const AnyBox& box, int x, int y, int z, const Complex<R>* __r
 /// The register that a stage reads.
 constexpr int InputOf(int stage) { return stage < 2 ? stage : 2; }
 
-/// One stage's update at one mode, in the same three-register form of the scheme that nablacl uses.
+/// One stage's update at one mode. The first two slopes are read back from their stage values, and the last one's
+/// linear part is added a stage early, so a step moves the state 12 times: the fewest if each stage's input is stored.
 template <class Physics, int kStage, class R, class AnyBox>
 BOTH void UpdateMode(const AnyBox& box, int x, int y, int z, const Complex<R>* __restrict__ spectra,
                      Complex<R>* __restrict__ r0, Complex<R>* __restrict__ r1, Complex<R>* __restrict__ r2, R dt,
@@ -111,16 +112,20 @@ BOTH void UpdateMode(const AnyBox& box, int x, int y, int z, const Complex<R>* _
     const std::size_t at = f * box.Kept() + box.StateIndex(x, y, z);
     if (kStage < 3) start[f] = r0[at];
     if (kStage > 0) first[f] = r1[at];
-    if (kStage > 1) second[f] = r2[at];
+    if (kStage == 2) second[f] = r2[at];
   }
-  Physics::Rate(k, n, kStage == 0 ? start : kStage == 1 ? first : second, rate);
+  Physics::Rate(k, n, rate);
   for (int f = 0; f < kFields; ++f) {
     const std::size_t at = f * box.Kept() + box.StateIndex(x, y, z);
-    if (kStage == 0) r1[at] = start[f] + dt / 2 * rate[f];
-    if (kStage == 1) r2[at] = start[f] + dt / 2 * rate[f];
-    if (kStage == 2) r2[at] = start[f] + dt * rate[f];
-    if (kStage == 2)
-      r1[at] = start[f] + R(1) / 3 * ((first[f] - start[f]) + R(2) * (second[f] - start[f]) + dt * rate[f]);
+    if (kStage == 0) r1[at] = start[f] + dt / 2 * (rate[f] + Physics::Linear(k, start[f]));
+    if (kStage == 1) r2[at] = start[f] + dt / 2 * (rate[f] + Physics::Linear(k, first[f]));
+    if (kStage == 2) {
+      const Complex<R> third = dt * (rate[f] + Physics::Linear(k, second[f])), end = start[f] + third;
+      r2[at] = end;
+      r1[at] =
+          start[f] +
+          R(1) / 3 * ((first[f] - start[f]) + R(2) * (second[f] - start[f]) + third + dt / 2 * Physics::Linear(k, end));
+    }
     if (kStage == 3) r0[at] = first[f] + dt / 6 * rate[f];
   }
 }

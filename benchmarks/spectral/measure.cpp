@@ -37,7 +37,7 @@ void AppendModes(Simulation& simulation, const std::string& name, const Box& box
 }
 
 Measurement MeasureSteps(const OpenclBackend& backend, const Case& spec, const Job& job) {
-  const auto problem = spec.MakeProblem(backend, {.engine = job.engine});
+  const auto problem = spec.MakeProblem(backend, {.engine = job.engine, .tune = job.tunes});
   Simulation simulation(*problem, job.stepping);
   const SimulationSummary& summary = simulation.Summary();
   const bool is_complex = problem->Fields()[0].value.IsComplex();
@@ -51,9 +51,9 @@ Measurement MeasureSteps(const OpenclBackend& backend, const Case& spec, const J
   // The four stages mix all fields, so the first one speaks for them.
   if (job.records) AppendModes(simulation, names[0], measured.box, measured.result);
   measured.bytes = backend.MemoryInUse();
-  // The stages of rk4 read or write the state 13 times.
+  // The stages of rk4 read or write the state 12 times at the least.
   const std::size_t state = names.size() * measured.box.Kept() * 2 * BytesOf(spec.precision);
-  if (summary.pass_bytes > 0 && spec.equation != "boussinesq") measured.traffic = 4 * summary.pass_bytes + 13 * state;
+  if (summary.pass_bytes > 0 && spec.equation != "boussinesq") measured.traffic = 4 * summary.pass_bytes + 12 * state;
   // Small problems take many steps between outputs, as in a real run.
   const double steps = measured.box.Points() < (1 << 18) ? 128 : 1;
   measured.seconds = Time(backend, [&] { simulation.AdvanceTo(simulation.Time() + steps * Case::kStep); }) / steps;

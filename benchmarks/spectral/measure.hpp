@@ -22,6 +22,7 @@ struct Job {
   Engine engine = Engine::kAuto;
   Stepping stepping{.stepper = "rk4", .step = Case::kStep};
   bool records = false;  ///< fills `input` and `result`
+  bool tunes = false;
 };
 
 /// `limits` are the highest kept modes, if any.

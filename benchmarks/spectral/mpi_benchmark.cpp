@@ -77,7 +77,7 @@ class Table {
     Show(
         fmt::format("{}; cores a rank: {}, of which FFTW uses one\n\n"
                     "| Equation | Grid | Precision | Ranks | Step | Speed-up | FFTW-MPI | Ratio | Difference "
-                    "| Library engine | MiB a rank |\n|---|---|---|--:|--:|--:|--:|--:|--:|--:|--:|\n",
+                    "| Exchanged | Library engine | MiB a rank |\n|---|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n",
                     MakeBackend().Info().Summary(), ranks_.Info().cores));
     for (const Case& spec : cases_) PrintRow(spec);
     Show("\nTimes are in milliseconds: the median, and the minimum in brackets.\n");
@@ -121,10 +121,8 @@ class Table {
 
   /// From Step to Difference.
   std::string MainCells(const OpenclBackend& backend, const Case& spec) {
-    const RankJob ours =
-        spec.equation == kTransformJob
-            ? StartTransforms(backend, ranks_, spec)
-            : StartSteps(backend, spec, {.tuning = {.always_exchange = settings_.exchange}, .communicator = ranks_});
+    const RankJob ours = spec.equation == kTransformJob ? StartTransforms(backend, ranks_, spec)
+                                                        : StartSteps(backend, spec, {.communicator = ranks_});
     std::vector<Timer> timers = {Timer(ranks_, ours.run, [&] { backend.Finish(); })};
     Difference worst{0, spec.precision};
     for (const bool in_place : {true, false}) {
@@ -148,11 +146,12 @@ class Table {
     return fmt::format("{} | {} | {} | {}", ours_cells, fftw.Cell(), fftw.RatioCell(step), worst.Cell());
   }
 
-  std::string LibraryCell(const OpenclBackend& backend, const Case& spec) const {
-    if (settings_.brief || spec.equation == kTransformJob) return "";
-    std::vector<Timer> timers = {
-        Timer(ranks_, StartSteps(backend, spec, {.engine = Engine::kLibrary, .communicator = ranks_}).run,
-              [&] { backend.Finish(); })};
+  /// Another way to take the steps.
+  std::string OtherCell(bool is_wanted, const Case& spec, ProblemOptions options) const {
+    if (!is_wanted || spec.equation == kTransformJob) return "";
+    const OpenclBackend backend = MakeBackend();
+    options.communicator = ranks_;
+    std::vector<Timer> timers = {Timer(ranks_, StartSteps(backend, spec, options).run, [&] { backend.Finish(); })};
     Sample(timers);
     return timers[0].Cell();
   }
@@ -162,8 +161,10 @@ class Table {
     const OpenclBackend backend = MakeBackend();
     const std::string cells = MainCells(backend, spec);
     const std::size_t peak = std::ranges::max(ranks_.AllGather(std::vector{backend.PeakMemory()}));
-    Show(fmt::format("| {} | {} | {} | {} | {} | {} | {:.1f} |\n", spec.equation, spec.size, NameOf(spec.precision),
-                     ranks_.Size(), cells, LibraryCell(backend, spec), static_cast<double>(peak) / (1 << 20)));
+    Show(fmt::format(
+        "| {} | {} | {} | {} | {} | {} | {} | {:.1f} |\n", spec.equation, spec.size, NameOf(spec.precision),
+        ranks_.Size(), cells, OtherCell(settings_.exchange, spec, {.tuning = {.always_exchange = true}}),
+        OtherCell(!settings_.brief, spec, {.engine = Engine::kLibrary}), static_cast<double>(peak) / (1 << 20)));
   }
 
   Settings settings_;
@@ -181,7 +182,7 @@ int Main(int argc, char** argv) {
       ->required();
   app.add_option("--device", settings.device, "As for nablacl run");
   app.add_option("--samples", settings.samples, "Timings of each")->check(CLI::PositiveNumber)->capture_default_str();
-  app.add_flag("--exchange", settings.exchange, "Exchange through MPI even where CPU ranks could share memory");
+  app.add_flag("--exchange", settings.exchange, "Also time the exchange through MPI, where CPU ranks share memory");
   app.add_flag("--speedup", settings.speedup, "Also time the whole problem on rank 0 alone; bind each rank to a core");
   app.add_flag("--brief", settings.brief, "Skip the library engine");
   try {

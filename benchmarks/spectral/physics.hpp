@@ -5,7 +5,8 @@
 // The equations as a careful person writes them by hand, for the cuFFT and FFTW baselines. For each:
 //   Load:     the state's modes  ->  the inputs of the inverse transforms
 //   Multiply: their values at a point  ->  the inputs of the forward transforms
-//   Rate:     those transforms, and the state's modes  ->  the time derivative
+//   Rate:     those transforms  ->  the nonlinear part of the time derivative
+//   Linear:   one mode of a field  ->  the linear part
 #ifdef __CUDACC__
 #define BOTH __host__ __device__ inline
 #else
@@ -62,7 +63,14 @@ BOTH void WithCurl(const R* k, const Complex<R>* u, Complex<R>* out) {
   }
 }
 
-struct NavierStokes {
+struct Viscous {
+  template <class R>
+  static BOTH Complex<R> Linear(const R* k, Complex<R> u) {
+    return -R(kViscosity) * Square(k) * u;
+  }
+};
+
+struct NavierStokes : Viscous {
   static constexpr int kFields = 3, kInverses = 6, kForwards = 3;
   static constexpr bool kIsComplex = false;
   template <class R>
@@ -74,13 +82,13 @@ struct NavierStokes {
     CrossProduct(in, in + 3, out);
   }
   template <class R>
-  static BOTH void Rate(const R* k, const Complex<R>* n, const Complex<R>* u, Complex<R>* rate) {
+  static BOTH void Rate(const R* k, const Complex<R>* n, Complex<R>* rate) {
     const Complex<R> pressure = InverseSquare(k) * (k[0] * n[0] + k[1] * n[1] + k[2] * n[2]);
-    for (int c = 0; c < 3; ++c) rate[c] = n[c] - k[c] * pressure - R(kViscosity) * Square(k) * u[c];
+    for (int c = 0; c < 3; ++c) rate[c] = n[c] - k[c] * pressure;
   }
 };
 
-struct Mhd {
+struct Mhd : Viscous {
   static constexpr int kFields = 6, kInverses = 12, kForwards = 6;
   static constexpr bool kIsComplex = false;
   template <class R>
@@ -97,14 +105,14 @@ struct Mhd {
     for (int c = 0; c < 3; ++c) out[c] += lorentz[c];
   }
   template <class R>
-  static BOTH void Rate(const R* k, const Complex<R>* n, const Complex<R>* u, Complex<R>* rate) {
-    NavierStokes::Rate(k, n, u, rate);
+  static BOTH void Rate(const R* k, const Complex<R>* n, Complex<R>* rate) {
+    NavierStokes::Rate(k, n, rate);
     CrossProduct(k, n + 3, rate + 3);
-    for (int c = 3; c < 6; ++c) rate[c] = TimesI(rate[c]) - R(kViscosity) * Square(k) * u[c];
+    for (int c = 3; c < 6; ++c) rate[c] = TimesI(rate[c]);
   }
 };
 
-struct Vorticity {
+struct Vorticity : Viscous {
   static constexpr int kFields = 1, kInverses = 4, kForwards = 1;
   static constexpr bool kIsComplex = false;
   template <class R>
@@ -120,8 +128,8 @@ struct Vorticity {
     out[0] = -(in[0] * in[2] + in[1] * in[3]);
   }
   template <class R>
-  static BOTH void Rate(const R* k, const Complex<R>* n, const Complex<R>* w, Complex<R>* rate) {
-    rate[0] = n[0] - R(kViscosity) * Square(k) * w[0];
+  static BOTH void Rate(const R* /*k*/, const Complex<R>* n, Complex<R>* rate) {
+    rate[0] = n[0];
   }
 };
 
@@ -142,15 +150,23 @@ struct PowerOfField {
 
 struct KuramotoSivashinsky : PowerOfField<2> {
   template <class R>
-  static BOTH void Rate(const R* k, const Complex<R>* n, const Complex<R>* u, Complex<R>* rate) {
-    rate[0] = (Square(k) - Square(k) * Square(k)) * u[0] - k[0] / 2 * TimesI(n[0]);
+  static BOTH void Rate(const R* k, const Complex<R>* n, Complex<R>* rate) {
+    rate[0] = -k[0] / 2 * TimesI(n[0]);
+  }
+  template <class R>
+  static BOTH Complex<R> Linear(const R* k, Complex<R> u) {
+    return (Square(k) - Square(k) * Square(k)) * u;
   }
 };
 
 struct CahnHilliard : PowerOfField<3> {
   template <class R>
-  static BOTH void Rate(const R* k, const Complex<R>* n, const Complex<R>* u, Complex<R>* rate) {
-    rate[0] = Square(k) * ((1 - Square(k)) * u[0] - n[0]);
+  static BOTH void Rate(const R* k, const Complex<R>* n, Complex<R>* rate) {
+    rate[0] = -Square(k) * n[0];
+  }
+  template <class R>
+  static BOTH Complex<R> Linear(const R* k, Complex<R> u) {
+    return Square(k) * (1 - Square(k)) * u;
   }
 };
 
@@ -166,8 +182,12 @@ struct GrossPitaevskii {
     out[0] = (in[0].re * in[0].re + in[0].im * in[0].im) * in[0];
   }
   template <class R>
-  static BOTH void Rate(const R* k, const Complex<R>* n, const Complex<R>* psi, Complex<R>* rate) {
-    rate[0] = TimesI(-Square(k) / 2 * psi[0] - n[0]);
+  static BOTH void Rate(const R* /*k*/, const Complex<R>* n, Complex<R>* rate) {
+    rate[0] = {n[0].im, -n[0].re};
+  }
+  template <class R>
+  static BOTH Complex<R> Linear(const R* k, Complex<R> u) {
+    return TimesI(-Square(k) / 2 * u);
   }
 };
 

@@ -17,7 +17,7 @@ struct Settings {
   std::string device = "auto";
   std::vector<std::string> cases;
   std::string peer;
-  bool brief = false, no_baseline = false, list = false;
+  bool brief = false, no_baseline = false, list = false, tune = false;
 };
 
 /// Runs a command on the cases, and reads its lines of a case and its seconds.
@@ -110,7 +110,7 @@ class Table {
   }
 
   void PrintRow(const Case& spec) {
-    const Measurement ours = Measure(backend_, spec, {.records = !settings_.no_baseline});
+    const Measurement ours = Measure(backend_, spec, {.records = !settings_.no_baseline, .tunes = settings_.tune});
     const std::string baseline = BaselineCells(spec, ours);
     const bool has_file = !settings_.brief && !spec.IsPoisson();
     const double share = static_cast<double>(ours.traffic) / ours.seconds / bandwidth_;
@@ -152,6 +152,7 @@ int main(int argc, char** argv) try {
   app.add_option("--peer", settings.peer, "A command that times another tool, such as 'python3 peers.py exponax'");
   app.add_flag("--brief", settings.brief, "Only the C++ interface and the baseline");
   app.add_flag("--no-baseline", settings.no_baseline, "Skip the baseline");
+  app.add_flag("--tune", settings.tune, "Tune the passes of the Step column first");
   app.add_flag("--list", settings.list, "Only print the cases");
   CLI11_PARSE(app, argc, argv);
   return nablacl::benchmark::Table(settings).Print() ? 0 : 1;

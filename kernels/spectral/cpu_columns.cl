@@ -83,12 +83,11 @@ kernel GROUP(1, 1) void last_columns(KERNEL_PARAMETERS) {
           NAME(forward_column)
           (ARGUMENTS, results_of(scratch, f), f, cell, outer, 0, points_ahead(ARGUMENTS, f, cell, outer, 1, true));
         }
-        NO_UNROLL for (int row = 0; row < AXIS.modes && !HANDS_OVER; ++row) {
-          cplx values[VALUES];
-          UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = results_of(scratch, f)[row];
-          update(ARGUMENTS, NAME(mode)(cell, mode_in_row(AXIS, row), outer), values, 0);
-        }
+        NO_UNROLL for (int row = 0; row < AXIS.modes && (REPEATS || !HANDS_OVER); ++row)
+            update_results(ARGUMENTS, NAME(mode)(cell, mode_in_row(AXIS, row), outer));
       }
+      NO_UNROLL for (int row = 0; row < AXIS.modes && REPEATS && part == 2; ++row)
+          take_input(ARGUMENTS, NAME(mode)(cell, mode_in_row(AXIS, row), outer));
       NO_UNROLL for (int f = 0; f < FIELDS && part & 2; ++f) {
         NAME(inverse_column)
         (ARGUMENTS, f, cell, outer, 0, points_ahead(ARGUMENTS, f, cell, outer, 0, f >= FORWARDS || part == 2));

@@ -12,10 +12,17 @@ INLINE global cplx* NAME(point)(PARAMETERS, int field, int cell, int point, int 
                                  : in_rows(ARGUMENTS, field, mode_at(cell, point, slab));
 }
 
+// Times 1 + i (-1)^mode, which turns u(y) into u(y) + i u(y + TWIN). Its conjugate turns that into 2 u(y).
+INLINE cplx NAME(twinned)(int mode, bool forward, cplx value) {
+  if (ALONG != 1 || TWIN == 0) return value;
+  const real sign = (mode & 1) != forward ? -1 : 1;
+  return make(value.x - sign * value.y, value.y + sign * value.x);
+}
+
 INLINE cplx NAME(inverse_input)(PARAMETERS, int field, int cell, int slot, int outer) {
   const int mode = mode_in_slot(AXIS, slot);
   const cplx stored = SOURCE(ARGUMENTS, field, NAME(mode)(cell, stored_mode(AXIS, mode), outer));
-  return swapped(into_slot(AXIS, tables, mode, SOURCE_ODD[field] >> ALONG & 1, stored));
+  return swapped(into_slot(AXIS, tables, mode, SOURCE_ODD[field] >> ALONG & 1, NAME(twinned)(mode, false, stored)));
 }
 
 INLINE cplx NAME(forward_input)(PARAMETERS, int field, int cell, int point, int outer, int slab) {
@@ -25,5 +32,5 @@ INLINE cplx NAME(forward_input)(PARAMETERS, int field, int cell, int point, int 
 }
 
 INLINE cplx NAME(forward_output)(PARAMETERS, int field, int mode, cplx value) {
-  return out_of_slot(AXIS, tables, mode, kForwardOdd[field] >> ALONG & 1, value);
+  return out_of_slot(AXIS, tables, mode, kForwardOdd[field] >> ALONG & 1, NAME(twinned)(mode, true, value));
 }

@@ -38,6 +38,6 @@ INLINE void visit_element(PARAMETERS, int element, int y, int z, cplx* values, T
     odd[f] = values[f].x;
   }
   visit_point(ARGUMENTS, PAIRED ? 2 * element : element, y, z, even, totals);
-  if (PAIRED) visit_point(ARGUMENTS, 2 * element + 1, y, z, odd, totals);
-  UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = make(even[f], PAIRED ? odd[f] : (lanes)0);
+  if (PAIRED || TWIN > 0) visit_point(ARGUMENTS, PAIRED ? 2 * element + 1 : element, y + TWIN, z, odd, totals);
+  UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = make(even[f], PAIRED || TWIN > 0 ? odd[f] : (lanes)0);
 }

@@ -6,7 +6,7 @@
 INLINE void update_row(PARAMETERS, int item, int items) {
   if (items > 1) barrier(CLK_GLOBAL_MEM_FENCE);
   for (int k = item; k * LANES < X_AXIS.modes; k += items) {
-    cplx values[FORWARDS];
+    cplx values[MODE_VALUES];
     UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = transformed(ARGUMENTS, f, mode_at(k, 0, 0));
     update(ARGUMENTS, mode_at(k, 0, 0), values, 0);
   }

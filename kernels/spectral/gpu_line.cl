@@ -15,6 +15,11 @@ typedef struct {
   int cell, field, slab, outer, residue;
 } Place;
 
+INLINE Line joined(Line line, int teams) {
+  line.threads *= teams;
+  return line;
+}
+
 INLINE uint butterfly_in(Line line, int radix, uint t, int slot) { return t + slot / radix * line.threads; }
 INLINE uint element_in(Line line, int radix, uint t, int slot) {
   return butterfly_in(line, radix, t, slot) + slot % radix * (line.length / radix);
@@ -22,6 +27,10 @@ INLINE uint element_in(Line line, int radix, uint t, int slot) {
 INLINE bool is_held(Line line, int radix, uint t, int slot) {
   const uint count = line.length / radix;
   return butterfly_in(line, radix, line.threads - 1, slot) < count || butterfly_in(line, radix, t, slot) < count;
+}
+// An idle slot stands for element 0.
+INLINE uint held_element(Line line, int radix, uint t, int slot) {
+  return is_held(line, radix, t, slot) ? element_in(line, radix, t, slot) : 0;
 }
 // Whether any work-item's slot holds an element from `low` to `high`: a compile-time constant.
 INLINE bool may_hold(Line line, int radix, int slot, int low, int high) {

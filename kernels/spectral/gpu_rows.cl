@@ -1,123 +1,79 @@
 // The GPU pass along x: to the grid points, through the pointwise terms and back, all in registers.
-// Given: INVERSE, FORWARD (transforms), LINE, PARTS, THREADS, LINES (rows in a group), SLOTS, TILE_PAIRS, MODE_RADIX,
-// POINT_RADIX, CHUNK_GROUPS, INVERSE_BATCH and FORWARD_BATCH (the fields that each call transforms).
-// If STASHES, the fields are too many for the registers: they take turns, and wait in private memory.
-#if STASHES
+// Given: INVERSE, FORWARD (transforms), slot_mode(), slot_input() and store_row() (their ends), LINE, PARTS, THREADS,
+// LINES (in a group), SLOTS, TILE_PAIRS, POINT_RADIX, CHUNK_GROUPS, INVERSE_BATCH and FORWARD_BATCH (the fields that
+// each call transforms). Where the fields are too many for the registers, TEAMS of work-items take them in turn, and
+// join for the stage beside the points. If that is not enough, the pass STASHES: it loads each field only when its turn
+// comes, and some wait in private memory. With STASHES == 2 all do, in loops that are not unrolled.
+#if STASHES == 2
 #define STASH_UNROLL NO_UNROLL
 #else
 #define STASH_UNROLL UNROLL
 #endif
-#define ROW_STORED min(BAND.cells, PAIRED ? ROW_LENGTH : X_AXIS.modes)
-
-INLINE int row_element(uint t, int slot) {
-  return is_held(LINE, MODE_RADIX, t, slot) ? element_in(LINE, MODE_RADIX, t, slot) : 0;
-}
-
-// Whether the slot holds a kept mode, or its mirror is one, in no work-item (0), in some (1) or in all (2).
-INLINE int keeping(int slot, bool of_mirror) {
-  const int cut = of_mirror ? ROW_LENGTH - X_AXIS.limit - 1 : X_AXIS.limit;
-  const bool below = may_hold(LINE, MODE_RADIX, slot, 0, cut),
-             above = may_hold(LINE, MODE_RADIX, slot, cut + 1, ROW_LENGTH);
-  if (!(of_mirror ? above : below)) return 0;
-  return below != above && is_held(LINE, MODE_RADIX, THREADS - 1, slot) ? 2 : 1;
-}
-
-INLINE cplx load_row_mode(PARAMETERS, int field, int k, int kept, int y, int slab) {
-  return kept == 0 ? zero() : source_x(ARGUMENTS, field, mode_at(kept == 2 ? k : stored_mode(X_AXIS, k), y, slab));
-}
-
-INLINE cplx slot_mode(PARAMETERS, int field, uint t, int slot, int y, int slab) {
-  return load_row_mode(ARGUMENTS, field, row_element(t, slot), keeping(slot, false), y, slab);
-}
-
-// The input of the inverse transform, from the mode that has been loaded for this slot and its mirror.
-INLINE cplx slot_input(PARAMETERS, int field, uint t, int slot, cplx mode, int y, int slab) {
-  const int k = row_element(t, slot), own = keeping(slot, false), other = keeping(slot, true);
-  return row_input(ARGUMENTS, field, k, own == 2 || (own == 1 && k <= X_AXIS.limit),
-                   other == 2 || (other == 1 && ROW_LENGTH - k <= X_AXIS.limit), mode,
-                   load_row_mode(ARGUMENTS, field, ROW_LENGTH - k, other, y, slab));
-}
-
-INLINE void store_row(PARAMETERS, int field, const cplx* v, local real* tile, uint t, bool active, int y, int slab) {
-  cplx mirrors[SLOTS];
-  UNROLL for (int s = 0; s < SLOTS; ++s) mirrors[s] = v[s];
-  UNROLL for (int turn = 0; turn < PARTS * PAIRED; ++turn) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL for (int s = 0; s < SLOTS; ++s) {
-      if (!may_hold(LINE, MODE_RADIX, s, ROW_LENGTH - ROW_STORED + 1, ROW_LENGTH)) continue;
-      if (is_held(LINE, MODE_RADIX, t, s)) put_local(LINE, tile, element_in(LINE, MODE_RADIX, t, s), turn, v[s]);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL for (int s = 0; s < SLOTS; ++s) {
-      const int k = element_in(LINE, MODE_RADIX, t, s);
-      if (!may_hold(LINE, MODE_RADIX, s, 0, ROW_STORED - 1)) continue;
-      if (k > 0 && k < ROW_STORED) get_local(LINE, tile, ROW_LENGTH - k, turn, &mirrors[s]);
-    }
-  }
-  UNROLL for (int s = 0; s < SLOTS; ++s) {
-    const int k = element_in(LINE, MODE_RADIX, t, s);
-    if (!may_hold(LINE, MODE_RADIX, s, 0, ROW_STORED - 1)) continue;
-    if (!active || !is_held(LINE, MODE_RADIX, t, s) || k >= ROW_STORED) continue;
-    *in_rows(ARGUMENTS, field, mode_at(k, y, slab)) = row_output(ARGUMENTS, field, k, v[s], mirrors[s]);
-    if (X_AXIS.limit == ROW_LENGTH && k == 0) {
-      *in_rows(ARGUMENTS, field, mode_at(ROW_LENGTH, y, slab)) = row_output(ARGUMENTS, field, ROW_LENGTH, v[s], v[s]);
-    }
-  }
-}
+#define IN_A_TEAM(fields) ((fields + TEAMS - 1) / TEAMS)
+#define TEAM_LINES (LINES / TEAMS)
+#define TEAM_SLOTS (SLOTS / TEAMS)
+// A copy of the code for each team, in which its number is a constant.
+#define AS_TEAM(g) UNROLL for (int g = 0; g < TEAMS; ++g) if (g == team)
 
 INLINE void transform_rows(PARAMETERS, local pair* shared) {
-  const uint t = get_local_id(0) % THREADS, line = get_local_id(1) % LINES;
-  const uint rows_here = chunk_size(part) * (DIMENSIONS == 3 ? Y_AXIS.points : 1);
-  local real* tile = (local real*)(shared + line * TILE_PAIRS);
-  const uint first_row = group_from_the_end() * LINES;
-  const bool active = rows_here % LINES == 0 || first_row + line < rows_here;
+  const uint t = get_local_id(0) % THREADS, place = get_local_id(1) % LINES;
+  const uint line = place % TEAM_LINES, team = place / TEAM_LINES;
+  const uint plane_rows = Y_AXIS.points - TWIN;
+  const uint rows_here = chunk_size(part) * (DIMENSIONS == 3 ? plane_rows : 1);
+  local real* tile = (local real*)(shared + place * TILE_PAIRS);
+  const uint first_row = group_from_the_end() * TEAM_LINES;
+  const bool active = rows_here % TEAM_LINES == 0 || first_row + line < rows_here;
   const uint row = active ? first_row + line : first_row;
-  const int y = (SPLITS_X ? chunk_start(part) : 0) + row % Y_AXIS.points, slab = row / Y_AXIS.points;
+  const int y = (SPLITS_X ? chunk_start(part) : 0) + row % plane_rows, slab = row / plane_rows;
 
-  cplx v[VALUES][SLOTS];
+  cplx v[IN_A_TEAM(VALUES)][SLOTS];
 #if STASHES
-  NO_UNROLL for (int f = 0; f < INVERSES; ++f) {
+  STASH_UNROLL for (int f = 0; f < INVERSES; ++f) {
     cplx own[SLOTS];
     UNROLL for (int s = 0; s < SLOTS; ++s) own[s] =
         slot_input(ARGUMENTS, f, t, s, slot_mode(ARGUMENTS, f, t, s, y, slab), y, slab);
-    INVERSE(&own, tile, t, tables);
+    INVERSE(&own, tile, t, team, tables);
     UNROLL for (int s = 0; s < SLOTS; ++s) v[f][s] = own[s];
   }
 #else
-  UNROLL for (int f = 0; f < VALUES; ++f) {
-    UNROLL for (int s = 0; s < SLOTS; ++s) v[f][s] = f < INVERSES ? slot_mode(ARGUMENTS, f, t, s, y, slab) : zero();
+  AS_TEAM(g) UNROLL for (int n = 0; n < IN_A_TEAM(VALUES) * SLOTS; ++n) {
+    const int f = n / SLOTS * TEAMS + g;
+    v[n / SLOTS][n % SLOTS] = f < INVERSES ? slot_mode(ARGUMENTS, f, t, n % SLOTS, y, slab) : zero();
   }
   // This keeps the loads together, so that memory's latency is paid once. The mirrors then come from the cache.
   barrier(CLK_LOCAL_MEM_FENCE);
-  UNROLL for (int first = 0; first < INVERSES; first += INVERSE_BATCH) {
-    UNROLL for (int s = 0; s < SLOTS; ++s) {
-      UNROLL for (int f = 0; f < INVERSE_BATCH; ++f) {
-        v[first + f][s] = slot_input(ARGUMENTS, first + f, t, s, v[first + f][s], y, slab);
-      }
+  UNROLL for (int first = 0; first < IN_A_TEAM(INVERSES); first += INVERSE_BATCH) {
+    AS_TEAM(g) UNROLL for (int n = 0; n < SLOTS * INVERSE_BATCH; ++n) {
+      const int i = first + n % INVERSE_BATCH, s = n / INVERSE_BATCH, f = i * TEAMS + g;
+      v[i][s] = f < INVERSES ? slot_input(ARGUMENTS, f, t, s, v[i][s], y, slab) : zero();
     }
-    INVERSE(v + first, tile, t, tables);
+    INVERSE(v + first, tile, t, team, tables);
   }
 #endif
 
   Totals totals = no_totals();
-  STASH_UNROLL for (int s = 0; s < SLOTS; ++s) {
-    if (!active || !is_held(LINE, POINT_RADIX, t, s)) continue;
+  const Line points = joined(LINE, TEAMS);
+  STASH_UNROLL for (int s = 0; s < TEAM_SLOTS; ++s) {
+    if (!active || !is_held(points, POINT_RADIX, t + team * THREADS, s)) continue;
     cplx values[VALUES];
-    UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = v[f][s];
-    visit_element(ARGUMENTS, element_in(LINE, POINT_RADIX, t, s), y, DIMENSIONS == 3 ? part + slab : 0, values,
-                  &totals);
-    UNROLL for (int f = 0; f < FORWARDS; ++f) v[f][s] = values[f];
+    UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = v[f / TEAMS][f % TEAMS * TEAM_SLOTS + s];
+    visit_element(ARGUMENTS, element_in(points, POINT_RADIX, t + team * THREADS, s), y,
+                  DIMENSIONS == 3 ? part + slab : 0, values, &totals);
+    UNROLL for (int f = 0; f < FORWARDS; ++f) v[f / TEAMS][f % TEAMS * TEAM_SLOTS + s] = values[f];
   }
 
   barrier(CLK_GLOBAL_MEM_FENCE);  // the rows are overwritten in place
-  STASH_UNROLL for (int first = 0; first < FORWARDS; first += FORWARD_BATCH) {
+  STASH_UNROLL for (int first = 0; first < IN_A_TEAM(FORWARDS); first += FORWARD_BATCH) {
     cplx own[FORWARD_BATCH][SLOTS];
     UNROLL for (int n = 0; n < FORWARD_BATCH * SLOTS; ++n) own[n / SLOTS][n % SLOTS] = v[first + n / SLOTS][n % SLOTS];
-    FORWARD(own, tile, t, tables);
-    UNROLL for (int f = 0; f < FORWARD_BATCH; ++f) store_row(ARGUMENTS, first + f, own[f], tile, t, active, y, slab);
+    FORWARD(own, tile, t, team, tables);
+    UNROLL for (int i = 0; i < FORWARD_BATCH; ++i) {
+      const int f = (first + i) * TEAMS + team;
+      store_row(ARGUMENTS, min(f, FORWARDS - 1), own[i], tile, t, active && f < FORWARDS, y, slab);
+    }
   }
   const index_t job = (index_t)chunk_start(part) / CHUNK * CHUNK_GROUPS + get_group_id(0);
-  write_partials(partials, job, &totals, (local real*)shared, line * THREADS + t, LINES * THREADS);
+  write_partials(partials, job, &totals, (local real*)shared, place * THREADS + t, LINES * THREADS);
 }
 
 kernel GROUP(THREADS, LINES) void x_rows(KERNEL_PARAMETERS) {

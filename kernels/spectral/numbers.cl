@@ -1,6 +1,6 @@
 // The number types of all generated kernels. A `lanes` holds LANES independent real numbers: one on a GPU, a whole
 // vector register on a CPU. A `cplx` holds as many complex ones.
-// Given: REAL, LANES, IOTA (the lanes' indices), INDEX.
+// Given: REAL, LANES, IOTA (the lanes' indices), INDEX, NEWTON_RECIPROCAL.
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
@@ -47,7 +47,18 @@ INLINE cplx times_conjugate(cplx a, pair w) { return make(a.x * w.x + a.y * w.y,
 INLINE cplx swapped(cplx a) { return make(a.y, a.x); }
 
 // The functions of expr/functions.cpp that OpenCL C lacks.
+#if NEWTON_RECIPROCAL
+// NVIDIA's division has a branch, which no load moves across. The first guess, from the bits, is within 6%. Where the
+// number or its reciprocal is within a factor 4 of leaving the normal range, the result is infinite or zero.
+INLINE real reciprocal(real a) {
+  real y = as_double(0x7FDE623822FC16E6 - as_ulong(a));
+  UNROLL for (int n = 0; n < 4; ++n) y = fma(y, fma(-a, y, 1.0), y);
+  const uint exponent = as_ulong(a) >> 52 & 0x7FF;
+  return exponent >= 2 && exponent < 0x7FC ? y : 1 / (float)a;
+}
+#else
 INLINE lanes reciprocal(lanes a) { return (lanes)1 / a; }
+#endif
 INLINE lanes is_less(lanes a, lanes b) { return a < b ? (lanes)1 : (lanes)0; }
 INLINE lanes is_at_most(lanes a, lanes b) { return a <= b ? (lanes)1 : (lanes)0; }
 INLINE lanes choose(lanes condition, lanes yes, lanes no) { return condition != (lanes)0 ? yes : no; }

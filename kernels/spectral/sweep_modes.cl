@@ -12,7 +12,7 @@ kernel GROUP(SWEEP_GROUP, 1) void sweep_modes(KERNEL_PARAMETERS) {
                            mode_in_row(Z_AXIS, i / layout.z_stride % Z_AXIS.modes));
     const lanes kept = is_at_most(x_modes(m), (lanes)(real)X_AXIS.limit);
     if (m.cell * LANES > X_AXIS.limit || is_unused(BAND, m)) continue;
-    cplx values[FORWARDS + 1];
+    cplx values[MODE_VALUES];
     UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = transformed(ARGUMENTS, f, m);
     Totals terms;
     update(ARGUMENTS, m, values, terms.of);

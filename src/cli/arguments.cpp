@@ -23,6 +23,7 @@ constexpr const char* kRunFile = R"(A run file is YAML. Wherever a number is exp
   device: auto                 # or cpu, gpu, gpu:1, part of a name
   precision: double            # or single
   engine: auto                 # or fused, library
+  tune: false                  # on a GPU, time shapes of the passes once, and keep the fastest
   grid: {points: [64, 64], length: 2*pi}     # also origin, basis, dealias
   parameters: {nu: 1e-3}
   fields:                      # initial values; or a map: initial, complex, basis, file, dataset, resample

@@ -119,7 +119,7 @@ Model BuildModel(const Settings& settings, const OpenclBackend& backend, const C
                  const std::optional<std::vector<std::string>>& stored_names) {
   // The problem holds the samples from files, so it must not outlive the start.
   Problem problem(backend, settings.grid,
-                  {settings.precision, settings.engine, settings.dealias_degree, {}, communicator});
+                  {settings.precision, settings.engine, settings.dealias_degree, {}, communicator, settings.tune});
   DefineNames(settings, stored_names, problem);
   AddEquations(settings, problem);
   std::vector<Expr> diagnostics;

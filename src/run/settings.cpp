@@ -170,9 +170,9 @@ void ReadProblem(const Section& top, Constants& constants, Settings& settings) {
 }
 
 Settings ReadSettings(Node root, const io::Path& file) {
-  const std::vector<std::string> keys = {"device",     "precision",   "engine",      "grid",
-                                         "parameters", "fields",      "definitions", "equations",
-                                         "time",       "diagnostics", "output",      "checkpoint"};
+  const std::vector<std::string> keys = {"device",      "precision", "engine",      "tune",      "grid",
+                                         "parameters",  "fields",    "definitions", "equations", "time",
+                                         "diagnostics", "output",    "checkpoint"};
   std::erase_if(root.children, [&](const Node& entry) {
     return entry.key.text.starts_with("x-") || (entry.is_template && std::ranges::count(keys, entry.key.text) == 0);
   });
@@ -188,6 +188,7 @@ Settings ReadSettings(Node root, const io::Path& file) {
     const std::string name = Choice(*engine, {"auto", "fused", "library"});
     settings.engine = name == "fused" ? Engine::kFused : name == "library" ? Engine::kLibrary : Engine::kAuto;
   }
+  if (const Node* tune = top.Find("tune")) settings.tune = Flag(*tune);
   Constants constants(top.Find("parameters"));
   ReadProblem(top, constants, settings);
   ReadOutputSettings(top, constants, settings);

@@ -29,23 +29,29 @@ struct Differences {
 
 /// Leaves the state before the step in register 1. Registers 2 to 4 hold the slopes, and are free after the last stage.
 Differences WriteStages(StageWriter& r, const Tableau& t) {
-  const auto slope = [&](int input, double time) { return r.dt * (r.*t.slope)(input, time); };
+  // An input is rebuilt from the slopes where it is needed again, so an engine that hands it over never stores it.
+  const auto slope = [&](int index, double time, Term input) {
+    return r.dt * r.Nonlinear(index, time) + (t.is_explicit ? r.z * input : input.Constant(0));
+  };
   const Term y = r[0], k1 = r[2], k2 = r[3], k3 = r[4];
-  Term k = slope(0, 0);
-  r.Set(1, t.half * y + t.a21 * k);
+  const auto second_input = [&](Term k) { return t.half * y + t.a21 * k; };
+  const auto third_input = [&](Term k) { return t.half * y + t.a32 * k; };
+  const auto last_input = [&](Term k) { return t.whole * y + t.a41 * k1 + t.a43 * k; };
+  Term k = slope(0, 0, y);
+  r.Set(1, second_input(k));
   r.Set(2, k);
-  k = slope(1, 0.5);
-  r.Set(1, t.half * y + t.a32 * k);
+  k = slope(1, 0.5, second_input(k1));
+  r.Set(1, third_input(k));
   r.Set(3, k);
-  k = slope(1, 0.5);
-  r.Set(1, t.whole * y + t.a41 * k1 + t.a43 * k);
+  k = slope(1, 0.5, third_input(k2));
+  r.Set(1, last_input(k));
   r.Set(4, k);
-  k = slope(1, 1);
+  k = slope(1, 1, last_input(k3));
   const Term result = t.whole * y + t.b[0] * k1 + t.b[1] * (k2 + k3) + t.b[2] * k;
   r.Set(0, result);
   r.Set(1, y);
   const auto [start, middle, end] = t.effect;
-  return {middle * k2 - start * k1, end * k - middle * k3, middle * (k3 - k2), result - r[1]};
+  return {middle * k2 - start * k1, end * k - middle * k3, middle * (k3 - k2), result - last_input(k3)};
 }
 
 /// part / whole, for squares with part ≤ 2·whole. The call keeps the quotient apart from factors that could overflow.

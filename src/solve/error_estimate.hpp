@@ -14,7 +14,7 @@ struct Tableau {
   std::array<Term, 3> b;
   /// What puts the slopes at 0, ½ and 1 in terms of their effect on the result; 1 without a linear part.
   std::array<Term, 3> effect;
-  Term (StageWriter::*slope)(int, double) = &StageWriter::Nonlinear;
+  bool is_explicit = false;  ///< whether the slopes include the linear part
 };
 
 /// Writes the stages so that the last still has all four slopes, and judges the step by their differences.

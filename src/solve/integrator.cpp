@@ -66,6 +66,11 @@ spectral::Task WithSpeed(const System& system, spectral::Task task, std::optiona
   return task;
 }
 
+spectral::Setup WithTuning(spectral::Setup setup, const FusedTuning& tuning) {
+  setup.tuning = tuning;
+  return setup;
+}
+
 std::vector<Term> SquaredEigenvalues(const Scheme& scheme) {
   std::vector<Term> squares;
   for (const SplitRate& rate : scheme.rates) squares.push_back(Norm(rate.linear));
@@ -74,11 +79,11 @@ std::vector<Term> SquaredEigenvalues(const Scheme& scheme) {
 
 }  // namespace
 
-StepPlan::StepPlan(const System& system, Stepping settings)
+StepPlan::StepPlan(const System& system, Stepping settings, const FusedTuning& tuning)
     : stepping(std::move(settings)),
       scheme(CheckedScheme(system, stepping)),
       speed(SpeedOf(system, stepping)),
-      stage(system.setup, WithSpeed(system, scheme.task, speed)) {}
+      stage(WithTuning(system.setup, tuning), WithSpeed(system, scheme.task, speed)) {}
 
 Integrator::Integrator(const OpenclBackend& backend, const System& system, const StepPlan& plan,
                        spectral::Workspace& workspace, const DeviceMemory& state)
@@ -89,9 +94,10 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
       registers_{state},
       stage_(backend, plan.stage, workspace),
       eigenvalues_(SquaredEigenvalues(plan.scheme)) {
-  while (std::ssize(registers_) < plan.Registers()) {
-    registers_.push_back(
-        spectral::AllocateZeros(backend, "stage values", system.setup.StateBytes(system.fields.evolving)));
+  const std::size_t bytes = system.setup.StateBytes(system.fields.evolving);
+  for (int index = 1; index < plan.scheme.registers; ++index) {
+    // A register that is never stored is still bound as the input of launches that do not read it.
+    registers_.push_back(plan.Stores(index) ? spectral::AllocateZeros(backend, "stage values", bytes) : state);
   }
   if (const std::vector<Term>& tables = plan.scheme.tables; !tables.empty()) {
     registers_.resize(Scheme::kTableRegister);
@@ -250,7 +256,8 @@ void Integrator::Settle(const Clock& clock, bool has_arrived) {
   const bool symmetrizes = symmetrize_ && clock.steps % kStepsPerSymmetrizing == 0;
   // The host runs ahead of the device, but not so far that the queue grows or the clock misleads.
   const auto points = static_cast<std::int64_t>(system_.setup.state.TotalLength());
-  const bool waits = clock.steps % std::clamp<std::int64_t>((1 << 21) / points, 1, 128) == 0;
+  const std::int64_t points_ahead = backend_.Info().IsGpu() ? 1 << 23 : 1 << 21;
+  const bool waits = clock.steps % std::clamp<std::int64_t>(points_ahead / points, 1, 128) == 0;
   if (symmetrizes || waits || has_arrived) Flush();
   if (symmetrizes) (*symmetrize_)(registers_[0]);
   if (!waits) return;

@@ -13,9 +13,10 @@ namespace nablacl::solve {
 
 /// A stepper and its step control, planned for one system. Making one needs no device.
 struct StepPlan {
-  StepPlan(const System& system, Stepping settings);
+  StepPlan(const System& system, Stepping settings, const FusedTuning& tuning);
 
-  int Registers() const { return scheme.registers; }
+  /// Whether one of the scheme's registers needs memory.
+  bool Stores(int index) const { return index != scheme.task.scratch || stage.UsesRegister(index); }
 
   Stepping stepping;
   Scheme scheme;
@@ -32,12 +33,13 @@ class Integrator {
 
   /// May hold the step back, to launch it with later ones.
   void Step(Clock& clock, double limit);
+  /// Only the stages of one step, with no control of its size. It may hold them back too.
+  void RunStages(const Clock& clock, double start, double step);
   /// Launches what has been held back.
   void Flush() { stage_.Flush(); }
   const DeviceMemory& History() const { return registers_.at(1); }
 
  private:
-  void RunStages(const Clock& clock, double start, double step);
   double RunWithEstimate(const Clock& clock, double step);
   double RunWithinTolerance(Clock& clock, Landing& landing, double limit);
   double FirstStep(Clock& clock, double limit);

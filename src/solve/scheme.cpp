@@ -30,20 +30,27 @@ Tableau LawsonTableau(Term half) {
           .effect = {whole, half, one}};
 }
 
-// The first two slopes are read back from their stage values, which saves keeping a running sum.
+// The schemes of four stages keep two registers. After the second stage, register 0 holds what the last stage's input
+// needs besides the third slope, and register 1 the result so far. Their other inputs only pass through this one.
+constexpr int kPassing = StageWriter::kPassingRegister;
+
+// The linear part of a slope is known a stage early.
 void Rk4(StageWriter& r) {
   const Term dt = r.dt, y = r[0];
   r.Set(1, y + 0.5 * dt * r.Rate(0, 0));
-  r.Set(2, y + 0.5 * dt * r.Rate(1, 0.5));
-  const Term third = dt * r.Rate(2, 0.5);
-  r.Set(2, y + third);
-  r.Set(1, y + 1.0 / 3 * ((r[1] - y) + 2.0 * (r[2] - y) + third));
-  r.Set(0, r[1] + 1.0 / 6 * dt * r.Rate(2, 1));
+  const Term second = dt * r.Rate(1, 0.5), middle = y + 0.5 * second;
+  r.Pass(middle);
+  r.Set(0, y + r.z * middle);
+  r.Set(1, y + 1.0 / 3 * ((r[1] - y) + second + r.z * middle));
+  const Term third = dt * r.Nonlinear(kPassing, 0.5), end = r[0] + third;
+  r.Pass(end);
+  r.Set(1, r[1] + 1.0 / 3 * (third + 0.5 * r.z * end));
+  r.Set(0, r[1] + 1.0 / 6 * dt * r.Nonlinear(kPassing, 1));
 }
 
 Tableau Rk4Tableau(const StageWriter& r) {
   Tableau tableau = LawsonTableau(r.dt.Constant(1));
-  tableau.slope = &StageWriter::Rate;
+  tableau.is_explicit = true;
   return tableau;
 }
 
@@ -73,16 +80,14 @@ void Lsrk4(StageWriter& r) {
 // Lawson's.
 void Ifrk4(StageWriter& r) {
   const Term dt = r.dt, y = r[0], half = r.Exponential(0.5), whole = half * half;
-  Term n = dt * r.Nonlinear(0, 0);
-  r.Set(1, half * (y + 0.5 * n));
-  r.Set(2, whole * (y + 1.0 / 6 * n));
-  n = dt * r.Nonlinear(1, 0.5);
-  r.Set(1, half * y + 0.5 * n);
-  r.Set(2, r[2] + 1.0 / 3 * half * n);
-  n = dt * r.Nonlinear(1, 0.5);
-  r.Set(1, whole * y + half * n);
-  r.Set(2, r[2] + 1.0 / 3 * half * n);
-  r.Set(0, r[2] + 1.0 / 6 * dt * r.Nonlinear(1, 1));
+  r.Set(1, half * (y + 0.5 * dt * r.Nonlinear(0, 0)));
+  Term n = dt * r.Nonlinear(1, 0.5);
+  r.Pass(half * y + 0.5 * n);
+  r.Set(1, whole * y + 1.0 / 3 * half * ((r[1] - half * y) + n));
+  n = dt * r.Nonlinear(kPassing, 0.5);
+  r.Pass(whole * y + half * n);
+  r.Set(1, r[1] + 1.0 / 3 * half * n);
+  r.Set(0, r[1] + 1.0 / 6 * dt * r.Nonlinear(kPassing, 1));
 }
 
 Tableau Ifrk4Tableau(const StageWriter& r) { return LawsonTableau(r.Exponential(0.5)); }
@@ -114,18 +119,18 @@ Tableau Etdrk4Tableau(const StageWriter& r) {
 
 void Etdrk4(StageWriter& r) {
   const Tableau t = Etdrk4Tableau(r);
-  const Term dt = r.dt, y = r[0], q = t.a21, middle = t.b[1];
+  const Term dt = r.dt, y = r[0];
   Term n = dt * r.Nonlinear(0, 0);
-  r.Set(1, t.half * y + q * n);
-  r.Set(2, t.whole * y + t.b[0] * n);
-  n = dt * r.Nonlinear(1, 0.5);
-  r.Set(0, t.half * r[1] - (r[1] - t.half * y));  // the last stage's input, but for the third slope
-  r.Set(1, t.half * y + q * n);
-  r.Set(2, r[2] + middle * n);
-  n = dt * r.Nonlinear(1, 0.5);
-  r.Set(1, r[0] + t.a43 * n);
-  r.Set(2, r[2] + middle * n);
-  r.Set(0, r[2] + t.b[2] * dt * r.Nonlinear(1, 1));
+  r.Pass(t.half * y + t.a21 * n);
+  r.Set(1, n);
+  n = dt * r.Nonlinear(kPassing, 0.5);
+  r.Pass(t.half * y + t.a32 * n);
+  r.Set(0, t.whole * y + t.a41 * r[1]);
+  r.Set(1, t.whole * y + t.b[0] * r[1] + t.b[1] * n);
+  n = dt * r.Nonlinear(kPassing, 0.5);
+  r.Pass(r[0] + t.a43 * n);
+  r.Set(1, r[1] + t.b[1] * n);
+  r.Set(0, r[1] + t.b[2] * dt * r.Nonlinear(kPassing, 1));
 }
 
 void Etdab2(StageWriter& r) {

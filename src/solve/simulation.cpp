@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <cmath>
 #include <list>
+#include <utility>
 
 #include "expr/operands.hpp"
 #include "expr/parity.hpp"
 #include "nablacl/core/text.hpp"
 #include "solve/initial_state.hpp"
 #include "solve/summary.hpp"
+#include "solve/tuner.hpp"
 #include "spectral/device_arrays.hpp"
 
 namespace nablacl {
@@ -28,12 +30,17 @@ class Simulation::Implementation {
       : backend(problem.Backend()),
         system(problem),
         samples(problem.AllSamples()),
-        initial(system.setup, solve::InitialTask(system)) {
-    if (stepping) steps.emplace(system, *stepping);
+        initial(system.setup, solve::InitialTask(system)),
+        awaits_tuning(problem.Options().tune && stepping) {
+    Plan(stepping, system.setup.tuning);
+    if (stepping && !stepping->cfl && !stepping->tolerance) clock.next_step = *stepping->step;
+  }
+
+  void Plan(const std::optional<Stepping>& stepping, const FusedTuning& tuning) {
+    if (stepping) steps.emplace(system, *stepping, tuning);
     const solve::StepPlan* plan = steps ? &*steps : nullptr;
     memory = solve::MemoryNeedOf(system, initial, plan, samples.size());
     summary = solve::Summarize(system, plan, memory);
-    if (stepping && !stepping->cfl && !stepping->tolerance) clock.next_step = *stepping->step;
   }
 
   void CheckFits() const {
@@ -65,6 +72,8 @@ class Simulation::Implementation {
     started = false;
     CheckFits();
     for (const std::string& remark : summary.remarks) backend.Log(remark);
+    if (std::exchange(awaits_tuning, false))
+      Plan(Stepping(steps->stepping), solve::TuneStages(backend, system, *steps));
     const int fields = std::max(static_cast<int>(system.fields.stored.size()), 1);
     state = {spectral::AllocateZeros(backend, "state", system.setup.StateBytes(fields))};
     fill();
@@ -160,6 +169,7 @@ class Simulation::Implementation {
   solve::System system;
   std::vector<std::vector<double>> samples;
   spectral::TaskPlan initial;
+  bool awaits_tuning;
   std::optional<solve::StepPlan> steps;
   solve::MemoryNeed memory;
   SimulationSummary summary;

@@ -41,6 +41,11 @@ void StageWriter::Set(int index, Term value) {
   scheme_.registers = std::max(scheme_.registers, index + 1);
 }
 
+void StageWriter::Pass(Term value) {
+  Set(kPassingRegister, value);
+  scheme_.task.scratch = kPassingRegister;
+}
+
 // Elsewhere the transforms dwarf the cost of a coefficient, and a table would add traffic and memory.
 Term StageWriter::Tabulated(Term coefficient) const {
   if (system_.setup.state.dimensions > 1 || !coefficient.Uses(kUsesK)) return coefficient;

@@ -9,6 +9,8 @@ namespace nablacl::solve {
 /// Writes the stages of one stored field. All fields go through the same stages.
 class StageWriter {
  public:
+  static constexpr int kPassingRegister = 2;
+
   StageWriter(const System& system, Scheme& scheme, int field);
 
   /// Starts a stage, and gives the rate without its linear part.
@@ -19,6 +21,8 @@ class StageWriter {
   /// A register as the stage finds it.
   Term operator[](int index) const { return spectral::Modes(*system_.graph, {index, field_}); }
   void Set(int index, Term value);
+  /// Sets kPassingRegister, which is of no use but as the next stage's input. An engine may never store it.
+  void Pass(Term value);
 
   Term Exponential(double fraction) const;
   std::array<Term, 4> PhiOf(double fraction) const;

@@ -30,7 +30,8 @@ MemoryNeed MemoryNeedOf(const System& system, const spectral::TaskPlan& initial,
   const std::size_t state = setup.StateBytes(static_cast<int>(system.fields.stored.size()));
   const MemoryNeed start = NeedOf(initial, state + samples * setup.MostPoints() * setup.RealBytes(), state);
   if (steps == nullptr) return start;
-  const int stage_registers = steps->Registers() - 1 + (steps->speed ? 1 : 0);
+  int stage_registers = steps->speed ? 1 : 0;
+  for (int index = 1; index < steps->scheme.registers; ++index) stage_registers += steps->Stores(index) ? 1 : 0;
   const std::size_t tables = setup.StateBytes(static_cast<int>(steps->scheme.tables.size()));
   const MemoryNeed run =
       NeedOf(steps->stage, state + tables + stage_registers * setup.StateBytes(system.fields.evolving), state);

@@ -22,6 +22,11 @@ void CheckRanksAgree(const TaskPlan& plan) {
                                other - all.begin()));
 }
 
+bool Skips(const Launch& launch, const BufferUse& use) {
+  if (use.kind == BufferUse::Kind::kRegister) return launch.skips_registers;
+  return use.kind != BufferUse::Kind::kArray && (use.bytes == 0 || use.name == launch.skipped_buffer);
+}
+
 }  // namespace
 
 TaskPlan::TaskPlan(const Setup& setup, const Task& task)
@@ -39,6 +44,11 @@ BufferSizes TaskPlan::Sizes(BufferUse::Kind kind) const {
     }
   }
   return sizes;
+}
+
+bool TaskPlan::UsesRegister(int index) const {
+  const auto is_it = [&](const BufferUse& use) { return use.kind == BufferUse::Kind::kRegister && use.index == index; };
+  return std::ranges::any_of(rounds, [&](const RoundPlan& round) { return std::ranges::any_of(round.buffers, is_it); });
 }
 
 const DeviceMemory& Workspace::Reserve(const OpenclBackend& backend, const std::string& name, std::size_t bytes) {
@@ -115,13 +125,17 @@ CompiledTask::CompiledRound CompiledTask::Compile(const RoundPlan& plan, Workspa
   return round;
 }
 
-void CompiledTask::Bind(const CompiledRound& round, const Kernel& kernel, const RunArguments& arguments,
-                        int input) const {
+void CompiledTask::Bind(const CompiledRound& round, const Pass& pass, const RunArguments& arguments, int input) const {
+  const Kernel& kernel = pass.kernel;
   kernel.SetArgument(kVariant, arguments.variant);
   kernel.SetArgument(kDraw, arguments.draw);
   kernel.SetArgument(kTables, round.tables);
   unsigned index = kFirstBuffer;
   for (const auto& [use, memory] : round.bindings) {
+    if (Skips(pass.launch, use)) {
+      kernel.SetArgument(index++, cl::Buffer());
+      continue;
+    }
     switch (use.kind) {
       case BufferUse::Kind::kArray: kernel.SetArgument(index++, arguments.arrays[use.index]); break;
       case BufferUse::Kind::kRegister:
@@ -139,7 +153,8 @@ void CompiledTask::Bind(const CompiledRound& round, const Kernel& kernel, const 
 void CompiledTask::Execute(const CompiledRound& round, const RunArguments& arguments, int stages) {
   const bool ends_stage = &round == &rounds_.back(),
              ends_step = ends_stage && arguments.variant + 1 == std::ssize(inputs_);
-  for (const auto& [launch, kernel, spectrum, points, fft] : round.passes) {
+  for (const Pass& pass : round.passes) {
+    const auto& [launch, kernel, spectrum, points, fft] = pass;
     if (std::exchange(is_primed_, false) && launch.may_be_done) continue;
     switch (launch.kind) {
       case Launch::Kind::kInverseFft: fft->Inverse(*spectrum, *points); continue;
@@ -156,7 +171,7 @@ void CompiledTask::Execute(const CompiledRound& round, const RunArguments& argum
     is_primed_ = launch.chaining_part && !ends_step;
     if (launch.groups == 0) continue;
     // Updates name their registers outright, so in a chained launch only the inverse pass reads the input.
-    Bind(round, kernel, arguments, inputs_[arguments.variant + (is_primed_ && ends_stage ? 1 : 0)]);
+    Bind(round, pass, arguments, inputs_[arguments.variant + (is_primed_ && ends_stage ? 1 : 0)]);
     kernel.SetArgument(kPart, round.runs_stages ? stages : is_primed_ ? *launch.chaining_part : launch.part);
     backend_.Enqueue(kernel, {launch.groups * launch.width, launch.height}, {launch.width, launch.height});
   }

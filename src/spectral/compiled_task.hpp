@@ -23,6 +23,8 @@ struct TaskPlan {
 
   /// The largest size that any round asks for, for each buffer of one kind.
   BufferSizes Sizes(BufferUse::Kind kind) const;
+  /// Whether a kernel names the register, other than as its input.
+  bool UsesRegister(int index) const;
 
   Precision precision;
   Communicator communicator;
@@ -96,7 +98,7 @@ class CompiledTask {
   };
 
   CompiledRound Compile(const RoundPlan& plan, Workspace& workspace);
-  void Bind(const CompiledRound& round, const Kernel& kernel, const RunArguments& arguments, int input) const;
+  void Bind(const CompiledRound& round, const Pass& pass, const RunArguments& arguments, int input) const;
   void Execute(const CompiledRound& round, const RunArguments& arguments, int stages);
   void JoinReductions(const CompiledRound& round) const;
 

@@ -70,7 +70,9 @@ void AppendColumns(RoundBuilder& builder, int axis, int fields, int next_fields,
   builder.source.DefineList(positions, DigitReversal(radices));
   const std::vector<Macro> transform = AppendTransform(builder.source, name + "_fft", length, radices);
   const auto include = [&](const std::string& prefix, int own_fields, bool has_kernel) {
-    std::vector<Macro> macros = FusedPasses::ColumnMacros(axis, prefix);
+    // A round that follows itself needs no second copy of its inverse pass.
+    std::vector<Macro> macros =
+        FusedPasses::ColumnMacros(axis, prefix, prefix == "next" || (has_kernel && builder.Repeats()));
     macros.insert(macros.end(), transform.begin(), transform.end());
     macros.insert(macros.end(), {{"FIELDS", own_fields},
                                  {"NEXT_FIELDS", next_fields},
@@ -150,15 +152,14 @@ int UseScratch(RoundBuilder& builder, int workers, bool is_line) {
             array_pitch = (band[0].points / 2 + 1) | 1;
   const int array_lines = row_pitch * (2 + std::max(builder.inverses, builder.forwards));
   const int arrays = static_cast<int>(builder.StagedArrays().size());
-  const int scratch = std::max(array_lines + arrays * array_pitch, column_pitch * (1 + builder.forwards)) + 64;
+  const int scratch =
+      std::max(array_lines + arrays * array_pitch, column_pitch * (1 + std::max(builder.forwards, builder.Handed()))) +
+      64;
   builder.source.Define({{"SCRATCH_CELLS", scratch}, {"ARRAY_LINES", array_lines}, {"ARRAY_PITCH", array_pitch}});
   builder.UseBuffer({BufferUse::Kind::kWork, "scratch", "cplx", 0, builder.setup.CellBytes() * scratch * workers});
   builder.UseBuffer({BufferUse::Kind::kOwn, "counter", "int", 0, sizeof(int)});
   return row_pitch;
 }
-
-/// A round that follows itself needs no second copy of its inverse pass.
-bool Repeats(const RoundBuilder& builder) { return builder.successor == &builder.round; }
 
 void AddLaunches(RoundBuilder& builder, FusedPasses& passes, std::size_t groups) {
   const Setup& setup = builder.setup;
@@ -182,7 +183,7 @@ void AddLaunches(RoundBuilder& builder, FusedPasses& passes, std::size_t groups)
                                      : CeilDivide(share, setup.lanes));
   if (last > 0 && builder.forwards > 0) {
     Launch update{.kernel = "last_columns", .groups = groups, .part = kForward, .awaits_ranks = setup.shares_blocks};
-    if (passes.CarriedNext() > 0) update.chaining_part = kForward | (Repeats(builder) ? kInverse : kNextInverse);
+    if (passes.CarriedNext() > 0) update.chaining_part = kForward | (builder.Repeats() ? kInverse : kNextInverse);
     builder.AddLaunch(update);
   }
   if (last == 0 && builder.forwards > 0 && !passes.RunsStages()) builder.SweepModes();
@@ -217,7 +218,7 @@ void AddCpuPasses(RoundBuilder& builder) {
       setup.IsSplit() ? Layout(planes, {kZ, kField, kTile, kY}) : Layout(planes, {kField, kZ, kTile, kY}),
       Layout(rows, {kZ, kField, kTile, kY}),
       setup.Exchanges() ? passes.ExchangedChunk(workers * (last == 2 ? 1 : setup.lanes)) : share,
-      builder.only_feeds_successor && passes.CarriedNext() > 0);
+      (builder.only_feeds_successor || builder.Repeats()) && passes.CarriedNext() > 0);
   builder.source.Include({"cpu_results.cl"});
   const int row_pitch = UseScratch(builder, workers, is_line);
   const int columns = static_cast<int>(setup.ModeLayout(band).size / band[last].modes);
@@ -225,7 +226,7 @@ void AddCpuPasses(RoundBuilder& builder) {
   if (last == 2) AppendColumns(builder, 1, passes.Carried(1), 0, per_job);
   if (last > 0)
     AppendColumns(builder, last, builder.is_primed ? 0 : passes.Carried(last),
-                  Repeats(builder) ? 0 : passes.CarriedNext(), per_job);
+                  builder.Repeats() ? 0 : passes.CarriedNext(), per_job);
   is_line ? AppendLine(builder, row_pitch) : AppendRows(builder, row_pitch, passes);
   AddLaunches(builder, passes, workers);
 }

@@ -16,12 +16,15 @@ Staging StageLast(const Round& round, int axis) {
 
 FusedPasses::FusedPasses(RoundBuilder& builder)
     : builder_(builder), row_sources_(RoundBuilder::InverseOperands(builder.round)) {
-  for (int axis = builder.band.dimensions - 1; axis > 0; --axis) {
-    staging_[axis] = StageAxis(row_sources_, RoundBuilder::OddAxes(builder.round.inverses), axis);
+  const int last = builder.band.dimensions - 1;
+  if (builder.successor != nullptr && last > 0) next_ = StageLast(*builder.successor, last);
+  const bool may_part = builder.setup.shape == Shape::kGpu && last > 0 && (builder.Repeats() || CarriedNext() == 0);
+  builder.clusters =
+      may_part ? FindClusters(builder.schedule, builder.round, next_) : Clusters(builder.forwards, CarriedNext());
+  for (int axis = last; axis > 0; --axis) {
+    const Staging start = axis == last && builder.Repeats() ? Staging{next_.carried, next_.odd} : Staging{};
+    staging_[axis] = StageAxis(row_sources_, RoundBuilder::OddAxes(builder.round.inverses), axis, start);
     row_sources_ = staging_[axis].restored;
-  }
-  if (const Round* next = builder.successor; next != nullptr && builder.band.dimensions > 1) {
-    next_ = StageLast(*next, builder.band.dimensions - 1);
   }
 }
 
@@ -121,19 +124,24 @@ void FusedPasses::AppendShared(const Layout& planes, const Layout& rows, int chu
     const std::size_t lines = std::size_t{1} * band[2].points * (axis == 2 ? band[1].modes : band[1].points);
     builder_.CountTraffic(2 * lines * setup.CellsOf(band) * (Carried(axis) + builder_.forwards) / ranks);
   }
-  const bool paired = RowLength(band) < band[0].length;
-  source.Define({{"PLANES_LAYOUT", fmt::format("((Layout){})", planes.Code())},
-                 {"ROWS_LAYOUT", fmt::format("((Layout){})", rows.Code())},
-                 {"BLOCK", fmt::format("((index_t){})", block_->size)},
-                 {"OWNER_STRIDE", setup.shares_blocks ? "(RANKS * BLOCK)" : "BLOCK"},
-                 {"SHARES_BLOCKS", setup.shares_blocks},
-                 {"CHUNK", chunk},
-                 {"RUNS_STAGES", RunsStages()},
-                 {"HANDS_OVER", hands_over},
-                 {"PAIRED", paired},
-                 {"ROW_LENGTH", RowLength(band)},
-                 {"ROW_ROOTS", source.Roots(RowLength(band) + 1, band[0].length)},
-                 {"FORWARD_SCALE", source.RealCode((paired ? 0.5 : 1) / static_cast<double>(band.TotalLength()))}});
+  const bool twins = setup.shape == Shape::kGpu && HasTwins(setup, band);
+  const int length = twins ? band[0].length : RowLength(band);
+  const bool paired = length < band[0].length;
+  source.Define(
+      {{"PLANES_LAYOUT", fmt::format("((Layout){})", planes.Code())},
+       {"ROWS_LAYOUT", fmt::format("((Layout){})", rows.Code())},
+       {"BLOCK", fmt::format("((index_t){})", block_->size)},
+       {"OWNER_STRIDE", setup.shares_blocks ? "(RANKS * BLOCK)" : "BLOCK"},
+       {"SHARES_BLOCKS", setup.shares_blocks},
+       {"CHUNK", chunk},
+       {"RUNS_STAGES", RunsStages()},
+       {"HANDS_OVER", hands_over},
+       {"REPEATS", builder_.Repeats()},
+       {"PAIRED", paired},
+       {"TWIN", twins ? band[1].points / 2 : 0},
+       {"ROW_LENGTH", length},
+       {"ROW_ROOTS", paired ? source.Roots(length + 1, band[0].length) : 0},
+       {"FORWARD_SCALE", source.RealCode((paired || twins ? 0.5 : 1) / static_cast<double>(band.TotalLength()))}});
   source.Include({"fused_buffers.cl"});
   for (int axis = band.dimensions - 1; axis > 0; --axis) {
     const bool is_done = builder_.is_primed && axis == band.dimensions - 1;
@@ -152,8 +160,8 @@ void FusedPasses::AppendShared(const Layout& planes, const Layout& rows, int chu
   if (RunsStages()) builder_.RunWholeStages();
 }
 
-std::vector<Macro> FusedPasses::ColumnMacros(int axis, const std::string& prefix) {
-  const std::string of = prefix == "next" ? prefix : std::string{AxisName(axis)};
+std::vector<Macro> FusedPasses::ColumnMacros(int axis, const std::string& prefix, bool of_successor) {
+  const std::string of = of_successor ? "next" : std::string{AxisName(axis)};
   return {{"NAME(suffix)", prefix + "_##suffix"},
           {"ALONG", axis},
           {"SOURCE", "source_" + of},

@@ -29,13 +29,13 @@ class FusedPasses {
   int ExchangedChunk(int unit) const;
 
   /// Appends the buffers, the expressions and the ends of the row transform.
-  /// If `hands_over`, the successor's first inverse pass takes this round's transforms before they are stored.
+  /// If `hands_over`, the successor's first inverse pass takes this round's results before they are stored.
   void AppendShared(const Layout& planes, const Layout& rows, int chunk, bool hands_over = false);
   /// Calls `add` for the launches of each chunk of this rank's planes or rows. Meanwhile the next one arrives from the
   /// other ranks, and the one before goes back.
   void AddChunks(const std::function<void(int first, int count)>& add);
-  /// The macros of fused_column.cl, for functions whose names start with `prefix`: "next" for the successor's pass.
-  static std::vector<Macro> ColumnMacros(int axis, const std::string& prefix);
+  /// The macros of fused_column.cl, for functions whose names start with `prefix`.
+  static std::vector<Macro> ColumnMacros(int axis, const std::string& prefix, bool of_successor);
 
  private:
   int ExchangedFields() const;

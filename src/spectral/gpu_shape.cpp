@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
 
 #include "nablacl/core/text.hpp"
 
@@ -20,17 +22,21 @@ bool IsSmall(const Band& band) { return band.TotalLength() <= (band.dimensions =
 
 /// The first of the ways to exchange, then of the numbers of lines, then of the elements, that fits the device.
 /// Narrower accesses than `full_lines` cost more than exchanging real and imaginary parts in turn.
-std::optional<GroupShape> Fit(const Setup& setup, int length, FusedTuning::Pass wish, int full_lines, int most_parts,
+std::optional<GroupShape> Fit(const Setup& setup, int length, FusedTuning::Pass wish, int full_lines, int teams,
                               const std::function<int(int threads)>& preferred_lines) {
   const std::size_t most_items = std::min(
       {setup.device.max_work_group_size, setup.device.max_work_item_sizes[0], setup.device.max_work_item_sizes[1]});
   for (int elements = wish.elements; elements <= kMostElements; elements *= 2) {
-    GroupShape shape{.length = length, .line = ShareLine(length, elements), .real_bytes = setup.RealBytes()};
+    GroupShape shape{
+        .length = length, .teams = teams, .line = ShareLine(length, elements, teams), .real_bytes = setup.RealBytes()};
+    if (shape.line.radices.empty()) return std::nullopt;
     for (shape.lines = wish.lines > 0 ? wish.lines : preferred_lines(shape.line.threads); shape.lines > 0;
          shape.lines /= 2) {
       if (static_cast<std::size_t>(shape.lines) * shape.line.threads > most_items) continue;
       shape.interleave = full_lines > 0 ? shape.lines : 1;
       const bool is_narrow = shape.lines <= std::max({full_lines, wish.lines, 1});
+      // Sections of columns pay only while each work-item has the registers to hold one section back.
+      const int most_parts = full_lines == 0 ? kMostRowParts : shape.lines * shape.line.threads <= 512 ? 4 : 2;
       for (shape.parts = 1; shape.parts <= (is_narrow ? most_parts : 1); shape.parts *= 2) {
         // The compiler takes a little local memory for itself.
         if (shape.LocalBytes() + 64 <= setup.device.local_memory_bytes) return shape;
@@ -56,18 +62,55 @@ int StreamingElements(const Setup& setup, int length) {
 int HoldingElements(const Setup& setup, const Band& band, int length, int fields) {
   const int room = RoomFor(setup, fields);
   if (IsSmall(band) || room < 8 || (fields > 4 && setup.RealBytes() == 4)) return 4;
-  return room >= 32 && length >= (fields == 1 ? 32 * static_cast<int>(setup.CellBytes()) : 1024) ? 16 : 8;
+  const int long_from = fields == 1 ? 32 * static_cast<int>(setup.CellBytes()) : band.dimensions == 3 ? 512 : 1024;
+  return room >= 32 && length >= long_from ? 16 : 8;
 }
 
-int RowElements(const Setup& setup, const Band& band, int fields) {
-  const int length = RowLength(band), room = RoomFor(setup, fields);
+std::size_t StagesOf(int length, int elements, int teams = 1) {
+  const std::size_t stages = ShareLine(length, elements, teams).radices.size();
+  return stages > 0 ? stages : SIZE_MAX;
+}
+
+/// Radix 16 pays where it saves a stage, for the fields of up to 48 complex numbers a work-item.
+bool WantsRadix16(const Setup& setup, int length, int fields, int teams) {
+  return fields <= 3 && RoomFor(setup, fields) >= 16 && StagesOf(length, 16, teams) < StagesOf(length, 8, teams);
+}
+
+int TeamsFor(const Setup& setup, const Band& band, int length, int fields) {
+  if (IsSmall(band) || fields <= 4) return 1;
+  const int teams = fields > 6 ? 2 : 1, halved = static_cast<int>(CeilDivide(fields, 2 * teams));
+  const bool saves_stage = band.dimensions == 3 && (setup.RealBytes() == 8 || length > 512) && halved <= 3 &&
+                           StagesOf(length, 16, 2 * teams) < StagesOf(length, 8, teams);
+  return saves_stage ? 2 * teams : teams;
+}
+
+int RowElements(const Setup& setup, const Band& band, int length, int fields, int teams) {
+  const int room = RoomFor(setup, fields);
   if (room < 3) return 8;  // they are stashed anyway
   if (length <= 64 || (IsSmall(band) && length <= 1024) || room < 8 || fields > 8) return 4;
-  const auto stages = [&](int elements) { return ShareLine(length, elements).radices.size(); };
   // A long row fills a compute unit by itself, and the fewer its work-items the more registers each may have.
-  const bool is_long = length >= 2048 && (room >= 24 || length > 2048) && band.dimensions > 1;
-  if (is_long || (!IsSmall(band) && fields > 1 && room >= 32 && stages(16) < stages(8))) return 16;
-  return room >= 12 && ShareLine(length, 12).threads * 12 == length && stages(12) <= stages(8) ? 12 : 8;
+  const bool is_long = length >= 2048 && (room >= 24 || length > 2048);
+  if (band.dimensions > 1 && (is_long || (!IsSmall(band) && WantsRadix16(setup, length, fields, teams)))) return 16;
+  const bool fits_12 = room >= 12 && ShareLine(length, 12, teams).threads * 12 == length;
+  return fits_12 && StagesOf(length, 12, teams) <= StagesOf(length, 8, teams) ? 12 : 8;
+}
+
+std::optional<GroupShape> FitRows(const Setup& setup, const Band& band, int length, int fields, int teams) {
+  const int own_fields = static_cast<int>(CeilDivide(fields, teams));
+  FusedTuning::Pass wish = setup.tuning.rows;
+  wish.lines *= teams;
+  if (wish.elements == 0) wish.elements = RowElements(setup, band, length, own_fields, teams);
+  std::optional<GroupShape> shape = Fit(setup, length, wish, 0, teams, [&](int threads) {
+    constexpr int kItems = 64;
+    return band.dimensions == 1 ? 1 : teams * std::max(1, kItems / teams / threads);
+  });
+  if (!shape) return shape;
+  const std::size_t item_bytes = own_fields * setup.CellBytes() * shape->line.slots;
+  if (own_fields > 1 &&
+      (item_bytes > kRegisterBytes * 4 / 3 || item_bytes * shape->line.threads * teams > kGroupRegisterBytes))
+    shape->stash = own_fields <= 6 ? Stash::kSome : Stash::kAll;
+  shape->batch = shape->stash != Stash::kNone ? 1 : wish.split > 0 ? wish.split : shape->line.slots <= 4 ? 6 : 3;
+  return shape;
 }
 
 }  // namespace
@@ -89,7 +132,7 @@ int GroupShape::TilePairs() const {
       elements = std::max(elements, length + length / padding.every * padding.size);
     }
   }
-  return static_cast<int>(CeilDivide(std::size_t{1} * elements * interleave, parts));
+  return static_cast<int>(CeilDivide(elements, parts)) * interleave;
 }
 
 std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int axis, int updated,
@@ -116,7 +159,7 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
   std::optional<GroupShape> shape;
   for (int split = std::max(wish.split, 1); split <= kMostSplit && split < length; ++split) {
     const auto fitted =
-        length % split == 0 ? Fit(setup, length / split, wish, full_lines, 2, preferred_lines) : std::nullopt;
+        length % split == 0 ? Fit(setup, length / split, wish, full_lines, 1, preferred_lines) : std::nullopt;
     if (!fitted) continue;
     shape = fitted;
     shape->split = split;
@@ -126,27 +169,35 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
 }
 
 std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields) {
-  FusedTuning::Pass wish = setup.tuning.rows;
-  if (wish.elements == 0) wish.elements = RowElements(setup, band, fields);
-  std::optional<GroupShape> shape = Fit(setup, RowLength(band), wish, 0, kMostRowParts, [&](int threads) {
-    constexpr int kItems = 64;
-    return band.dimensions == 1 ? 1 : std::max(1, kItems / threads);
-  });
-  if (!shape) return shape;
-  const std::size_t item_bytes = fields * setup.CellBytes() * shape->line.slots;
-  shape->stashes =
-      fields > 1 && (item_bytes > kRegisterBytes * 4 / 3 || item_bytes * shape->line.threads > kGroupRegisterBytes);
-  shape->batch = shape->stashes ? 1 : wish.split > 0 ? wish.split : shape->line.slots <= 4 ? 6 : 3;
-  return shape;
+  const int length = HasTwins(setup, band) ? band[0].length : RowLength(band);
+  const int wanted = setup.tuning.teams > 0 ? setup.tuning.teams : TeamsFor(setup, band, length, fields);
+  for (int teams = band.dimensions > 1 ? static_cast<int>(std::bit_floor<unsigned>(std::min(wanted, fields))) : 1;
+       teams > 1; teams /= 2) {
+    const std::optional<GroupShape> shape = FitRows(setup, band, length, fields, teams);
+    if (shape && shape->lines % teams == 0 && shape->stash == Stash::kNone) return shape;
+  }
+  return FitRows(setup, band, length, fields, 1);
+}
+
+int ReadsAhead(const Setup& setup, const GroupShape& shape, int fields, int reads) {
+  constexpr int kSlots = 2;
+  const bool has_room =
+      fields <= 4 && (fields * shape.line.slots + (kSlots + 1) * reads) * setup.CellBytes() <= kRegisterBytes;
+  return has_room ? kSlots : 0;
+}
+
+// A transform of the whole length takes twice the work-items, and gains nothing on the long rows of 2-D grids.
+bool HasTwins(const Setup& setup, const Band& band) {
+  return band.dimensions == 3 && band[1].length == band[1].points && band[1].points % 2 == 0 &&
+         setup.tuning.twins.value_or(band[0].length <= 1024);
 }
 
 bool ChainsOnGpu(const Setup& setup, const Band& band, int next_fields) {
   // The chained pass takes its fields in turn, which pays only while launches or cache misses cost more.
-  const bool is_short = band.TotalLength() <= (band.dimensions == 3     ? 1 << 24
-                                               : setup.RealBytes() == 4 ? 1 << 20
-                                                                        : 1 << 18);
-  return setup.tuning.chain.value_or(
-      is_short && (next_fields == 1 || band.dimensions == 2 || (setup.RealBytes() == 4 && next_fields <= 6)));
+  const bool is_single = setup.RealBytes() == 4;
+  const bool pays = band.dimensions == 3 ? next_fields <= 6 && band[2].length <= 1024
+                                         : band.TotalLength() <= (is_single ? 1 << 20 : 1 << 18);
+  return setup.tuning.chain.value_or(pays);
 }
 
 std::string WhyNotOnGpu(const Setup& setup, const Band& band) {

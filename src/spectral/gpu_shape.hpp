@@ -15,15 +15,19 @@ struct Padding {
   int size = 0;
 };
 
+/// How many fields of a row wait in private memory, for lack of registers.
+enum class Stash { kNone, kSome, kAll };
+
 struct GroupShape {
-  int length = 1;        ///< of the transform within a group
-  int split = 1;         ///< groups that share a column
-  int batch = 1;         ///< the most fields of a row that go through each stage together
-  bool stashes = false;  ///< whether the fields of a row wait in private memory, for lack of registers
+  int length = 1;  ///< of the transform within a group
+  int split = 1;   ///< groups that share a column
+  int batch = 1;   ///< the most fields of a row that go through each stage together
+  int teams = 1;   ///< of work-items, which share the fields of a row; each counts among `lines`
+  Stash stash = Stash::kNone;
   SharedLine line;
   int lines = 1;       ///< in a work-group
   int interleave = 1;  ///< lines that alternate in local memory: all of a group of columns, but no rows
-  /// 2 if real and imaginary parts are exchanged in turn, which halves the local memory. The longest rows take more
+  /// 2 if real and imaginary parts are exchanged in turn, which halves the local memory. The longest lines take more
   /// turns, section by section.
   int parts = 1;
   std::size_t real_bytes = 0;
@@ -40,11 +44,17 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
                                        FusedTuning::Pass wish);
 std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields);
 
+/// For how many slots an update of `fields` transforms has the state's loads under way, if a mode takes `reads`.
+int ReadsAhead(const Setup& setup, const GroupShape& shape, int fields, int reads);
+
 /// Whether the last forward pass should go on with an inverse pass of `next_fields` fields.
 bool ChainsOnGpu(const Setup& setup, const Band& band, int next_fields);
 
 /// The length of the complex transform that serves a real row.
 inline int RowLength(const Band& band) { return band[0].length % 2 == 0 ? band[0].length / 2 : band[0].length; }
+
+/// Whether two rows share a transform along x.
+bool HasTwins(const Setup& setup, const Band& band);
 
 /// Empty if every line of the band fits a work-group.
 std::string WhyNotOnGpu(const Setup& setup, const Band& band);

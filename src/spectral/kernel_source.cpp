@@ -27,6 +27,7 @@ KernelSource::KernelSource(const Setup& setup) : setup_(setup) {
   std::iota(iota.begin(), iota.end(), 0);
   Define({{"REAL", OpenclTypeOf(setup.precision)},
           {"LANES", setup.lanes},
+          {"NEWTON_RECIPROCAL", setup.shape == Shape::kGpu && setup.precision == Precision::kDouble},
           {"DIMENSIONS", setup.grid.Dimensions()},
           {"RANKS", setup.share.ranks},
           {"RUN_CELLS", std::max(setup.share.run / setup.lanes, 1)},

@@ -42,7 +42,7 @@ std::vector<int> ChooseRadices(int length, int most) {
   return best.value();
 }
 
-SharedLine ShareLine(int length, int elements) {
+SharedLine ShareLine(int length, int elements, int teams) {
   constexpr int kLargestRadix = 16;
   SharedLine best;
   std::optional<std::tuple<int, int, int>> best_cost;
@@ -58,6 +58,7 @@ SharedLine ShareLine(int length, int elements) {
       slots = std::max(slots, held);
       work += held * threads;
     }
+    if (teams > 1 && (radices.size() == 1 || slots % (teams * radices.back()) != 0)) return;
     const std::tuple cost(work, threads, std::reduce(radices.begin(), radices.end()));
     if (best_cost && *best_cost <= cost) return;
     best_cost = cost;

@@ -21,8 +21,9 @@ struct SharedLine {
   int slots = 1;  ///< the complex numbers that each holds
 };
 
-/// Work-items hold up to `elements` numbers each, or one butterfly if that is more.
-SharedLine ShareLine(int length, int elements);
+/// Work-items hold up to `elements` numbers each, or one butterfly if that is more. Each of several `teams` gets an
+/// equal share of the last stage's butterflies; if no radices allow that, there are none.
+SharedLine ShareLine(int length, int elements, int teams = 1);
 
 /// Where an in-place transform by decimation in frequency leaves each result.
 std::vector<int> DigitReversal(const std::vector<int>& radices);

@@ -62,7 +62,7 @@ RoundBuilder::RoundBuilder(const Setup& engine_setup, const Schedule& task_sched
   source.DefineList("kScalarIndices", indices);
   source.NoteExtent(2 * MakeBand(setup.grid, round.space).TotalLength());
   source.Include({"noise.cl", "arrays.cl", "reductions.cl"});
-  UseBuffer({BufferUse::Kind::kOwn, "scalars", "real", 0, (schedule.scalars.size() + 1) * setup.RealBytes()});
+  UseBuffer({BufferUse::Kind::kOwn, "scalars", "real", 0, schedule.scalars.size() * setup.RealBytes()});
 }
 
 std::vector<Term> RoundBuilder::InverseOperands(const Round& of) {
@@ -130,8 +130,7 @@ void RoundBuilder::RunWholeStages() {
 
 RoundPlan RoundBuilder::Finish() {
   constexpr std::size_t kMostParameters = 400;
-  UseBuffer(
-      {BufferUse::Kind::kWork, "partials", "real", 0, (partials_ * round.reductions.size() + 1) * setup.RealBytes()});
+  UseBuffer({BufferUse::Kind::kWork, "partials", "real", 0, partials_ * round.reductions.size() * setup.RealBytes()});
   if (plan_.buffers.size() + plan_.uniforms.size() > kMostParameters) {
     throw InputError(
         fmt::format("the expressions need over {} distinct parameters and arrays at once", kMostParameters));

@@ -7,6 +7,7 @@
 #include "nablacl/backend/range.hpp"
 #include "nablacl/fft/fft_spec.hpp"
 #include "parallel/exchange.hpp"
+#include "spectral/clusters.hpp"
 #include "spectral/kernel_source.hpp"
 #include "spectral/schedule.hpp"
 
@@ -42,6 +43,9 @@ struct Launch {
   std::size_t groups = 1;
   int width = 1, height = 1;  ///< of a work-group
   int part = 0;               ///< an argument of every kernel; its meaning is the kernel's
+  /// What the kernel does not touch: the registers, and one work buffer. Each buffer adds to the cost of a launch.
+  bool skips_registers = false;
+  std::string skipped_buffer;
   bool awaits_ranks = false;  ///< whether all ranks must finish their earlier work first
   /// Whether it is the first inverse pass, which the launch before it may have done already.
   bool may_be_done = false;
@@ -76,9 +80,16 @@ class RoundBuilder {
 
   /// Appends `cplx NAME(PARAMETERS, int field, Mode m)`. `carried` is the function that finds carried fields.
   void AppendSource(std::string_view name, const std::vector<Term>& fields, std::string_view carried = "");
-  /// Appends `cplx hand_over(PARAMETERS, int field, Mode m, const cplx* values)`: like a source, but it takes this
-  /// round's forward transforms from `values`, and they are not stored.
+  /// Appends `cplx hand_over(PARAMETERS, int field, Mode m, const cplx* values)`: like a source, but it takes from
+  /// `values` this round's forward transforms or, if the round repeats, the next stage's input. They are not stored,
+  /// unless something else reads them.
   void AppendHandOver(const std::vector<Term>& fields);
+  /// How many values that takes.
+  int Handed() const { return handed_.value_or(0); }
+  /// Whether the round is its own successor: it is a whole stage, and another follows.
+  bool Repeats() const { return successor == &round; }
+  /// The most that the update of one mode loads.
+  int MostReads() const { return most_reads_; }
   /// Appends pointwise() and update(), and what visits them.
   void AppendExpressions();
 
@@ -122,6 +133,7 @@ class RoundBuilder {
   const Band band;
   const int inverses, forwards;
   KernelSource source;
+  Clusters clusters;           ///< of the update, if a pass can part it
   bool stages_arrays = false;  ///< see kernels/spectral/cpu_arrays.cl
 
  private:
@@ -135,7 +147,8 @@ class RoundBuilder {
   std::string ReadArray(const std::string& name);
   std::string WriteArray(const std::string& name, const std::string& value);
   std::string CoordinateCode(int axis) const;
-  std::string UpdateBlock(const std::vector<Assignment>& assignments);
+  std::string UpdateBlock(std::size_t variant, std::vector<std::string>& reads);
+  std::string StoreTemporaries();
   void AppendChoice(const std::vector<Term>& fields, const expr::Emitter::Loader& loader);
   void AppendPointwise();
   void AppendUpdate();
@@ -146,7 +159,8 @@ class RoundBuilder {
   RoundPlan plan_;
   std::vector<StagedArray> staged_;
   std::size_t partials_ = 0;
-  bool hands_over_ = false;
+  std::optional<int> handed_;
+  int most_reads_ = 1;
   bool has_short_pointwise_ = false;
 };
 

@@ -113,8 +113,12 @@ void RoundBuilder::AppendSource(std::string_view name, const std::vector<Term>& 
 
 void RoundBuilder::AppendHandOver(const std::vector<Term>& fields) {
   source.Append("\nINLINE cplx hand_over(PARAMETERS, int field, Mode m, const cplx* values) {\n");
-  AppendChoice(fields, [&](Term term) { return LoadAtMode(term, "", true); });
-  hands_over_ = true;
+  handed_ = Repeats() ? 0 : forwards;
+  AppendChoice(fields, [&](Term term) -> Loaded {
+    if (!Repeats() || !term.Is(Op::kModes) || SlotOf(term).buffer != Slot::kInput) return LoadAtMode(term, "", true);
+    handed_ = std::max(*handed_, SlotOf(term).field + 1);
+    return fmt::format("values[{}]", SlotOf(term).field);
+  });
 }
 
 /// The body of a function that returns field number `field`.
@@ -175,40 +179,6 @@ void RoundBuilder::AppendPointwise() {
   source.Include({"point.cl"});
   has_short_pointwise_ = is_plain && (stages_arrays || (round.stores.empty() && round.outputs.empty())) &&
                          std::ranges::count(emitter.Statements(), '\n') < 64;
-}
-
-/// All loads come before the first store, so a register can be both read and written.
-std::string RoundBuilder::UpdateBlock(const std::vector<Assignment>& assignments) {
-  Emitter emitter(setup.precision, [&](Term term) { return LoadAtMode(term, "", true); });
-  std::string results;
-  for (const auto& [target, term] : assignments) {
-    const std::string value = emitter.Complex(term);
-    source.NoteExtent(setup.ModeLayout(setup.state, target.field + 1).size);
-    results += fmt::format("  {}[address(STATE, {}, m)] = without_padding(STATE, m, {});\n", Register(target.buffer),
-                           target.field, value);
-  }
-  for (std::size_t r = 0; round.SumsModes() && r < round.reductions.size(); ++r) {
-    results += fmt::format("  terms[{}] = {};\n", r, emitter.Real(round.reductions[r][0]));
-  }
-  return "{\n" + emitter.Statements() + results + "}\n";
-}
-
-void RoundBuilder::AppendUpdate() {
-  std::string body = round.SumsModes() ? UpdateBlock({}) : "";
-  for (int f = 0; f < forwards; ++f) {
-    if (hands_over_ || !schedule.temporaries.contains(round.forwards[f])) continue;
-    const Term forward = round.forwards[f];
-    Emitter emitter(setup.precision, [&](Term term) { return LoadAtMode(term, "", true); });
-    const std::string value = emitter.Complex(forward->arguments.size() > 1 ? forward + forward[1] : forward);
-    body += fmt::format("{{\n{}  {}[address(FULL, 0, m)] = {};\n}}\n", emitter.Statements(), Temporary(forward), value);
-  }
-  if (band != setup.state && !round.variants.empty()) body += "  if (!is_in_band(STATE, m)) return;\n";
-  for (std::size_t variant = 0; variant < round.variants.size(); ++variant) {
-    if (variant + 1 < round.variants.size()) body += fmt::format("if (variant == {}) ", variant);
-    body += UpdateBlock(round.variants[variant]) + (variant + 1 < round.variants.size() ? "else " : "");
-  }
-  source.Append(
-      fmt::format("\nINLINE void update(PARAMETERS, Mode m, const cplx* values, lanes* terms) {{\n{}}}\n", body));
 }
 
 void RoundBuilder::AppendExpressions() {

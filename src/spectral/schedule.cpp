@@ -144,8 +144,17 @@ bool OnlyFeedsNextRound(const Schedule& schedule, std::size_t index) {
   return round.variants.empty() && index + 1 < schedule.rounds.size();
 }
 
+bool IsReadAgain(const Schedule& schedule, std::size_t variant, Slot target) {
+  const auto& variants = schedule.rounds.front().variants;
+  for (std::size_t later = variant + 1; later < variants.size(); ++later) {
+    if (std::ranges::count(DirectlyUsed(ValuesOf({variants[later]}), Op::kModes), target, SlotOf) > 0) return true;
+    if (std::ranges::count(variants[later], target, &Assignment::target) > 0) return false;
+  }
+  return target.buffer != schedule.scratch;
+}
+
 Schedule MakeSchedule(const Task& task) {
-  Schedule schedule{.inputs = task.inputs};
+  Schedule schedule{.inputs = task.inputs, .scratch = task.scratch};
   const std::vector<std::pair<int, Term>> outputs = StoredOutputs(task);
   std::vector<Term> roots = ValuesOf(task.variants);
   roots.insert(roots.end(), task.scalars.begin(), task.scalars.end());

@@ -28,9 +28,10 @@ struct Round {
 
 struct Schedule {
   std::vector<Round> rounds;
-  std::vector<int> inputs;   ///< as in the task
-  TermMap<int> scalars;      ///< where each reduction's result lies
-  TermMap<int> temporaries;  ///< a number for each Forward or Stored node that a later round reads
+  std::vector<int> inputs;     ///< as in the task
+  std::optional<int> scratch;  ///< as in the task
+  TermMap<int> scalars;        ///< where each reduction's result lies
+  TermMap<int> temporaries;    ///< a number for each Forward or Stored node that a later round reads
 };
 
 /// The round whose first inverse pass can be joined to the last forward pass of round `index`, if any: the next one or,
@@ -39,6 +40,9 @@ const Round* SuccessorOf(const Schedule& schedule, std::size_t index);
 
 /// Whether nothing but the next round's inverse transforms reads the forward transforms of round `index`.
 bool OnlyFeedsNextRound(const Schedule& schedule, std::size_t index);
+
+/// For a schedule of one round: whether anything but the next stage's inverse transforms reads what `variant` assigns.
+bool IsReadAgain(const Schedule& schedule, std::size_t variant, Slot target);
 
 /// Orders a task into the fewest rounds that its nesting allows.
 Schedule MakeSchedule(const Task& task);

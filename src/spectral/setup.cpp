@@ -95,7 +95,9 @@ Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, D
   } else if (grid.Dimensions() > 1) {
     // Whole cache lines, unless their padding would cost more than they gain.
     const int line = kLineBytes / static_cast<int>(CellBytes());
-    tile = RoundUp(state[0].modes, line) > 1.03 * RoundUp(state[0].modes, line / 2) ? line / 2 : line;
+    tile = RoundUp(state[0].modes, line) > (grid.Dimensions() == 3 ? 1.1 : 1.03) * RoundUp(state[0].modes, line / 2)
+               ? line / 2
+               : line;
     if (tuning.row_bytes > 0)
       tile = std::clamp(tuning.row_bytes / static_cast<int>(CellBytes()), 1, WidestCellOrTile(*this));
   }

@@ -30,8 +30,7 @@ Form Decompose(Term wanted, int axis) {
   return parts;
 }
 
-Staging Assemble(const std::vector<Form>& fields, const std::vector<int>& odd, Graph& graph) {
-  Staging staging;
+Staging Assemble(const std::vector<Form>& fields, const std::vector<int>& odd, Graph& graph, Staging staging) {
   for (std::size_t i = 0; i < fields.size(); ++i) {
     Term sum = graph.Constant(0);
     for (const auto& [part, factor] : fields[i]) {
@@ -52,7 +51,7 @@ Staging Assemble(const std::vector<Form>& fields, const std::vector<int>& odd, G
 
 }  // namespace
 
-Staging StageAxis(const std::vector<Term>& wanted, const std::vector<int>& odd, int axis) {
+Staging StageAxis(const std::vector<Term>& wanted, const std::vector<int>& odd, int axis, const Staging& start) {
   if (wanted.empty()) return {};
   Graph& graph = *wanted.front()->graph;
   std::vector<Form> split;
@@ -70,7 +69,7 @@ Staging StageAxis(const std::vector<Term>& wanted, const std::vector<int>& odd, 
         std::ranges::all_of(split[i], [&](const auto& part) { return needed_alone.contains(part.first); });
     if (!is_free) sparing[i] = {{wanted[i], graph.Constant(1)}};
   }
-  const Staging first = Assemble(sparing, odd_here, graph), second = Assemble(split, odd_here, graph);
+  const Staging first = Assemble(sparing, odd_here, graph, start), second = Assemble(split, odd_here, graph, start);
   return second.carried.size() < first.carried.size() ? second : first;
 }
 

@@ -14,6 +14,7 @@ struct Staging {
   std::vector<Term> restored;  ///< each wanted field, in terms of Modes({Slot::kCarried, index})
 };
 
-Staging StageAxis(const std::vector<Term>& wanted, const std::vector<int>& odd, int axis);
+/// `start` may give the carried fields of an earlier result in another order.
+Staging StageAxis(const std::vector<Term>& wanted, const std::vector<int>& odd, int axis, const Staging& start = {});
 
 }  // namespace nablacl::spectral

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct Slot {
   static constexpr int kMostRegisters = 8;
   static constexpr int kInput = kMostRegisters;  ///< the register that the variant reads; see Task::inputs
   static constexpr int kCarried = kInput + 1;    ///< the results of an earlier pass of the same transform
+
+  bool operator==(const Slot&) const = default;
 
   int buffer = 0;
   int field = 0;
@@ -60,6 +63,8 @@ struct Task {
   std::vector<std::vector<Assignment>> variants;
   /// For each variant, the register that Slot::kInput stands for. Several variants run in turn, as stages.
   std::vector<int> inputs = {0};
+  /// A register that nothing reads once the last variant has run.
+  std::optional<int> scratch;
   /// Uniform terms for the host to read.
   std::vector<Term> scalars;
   /// Pointwise terms, each with the index of the array that receives it.

@@ -39,6 +39,7 @@ BOOST_AUTO_TEST_CASE(FilesAsPeopleWriteThemMeanTheSame) {
     utf16 += {c, '\0'};
   }
   const Settings clean = Overridden({});
+  BOOST_TEST((!clean.tune && Overridden({"tune=true"}).tune));
   BOOST_TEST(clean.grid.Length(1) == 2 * std::numbers::pi);
   for (const std::string& text :
        {windows, utf16, clean.resolved, "---\n" + std::string(kClean) + "---\n", Edited("0.001", "1e-3"),
@@ -47,7 +48,7 @@ BOOST_AUTO_TEST_CASE(FilesAsPeopleWriteThemMeanTheSame) {
         Edited("[16, 16]", "[2**4,\"16.\"]"), Edited("[16, 16]", "[16,16]"), Edited("[16, 16]", "[&n 16, *n]"),
         Edited("[2*pi, 2*pi]", "2*pi"), Edited("[sin(y), 0]", "\n    - sin(y)\n    - 0"),
         Edited("[sin(y), 0]", "{initial: [sin(y), 0], complex: No}"), Edited("nu*lap(u)", ">\n    nu *\n    lap(u)"),
-        Edited("time:", "precision: Double\nengine: AUTO\noutput:\ntime:\n  stepper: ETDRK4"),
+        Edited("time:", "precision: Double\nengine: AUTO\ntune: yes\noutput:\ntime:\n  stepper: ETDRK4"),
         Edited("time:\n  step: 0.5", "short: &short {step: 0.5, end: 9}\ntime:\n  <<: *short"),
         Edited("time:\n  step: 0.5", "x-lists: [&a {step: 0.5}, &b {step: 9}]\ntime:\n  <<: [*a, *b]")}) {
     const Settings settings = ParseSettings(text, "a.yaml");

@@ -5,7 +5,7 @@ find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 add_library(engine_cases OBJECT engines_test.cpp language_test.cpp operator_test.cpp)
 nablacl_configure_target(engine_cases)
 target_link_libraries(engine_cases PUBLIC nablacl_test_main nablacl::spectral FFTW::Double)
-nablacl_add_test(engines LIBRARIES engine_cases)
+nablacl_add_test(engines SOURCES shapes_test.cpp LIBRARIES engine_cases)
 if(TARGET nablacl_mpi)
   nablacl_add_mpi_test(ranks SOURCES ranks_test.cpp LIBRARIES engine_cases)
   nablacl_run_on_ranks(ranks 2 --run_test=engines/AgreeOnAnUnevenGrid)
@@ -19,7 +19,7 @@ target_include_directories(solve_test SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 # Oclgrind reports races and stray accesses on its output, not in its exit status.
 find_program(OCLGRIND oclgrind REQUIRED)
 add_test(NAME engines_oclgrind
-  COMMAND ${OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:engines_test> --run_test=engines/GpuShapeHasNoRace)
+  COMMAND ${OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:engines_test> --run_test=engines/GpuShapeHasNoRace:shapes/ClustersHaveNoRace)
 set_tests_properties(engines_oclgrind PROPERTIES
   ENVIRONMENT "NABLACL_CACHE_DIR=off;NABLACL_DEVICE=auto" FAIL_REGULAR_EXPRESSION "data race;Invalid (read|write);divergence")
 

@@ -37,6 +37,19 @@ BOOST_AUTO_TEST_CASE(RootsAreRoundedOnce) {
   }
 }
 
+void CheckFits(const Setup& setup) {
+  const Band& band = setup.state;
+  for (const GroupShape& shape : {ShapeRows(setup, band, 6).value(), ShapeRows(setup, band, 12).value(),
+                                  ShapeColumns(setup, band, band.dimensions - 1, 3, {}).value()}) {
+    const std::vector<int>& radices = shape.line.radices;
+    BOOST_REQUIRE(std::reduce(radices.begin(), radices.end(), 1, std::multiplies()) == shape.length);
+    BOOST_REQUIRE(shape.line.threads * shape.line.slots >= shape.length);
+    BOOST_REQUIRE(shape.teams == 1 || shape.line.slots % (shape.teams * radices.back()) == 0);
+    BOOST_REQUIRE(shape.lines * shape.line.threads <= static_cast<int>(setup.device.max_work_group_size));
+    BOOST_REQUIRE(shape.LocalBytes() <= setup.device.local_memory_bytes);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(EverySmoothLengthFitsEveryVendor) {
   for (const DeviceInfo& device : {Gpu(1024, 48 << 10), Gpu(256, 32 << 10)}) {
     for (std::size_t points = 4; points <= 8192; ++points) {
@@ -45,15 +58,8 @@ BOOST_AUTO_TEST_CASE(EverySmoothLengthFitsEveryVendor) {
         BOOST_TEST_INFO_SCOPE(points << " points, " << NameOf(precision) << ", " << device.max_work_group_size
                                      << " items");
         const Basis basis = points % 2 == 0 ? Basis::kSine : Basis::kFourier;  // whichever makes the rows longest
-        const Setup setup(Grid({points, points}, {1}, {0}, {basis}), 2, {precision, Engine::kFused}, device);
-        for (const GroupShape& shape :
-             {ShapeRows(setup, setup.state, 6).value(), ShapeColumns(setup, setup.state, 1, 3, {}).value()}) {
-          const std::vector<int>& radices = shape.line.radices;
-          BOOST_REQUIRE(std::reduce(radices.begin(), radices.end(), 1, std::multiplies()) == shape.length);
-          BOOST_REQUIRE(shape.line.threads * shape.line.slots >= shape.length);
-          BOOST_REQUIRE(shape.lines * shape.line.threads <= static_cast<int>(device.max_work_group_size));
-          BOOST_REQUIRE(shape.LocalBytes() <= device.local_memory_bytes);
-        }
+        CheckFits(Setup(Grid({points, points}, {1}, {0}, {basis}), 2, {precision, Engine::kFused}, device));
+        CheckFits(Setup(Grid({points, 64, points}, {1}), 2, {precision, Engine::kFused}, device));
       }
     }
   }

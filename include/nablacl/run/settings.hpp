@@ -75,6 +75,7 @@ struct Settings {
   std::string device = "auto";
   Precision precision = Precision::kDouble;
   Engine engine = Engine::kAuto;
+  bool tune = false;
   Grid grid;
   std::optional<double> dealias_degree;
   std::vector<ParameterSettings> parameters;

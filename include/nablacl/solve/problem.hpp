@@ -20,6 +20,8 @@ struct ProblemOptions {
   FusedTuning tuning;
   /// Its ranks share the grid. Each states the same problem, and makes the same calls to the Simulation.
   Communicator communicator;
+  /// Whether a Simulation on one GPU starts by timing shapes of its passes, or takes the winner from the disk cache.
+  bool tune = false;
 };
 
 struct FieldOptions {

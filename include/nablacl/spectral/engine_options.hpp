@@ -38,6 +38,8 @@ struct FusedTuning {
   std::optional<bool> chain;            ///< whether the last forward pass goes on with the next inverse pass
   bool always_exchange = false;         ///< even between CPU ranks that could read each other's memory
   Pass first_inverse, middle, rows, last_forward;
+  std::optional<bool> twins;  ///< whether two rows of a field share a transform along x, in 3-D and in the GPU shape
+  int teams = 0;              ///< sets of work-items that share the fields of a row
 };
 
 struct EngineOptions {

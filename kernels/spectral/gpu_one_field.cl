@@ -1,0 +1,32 @@
+// The GPU passes along y or z in which a work-group has one field: all but the update.
+// Given: what gpu_column_slots.cl needs, and CHOOSE(n, call), which calls a macro with field number n as a constant.
+
+#if IS_INVERSE
+INLINE void NAME(finish)(PARAMETERS, local real* tile, Place p, cplx (*v)[SLOTS]) {
+  NAME(transform)(v, tile, p, tables);
+  UNROLL for (int s = 0; s < SLOTS; ++s) {
+    const int point = element_in(LINE, EXIT_RADIX, p.t, s) * SPLIT + p.residue;
+    if (!is_held(LINE, EXIT_RADIX, p.t, s) || is_beyond(AXIS, point)) continue;
+    *NAME(point)(ARGUMENTS, p.field, p.cell, point, p.outer, p.slab) = swapped((*v)[s]);
+  }
+}
+
+INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
+  cplx v[SLOTS];
+  // In a loop over many fields, a compiler would leave the choice to each load, and so make them wait for each other.
+#define LOAD(field) NAME(load)(ARGUMENTS, v, p, field)
+  CHOOSE(p.field, LOAD);
+#undef LOAD
+  NAME(finish)(ARGUMENTS, tile, p, &v);
+}
+#else
+INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
+  cplx v[SLOTS];
+  NAME(load)(ARGUMENTS, v, p, p.field);
+  NAME(transform)(&v, tile, p, tables);
+  UNROLL for (int s = 0; s < SLOTS; ++s) {
+    if (NAME(stores)(p, s))
+      *in_planes(ARGUMENTS, p.field, NAME(result_at)(p, s)) = NAME(result)(ARGUMENTS, p, p.field, s, v[s]);
+  }
+}
+#endif
