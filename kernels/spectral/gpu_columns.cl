@@ -5,7 +5,7 @@
 // The group is flat because PoCL runs a work-item twice in one of width 1, before a loop with barriers.
 kernel GROUP((LINES * THREADS), 1) void NAME(columns)(KERNEL_PARAMETERS) {
   local pair shared[TILE_PAIRS];
-  const uint item = get_local_id(0), w = item % LINES, tiles = BAND.layout.cells / LINES;
+  const uint item = get_local_id(0) % (LINES * THREADS), w = item % LINES, tiles = BAND.layout.cells / LINES;
   const uint group = (IS_INVERSE && ALONG == DIMENSIONS - 1 ? group_from_the_end() : get_group_id(0)) / SPLIT;
   Place p = {item / LINES % THREADS, cell_in_own(rank, group % tiles * LINES + w), group / tiles % FIELDS,
              group / tiles / FIELDS};

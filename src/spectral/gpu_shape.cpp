@@ -35,8 +35,9 @@ std::optional<GroupShape> Fit(const Setup& setup, int length, FusedTuning::Pass 
       if (static_cast<std::size_t>(shape.lines) * shape.line.threads > most_items) continue;
       shape.interleave = full_lines > 0 ? shape.lines : 1;
       const bool is_narrow = shape.lines <= std::max({full_lines, wish.lines, 1});
-      // Sections of columns pay only while each work-item has the registers to hold one section back.
-      const int most_parts = full_lines == 0 ? kMostRowParts : shape.lines * shape.line.threads <= 512 ? 4 : 2;
+      // Sections of columns pay only for few work-items, and only in double precision.
+      const bool has_sections = shape.lines * shape.line.threads <= 512 && shape.real_bytes == 8;
+      const int most_parts = full_lines == 0 ? kMostRowParts : has_sections ? 4 : 2;
       for (shape.parts = 1; shape.parts <= (is_narrow ? most_parts : 1); shape.parts *= 2) {
         // The compiler takes a little local memory for itself.
         if (shape.LocalBytes() + 64 <= setup.device.local_memory_bytes) return shape;
@@ -79,7 +80,7 @@ bool WantsRadix16(const Setup& setup, int length, int fields, int teams) {
 int TeamsFor(const Setup& setup, const Band& band, int length, int fields) {
   if (IsSmall(band) || fields <= 4) return 1;
   const int teams = fields > 6 ? 2 : 1, halved = static_cast<int>(CeilDivide(fields, 2 * teams));
-  const bool saves_stage = band.dimensions == 3 && (setup.RealBytes() == 8 || length > 512) && halved <= 3 &&
+  const bool saves_stage = band.dimensions == 3 && (setup.RealBytes() == 8 || length >= 512) && halved <= 3 &&
                            StagesOf(length, 16, 2 * teams) < StagesOf(length, 8, teams);
   return saves_stage ? 2 * teams : teams;
 }
@@ -153,7 +154,11 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
   const int fewest_lines = is_narrow ? std::min(16 / cell_bytes, setup.tile) : sector_lines;
   const auto preferred_lines = [&](int threads) {
     int lines = IsSmall(band) && band.dimensions == 2 ? sector_lines : setup.tile;
-    while (lines > fewest_lines && lines * threads > most_items) lines /= 2;
+    // The inverse pass that follows an update wants half a cache line, if that takes no more than 256 work-items.
+    const auto is_too_wide = [&] {
+      return lines * threads > (!is_narrow && lines <= full_lines ? std::max(most_items, 256) : most_items);
+    };
+    while (lines > fewest_lines && is_too_wide()) lines /= 2;
     return lines;
   };
   std::optional<GroupShape> shape;
@@ -180,10 +185,10 @@ std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fi
 }
 
 int ReadsAhead(const Setup& setup, const GroupShape& shape, int fields, int reads) {
-  constexpr int kSlots = 2;
-  const bool has_room =
-      fields <= 4 && (fields * shape.line.slots + (kSlots + 1) * reads) * setup.CellBytes() <= kRegisterBytes;
-  return has_room ? kSlots : 0;
+  // In single precision a second slot would cost more in resident groups than it gains.
+  const int slots = setup.RealBytes() == 8 ? 2 : 1;
+  const std::size_t bytes = (fields * shape.line.slots + (slots + 1) * reads) * setup.CellBytes();
+  return fields <= 4 && bytes <= kRegisterBytes * setup.RealBytes() / 8 ? slots : 0;
 }
 
 // A transform of the whole length takes twice the work-items, and gains nothing on the long rows of 2-D grids.
