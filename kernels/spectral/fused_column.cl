@@ -1,5 +1,5 @@
 // The ends of a transform along y or z, for both shapes. It is included once for each pass.
-// Given: NAME(), ALONG (1 or 2), SOURCE, SOURCE_ODD.
+// Given: NAME(), ALONG (1 or 2), SOURCE, SOURCE_ODD, TWIN.
 #define AXIS (ALONG == 2 ? Z_AXIS : Y_AXIS)
 
 // `outer` is the y mode of a z column, or the plane of a y column.

@@ -1,9 +1,11 @@
 // The GPU pass along x: to the grid points, through the pointwise terms and back, all in registers.
 // Given: INVERSE, FORWARD (transforms), slot_mode(), slot_input() and store_row() (their ends), LINE, PARTS, THREADS,
 // LINES (in a group), SLOTS, TILE_PAIRS, POINT_RADIX, CHUNK_GROUPS, INVERSE_BATCH and FORWARD_BATCH (the fields that
-// each call transforms). Where the fields are too many for the registers, TEAMS of work-items take them in turn, and
-// join for the stage beside the points. If that is not enough, the pass STASHES: it loads each field only when its turn
-// comes, and some wait in private memory. With STASHES == 2 all do, in loops that are not unrolled.
+// each call transforms).
+//
+// Where the fields are too many for the registers, TEAMS of work-items share them out, and join for the stage beside
+// the points. If that is not enough, the pass STASHES: it loads each field only when its turn comes, and some wait in
+// private memory. With STASHES == 2 all do, in loops that are not unrolled.
 #if STASHES == 2
 #define STASH_UNROLL NO_UNROLL
 #else

@@ -105,7 +105,7 @@ Knobs FindFastest(const OpenclBackend& backend, const System& system, const Step
       least = seconds;
       best = knobs;
     } catch (const OutOfMemoryError&) {  // it needs one more copy of the state
-    } catch (const BuildError&) {        // it needs more registers or local memory than the device has
+    } catch (const OpenclError&) {       // it needs more registers or local memory than the device has
     }
   };
   for (const Search& search : Searches()) {

@@ -67,16 +67,17 @@ int HoldingElements(const Setup& setup, const Band& band, int length, int fields
   return room >= 32 && length >= long_from ? 16 : 8;
 }
 
-std::size_t StagesOf(int length, int elements, int teams = 1) {
+std::size_t StagesOf(int length, int elements, int teams) {
   const std::size_t stages = ShareLine(length, elements, teams).radices.size();
   return stages > 0 ? stages : SIZE_MAX;
 }
 
-/// Radix 16 pays where it saves a stage, for the fields of up to 48 complex numbers a work-item.
+/// Radix 16 pays where it saves a stage, and leaves a work-item no more than 48 numbers.
 bool WantsRadix16(const Setup& setup, int length, int fields, int teams) {
   return fields <= 3 && RoomFor(setup, fields) >= 16 && StagesOf(length, 16, teams) < StagesOf(length, 8, teams);
 }
 
+/// Teams keep a work-item at six fields, or at three where that lets radix 16 save a stage.
 int TeamsFor(const Setup& setup, const Band& band, int length, int fields) {
   if (IsSmall(band) || fields <= 4) return 1;
   const int teams = fields > 6 ? 2 : 1, halved = static_cast<int>(CeilDivide(fields, 2 * teams));
@@ -176,8 +177,8 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
 std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields) {
   const int length = HasTwins(setup, band) ? band[0].length : RowLength(band);
   const int wanted = setup.tuning.teams > 0 ? setup.tuning.teams : TeamsFor(setup, band, length, fields);
-  for (int teams = band.dimensions > 1 ? static_cast<int>(std::bit_floor<unsigned>(std::min(wanted, fields))) : 1;
-       teams > 1; teams /= 2) {
+  const unsigned most = band.dimensions > 1 ? std::min(wanted, fields) : 1;
+  for (auto teams = static_cast<int>(std::bit_floor(most)); teams > 1; teams /= 2) {
     const std::optional<GroupShape> shape = FitRows(setup, band, length, fields, teams);
     if (shape && shape->lines % teams == 0 && shape->stash == Stash::kNone) return shape;
   }
@@ -198,7 +199,8 @@ bool HasTwins(const Setup& setup, const Band& band) {
 }
 
 bool ChainsOnGpu(const Setup& setup, const Band& band, int next_fields) {
-  // The chained pass takes its fields in turn, which pays only while launches or cache misses cost more.
+  // The chained pass takes its fields in turn, in few and narrow groups. That must cost less than the launch and the
+  // loads that it saves.
   const bool is_single = setup.RealBytes() == 4;
   const bool pays = band.dimensions == 3 ? next_fields <= 6 && band[2].length <= 1024
                                          : band.TotalLength() <= (is_single ? 1 << 20 : 1 << 18);
