@@ -5,6 +5,8 @@
 #include <sys/file.h>
 
 #include <cerrno>
+#include <chrono>
+#include <thread>
 
 namespace nablacl::run {
 namespace {
@@ -47,7 +49,7 @@ void Folder::Claim(const Settings& settings, bool restart) {
   } else if (!fs::exists(path_ / kLockFile) && !fs::exists(path_ / kCheckpointFile)) {
     throw InputError(fmt::format("cannot restart: there is no {}", (path_ / kCheckpointFile).native()));
   }
-  Lock();
+  Lock(restart);
   // A run that was killed before its first checkpoint has written nothing, and simply starts again.
   if (restart && fs::exists(path_ / kCheckpointFile)) return;
   const std::optional<std::string> clash = FirstClash(settings, path_);
@@ -78,11 +80,15 @@ void Folder::Create(const Settings& settings) {
   throw InputError(message);
 }
 
-void Folder::Lock() {
+void Folder::Lock(bool waits) {
   // The system drops the lock however the process ends. A file system without locks answers with another error.
   lock_.emplace(path_ / kLockFile, O_RDWR | O_CREAT);
-  if (flock(lock_->Descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw InputError(fmt::format("{} is in use by another run", path_.native()));
+  // A process that has been killed can outlive its launcher for a moment, while its GPU driver cleans up.
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(waits ? 5 : 0);
+  while (flock(lock_->Descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (std::chrono::steady_clock::now() >= deadline)
+      throw InputError(fmt::format("{} is in use by another run", path_.native()));
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
 }
 

@@ -33,7 +33,7 @@ class Folder {
  private:
   void Claim(const Settings& settings, bool restart);
   void Create(const Settings& settings);
-  void Lock();
+  void Lock(bool waits);
 
   io::Path path_;
   bool created_ = false;
