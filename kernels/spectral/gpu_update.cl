@@ -19,11 +19,12 @@ INLINE void NAME(take_over)(PARAMETERS, cplx* next, cplx (*values)[MODE_VALUES],
 
 INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
   cplx v[FORWARDS][SLOTS], old[SLOTS + READS_AHEAD][MOST_READS], values[SLOTS][MODE_VALUES];
+  // The last field's loads are under way during the transform before it, and the state's first during its own.
   UNROLL for (int f = 0; f < FORWARDS; ++f) {
-    if (kForwardCluster[f] == CLUSTER) NAME(load)(ARGUMENTS, v[f], p, f);
+    if (kForwardCluster[f] == CLUSTER && (f != LAST_FORWARD || f < 2)) NAME(load)(ARGUMENTS, v[f], p, f);
   }
   UNROLL for (int f = 0; f < FORWARDS; ++f) {
-    // The first loads of the state are under way during the last transform.
+    if (f + 1 == LAST_FORWARD && f > 0) NAME(load)(ARGUMENTS, v[f + 1], p, f + 1);
     UNROLL for (int s = 0; s < READS_AHEAD; ++s) {
       if (f == LAST_FORWARD && NAME(stores)(p, s)) read_modes(ARGUMENTS, CLUSTER, NAME(result_at)(p, s), old[s]);
     }

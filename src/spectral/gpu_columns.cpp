@@ -38,11 +38,14 @@ Launch AppendColumns(RoundBuilder& builder, const ColumnPass& pass, const GroupS
   KernelSource& source = builder.source;
   const std::vector<int>& radices = shape.line.radices;
   const int length = shape.length * shape.split;
+  // PoCL runs a work-item twice in a group of width 1, before a loop with barriers.
+  const int width = shape.lines > 1 ? shape.lines : shape.line.threads;
   const bool is_last = pass.axis == builder.band.dimensions - 1;
   for (const Macro& macro : FusedPasses::ColumnMacros(pass.axis, pass.prefix, pass.fields == 0))
     macros.push_back(macro);
   macros.insert(macros.end(), {{"IS_INVERSE", pass.is_inverse},
                                {"FIELDS", pass.fields},
+                               {"GROUP_WIDTH", width},
                                {"LINE_LENGTH", shape.length},
                                {"SPLIT", shape.split},
                                {"SPLIT_ROOTS", shape.split > 1 ? source.Roots(length, length) : 0},
@@ -53,7 +56,8 @@ Launch AppendColumns(RoundBuilder& builder, const ColumnPass& pass, const GroupS
   const std::size_t tiles = builder.setup.ModeLayout(builder.band).extents.cells / shape.lines;
   return {.kernel = pass.prefix + "_columns",
           .groups = tiles * shape.split * pass.fields,
-          .width = shape.lines * shape.line.threads,
+          .width = width,
+          .height = shape.lines * shape.line.threads / width,
           .skips_registers = !is_last,
           .skipped_buffer = pass.axis == 2 ? "rows" : "",
           .may_be_done = is_last && pass.is_inverse};
