@@ -42,7 +42,8 @@ INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
   }
 #if NEXT_FIELDS > 0
   barrier(CLK_GLOBAL_MEM_FENCE);  // the column is overwritten in place
-  NO_UNROLL for (int n = 0; n < part * NEXT_FIELDS; ++n) {
+  // A round that only feeds the next always goes on, and knowing that saves registers.
+  NO_UNROLL for (int n = 0; n < (HANDS_OVER && !REPEATS ? 1 : part) * NEXT_FIELDS; ++n) {
     cplx next[SLOTS];
     CHOOSE(n, TAKE);
     next_finish(ARGUMENTS, tile, p, &next);

@@ -63,8 +63,10 @@ int StreamingElements(const Setup& setup, int length) {
 int HoldingElements(const Setup& setup, const Band& band, int length, int fields) {
   const int room = RoomFor(setup, fields);
   if (IsSmall(band) || room < 8 || (fields > 4 && setup.RealBytes() == 4)) return 4;
-  const int long_from = fields == 1 ? 32 * static_cast<int>(setup.CellBytes()) : band.dimensions == 3 ? 512 : 1024;
-  return room >= 32 && length >= long_from ? 16 : 8;
+  if (fields == 1) return room >= 32 && length >= 32 * static_cast<int>(setup.CellBytes()) ? 16 : 8;
+  // With a factor 3 in the length, radix 16 leaves too many slots idle.
+  const bool is_long = length >= 1024 || (band.dimensions == 3 && length >= 512 && length % 3 != 0);
+  return room >= 32 && is_long ? 16 : 8;
 }
 
 std::size_t StagesOf(int length, int elements, int teams) {
@@ -186,10 +188,10 @@ std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fi
 }
 
 int ReadsAhead(const Setup& setup, const GroupShape& shape, int fields, int reads) {
-  // In single precision a second slot would cost more in resident groups than it gains.
-  const int slots = setup.RealBytes() == 8 ? 2 : 1;
-  const std::size_t bytes = (fields * shape.line.slots + (slots + 1) * reads) * setup.CellBytes();
-  return fields <= 4 && bytes <= kRegisterBytes * setup.RealBytes() / 8 ? slots : 0;
+  // Few small numbers leave room for a second group on the compute unit, which gains more than a second slot.
+  const int slots = setup.RealBytes() == 4 && shape.line.slots <= 8 ? 1 : 2;
+  return fields <= 4 && (fields * shape.line.slots + (slots + 1) * reads) * setup.CellBytes() <= kRegisterBytes ? slots
+                                                                                                                : 0;
 }
 
 // A transform of the whole length takes twice the work-items, and gains nothing on the long rows of 2-D grids.
