@@ -20,6 +20,12 @@ constexpr int kMostRowParts = 8;
 /// A small grid cannot fill the device, so its time is that of one work-item: short is better than frugal.
 bool IsSmall(const Band& band) { return band.TotalLength() <= (band.dimensions == 3 ? 1 << 18 : 1 << 17); }
 
+/// Sections of columns pay only for few work-items, and only in double precision.
+int MostParts(const GroupShape& shape, bool is_row) {
+  if (is_row) return kMostRowParts;
+  return shape.lines * shape.line.threads <= 512 && shape.real_bytes == 8 ? 4 : 2;
+}
+
 /// The first of the ways to exchange, then of the numbers of lines, then of the elements, that fits the device.
 /// Narrower accesses than `full_lines` cost more than exchanging real and imaginary parts in turn.
 std::optional<GroupShape> Fit(const Setup& setup, int length, FusedTuning::Pass wish, int full_lines, int teams,
@@ -35,10 +41,8 @@ std::optional<GroupShape> Fit(const Setup& setup, int length, FusedTuning::Pass 
       if (static_cast<std::size_t>(shape.lines) * shape.line.threads > most_items) continue;
       shape.interleave = full_lines > 0 ? shape.lines : 1;
       const bool is_narrow = shape.lines <= std::max({full_lines, wish.lines, 1});
-      // Sections of columns pay only for few work-items, and only in double precision.
-      const bool has_sections = shape.lines * shape.line.threads <= 512 && shape.real_bytes == 8;
-      const int most_parts = full_lines == 0 ? kMostRowParts : has_sections ? 4 : 2;
-      for (shape.parts = 1; shape.parts <= (is_narrow ? most_parts : 1); shape.parts *= 2) {
+      const int most_parts = is_narrow ? MostParts(shape, full_lines == 0) : 1;
+      for (shape.parts = 1; shape.parts <= most_parts; shape.parts *= 2) {
         // The compiler takes a little local memory for itself.
         if (shape.LocalBytes() + 64 <= setup.device.local_memory_bytes) return shape;
       }
@@ -155,15 +159,15 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
   // In 2-D there are few columns, and an update gains more from many groups than from wide ones.
   const bool is_narrow = updated > 0 && band.dimensions == 2;
   const int fewest_lines = is_narrow ? std::min(16 / cell_bytes, setup.tile) : sector_lines;
+  // The inverse pass that follows an update wants half a cache line, if that takes no more than 256 work-items.
+  const int most_items_up_to_full = is_narrow ? most_items : std::max(most_items, 256);
   const auto preferred_lines = [&](int threads) {
     int lines = IsSmall(band) && band.dimensions == 2 ? sector_lines : setup.tile;
-    // The inverse pass that follows an update wants half a cache line, if that takes no more than 256 work-items.
-    const auto is_too_wide = [&] {
-      return lines * threads > (!is_narrow && lines <= full_lines ? std::max(most_items, 256) : most_items);
-    };
-    while (lines > fewest_lines && is_too_wide()) lines /= 2;
+    while (lines > fewest_lines && lines * threads > (lines <= full_lines ? most_items_up_to_full : most_items))
+      lines /= 2;
     return lines;
   };
+  const int enough_lines = wish.lines > 0 ? wish.lines : is_narrow ? 1 : sector_lines;
   std::optional<GroupShape> shape;
   for (int split = std::max(wish.split, 1); split <= kMostSplit && split < length; ++split) {
     const auto fitted =
@@ -171,7 +175,7 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
     if (!fitted) continue;
     shape = fitted;
     shape->split = split;
-    if (shape->lines >= (wish.lines > 0 ? wish.lines : is_narrow ? 1 : sector_lines)) break;
+    if (shape->lines >= enough_lines) break;
   }
   return shape;
 }

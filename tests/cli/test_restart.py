@@ -1,3 +1,4 @@
+import fcntl
 import random
 import shutil
 import signal
@@ -149,3 +150,16 @@ def test_a_checkpoint_of_format_1_still_restarts(tmp_path):
     rows = table("out/diagnostics.csv")
     assert list(rows["step"]) == [125, 150]
     np.testing.assert_allclose(rows["square"], np.exp([-2.5, -3]) / 2, rtol=1e-13)
+
+
+def test_a_restart_waits_for_a_dying_run_to_release_the_folder(tmp_path):
+    out = tmp_path / "out"
+    run(HEAT, out, "time.end=1")
+    with (out / ".lock").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        process = start(HEAT, out, "time.end=2", restart=True)
+        time.sleep(1)
+        assert checkpoint_time(out) == 1
+    said = process.communicate()[0]
+    assert process.returncode == 0, said
+    assert checkpoint_time(out) == 2
