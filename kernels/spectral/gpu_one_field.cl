@@ -11,6 +11,7 @@ INLINE void NAME(finish)(PARAMETERS, local real* tile, Place p, cplx (*v)[SLOTS]
   }
 }
 
+#if FIELDS > 0
 INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
   cplx v[SLOTS];
   // In a loop over many fields, a compiler would leave the choice to each load, and so make them wait for each other.
@@ -19,6 +20,7 @@ INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
 #undef LOAD
   NAME(finish)(ARGUMENTS, tile, p, &v);
 }
+#endif
 #else
 INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
   cplx v[SLOTS];

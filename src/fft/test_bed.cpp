@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <chrono>
 #include <cmath>
+
+#include "core/timing.hpp"
 
 namespace nablacl::fft {
 namespace {
@@ -73,18 +74,15 @@ void TestBed::Check(const Transform& transform, std::string_view provider) {
 }
 
 double TestBed::Seconds(const Transform& transform) {
-  const auto time = [&](int repeats) {
-    const auto start = std::chrono::steady_clock::now();
+  const auto round_trips = [&](int repeats) {
     for (int i = 0; i < repeats; ++i) {
       Run(transform, kSignal);
       Run(transform, kSpectrum);
     }
     backend_.Finish();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / (2 * repeats);
   };
-  constexpr double kSampleSeconds = 0.0005;
-  const int repeats = static_cast<int>(std::ceil(kSampleSeconds / time(1)));
-  return std::min({time(repeats), time(repeats), time(repeats)});
+  constexpr double kSampleSeconds = 0.001;
+  return LeastSeconds(kSampleSeconds, round_trips) / 2;
 }
 
 void TestBed::Run(const Transform& transform, Side from) {

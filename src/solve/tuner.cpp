@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
-#include <chrono>
-#include <cmath>
 #include <set>
 #include <sstream>
 
+#include "core/timing.hpp"
 #include "spectral/device_arrays.hpp"
 
 namespace nablacl::solve {
@@ -69,24 +67,20 @@ std::string SourceOf(const StepPlan& plan) {
   return source;
 }
 
-/// The least of three timings, on a state of zeros.
+/// On a state of zeros, after one step to warm up.
 double StepSeconds(const OpenclBackend& backend, const System& system, const StepPlan& plan) {
   const int fields = static_cast<int>(system.fields.stored.size());
   spectral::Workspace workspace;
   Integrator integrator(backend, system, plan, workspace,
                         spectral::AllocateZeros(backend, "state to tune on", system.setup.StateBytes(fields)));
-  const auto time = [&](int steps) {
-    const auto start = std::chrono::steady_clock::now();
+  const auto run = [&](int steps) {
     for (int step = 0; step < steps; ++step) integrator.RunStages({.steps = step}, 0, 1);
     integrator.Flush();
     backend.Finish();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / steps;
   };
+  run(1);
   constexpr double kSampleSeconds = 0.02;
-  time(1);
-  const double first = time(1);
-  const int steps = static_cast<int>(std::ceil(kSampleSeconds / first));
-  return std::min({first, time(steps), time(steps)});
+  return LeastSeconds(kSampleSeconds, run);
 }
 
 /// Goes through the searches in turn, each from the best knobs so far.

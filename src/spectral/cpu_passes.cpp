@@ -124,7 +124,7 @@ Macro MoveArrays(const RoundBuilder& builder, bool written) {
 }
 
 void AppendRows(RoundBuilder& builder, int pitch, const FusedPasses& passes) {
-  const int length = RowLength(builder.band);
+  const int length = RowLength(builder.setup, builder.band);
   // The pointwise work holds one butterfly of every field in registers.
   const std::vector<int> radices =
       RadicesOf(length, std::clamp(16 / std::max({builder.inverses, builder.forwards, 1}), 2, kLargestRadix));
@@ -144,7 +144,7 @@ void AppendRows(RoundBuilder& builder, int pitch, const FusedPasses& passes) {
 /// Gives each core room for its lines, and returns the pitch of those along x.
 int UseScratch(RoundBuilder& builder, int workers, bool is_line) {
   const Band& band = builder.band;
-  const int lanes = builder.setup.lanes, row_cells = RowLength(band) / (is_line ? lanes : 1);
+  const int lanes = builder.setup.lanes, row_cells = RowLength(builder.setup, band) / (is_line ? lanes : 1);
   // Odd pitches keep neighbouring lines in different sets of the cache.
   const int row_pitch =
       std::max(row_cells + row_cells / 32 + 1, is_line ? row_cells + lanes : builder.setup.CellsOf(band) * lanes) | 1;

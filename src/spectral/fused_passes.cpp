@@ -124,8 +124,8 @@ void FusedPasses::AppendShared(const Layout& planes, const Layout& rows, int chu
     const std::size_t lines = std::size_t{1} * band[2].points * (axis == 2 ? band[1].modes : band[1].points);
     builder_.CountTraffic(2 * lines * setup.CellsOf(band) * (Carried(axis) + builder_.forwards) / ranks);
   }
-  const bool twins = setup.shape == Shape::kGpu && HasTwins(setup, band);
-  const int length = twins ? band[0].length : RowLength(band);
+  const bool twins = HasTwins(setup, band);
+  const int length = RowLength(setup, band);
   const bool paired = length < band[0].length;
   source.Define(
       {{"PLANES_LAYOUT", fmt::format("((Layout){})", planes.Code())},

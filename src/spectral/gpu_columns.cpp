@@ -1,5 +1,7 @@
 #include "spectral/gpu_columns.hpp"
 
+#include <numeric>
+
 #include "spectral/fused_passes.hpp"
 #include "spectral/gpu_transform.hpp"
 
@@ -83,8 +85,9 @@ std::optional<Launch> AddColumns(RoundBuilder& builder, int axis, bool is_invers
   const GroupShape shape =
       ShapeColumns(builder.setup, builder.band, axis, 0, is_last ? tuning.first_inverse : tuning.middle).value();
   const std::string prefix = fmt::format("{}_{}", AxisName(axis), is_inverse ? "inverse" : "forward");
-  return AppendColumns(builder, {prefix, axis, is_inverse, fields}, shape, "gpu_one_field.cl",
-                       {Choice(MembersOf(std::vector(fields, 0), 0))});
+  std::vector<int> all(fields);
+  std::iota(all.begin(), all.end(), 0);
+  return AppendColumns(builder, {prefix, axis, is_inverse, fields}, shape, "gpu_one_field.cl", {Choice(all)});
 }
 
 // Without walls, a work-item ends the forward transform with just the modes that it starts the inverse one with.
@@ -99,7 +102,7 @@ std::vector<Launch> AddUpdate(RoundBuilder& builder) {
   const int axis = builder.band.dimensions - 1;
   const bool chains = HandsOver(builder) || Chains(builder);
   builder.source.DefineList("kForwardCluster", clusters.of_forward);
-  if (chains) AppendColumns(builder, {"next", axis, true, 0}, shape, "gpu_one_field.cl", {Choice({0})});
+  if (chains) AppendColumns(builder, {"next", axis, true, 0}, shape, "gpu_one_field.cl", {});
   std::vector<Launch> launches;
   for (int cluster = 0; cluster < clusters.count; ++cluster) {
     const std::vector<int> forwards = MembersOf(clusters.of_forward, cluster),

@@ -181,7 +181,7 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
 }
 
 std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields) {
-  const int length = HasTwins(setup, band) ? band[0].length : RowLength(band);
+  const int length = RowLength(setup, band);
   const int wanted = setup.tuning.teams > 0 ? setup.tuning.teams : TeamsFor(setup, band, length, fields);
   const unsigned most = band.dimensions > 1 ? std::min(wanted, fields) : 1;
   for (auto teams = static_cast<int>(std::bit_floor(most)); teams > 1; teams /= 2) {
@@ -200,8 +200,8 @@ int ReadsAhead(const Setup& setup, const GroupShape& shape, int fields, int read
 
 // A transform of the whole length takes twice the work-items, and gains nothing on the long rows of 2-D grids.
 bool HasTwins(const Setup& setup, const Band& band) {
-  return band.dimensions == 3 && band[1].length == band[1].points && band[1].points % 2 == 0 &&
-         setup.tuning.twins.value_or(band[0].length <= 1024);
+  return setup.shape == Shape::kGpu && band.dimensions == 3 && band[1].length == band[1].points &&
+         band[1].points % 2 == 0 && setup.tuning.twins.value_or(band[0].length <= 1024);
 }
 
 bool ChainsOnGpu(const Setup& setup, const Band& band, int next_fields) {

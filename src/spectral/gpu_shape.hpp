@@ -50,11 +50,13 @@ int ReadsAhead(const Setup& setup, const GroupShape& shape, int fields, int read
 /// Whether the last forward pass should go on with an inverse pass of `next_fields` fields.
 bool ChainsOnGpu(const Setup& setup, const Band& band, int next_fields);
 
-/// The length of the complex transform that serves a real row.
-inline int RowLength(const Band& band) { return band[0].length % 2 == 0 ? band[0].length / 2 : band[0].length; }
-
-/// Whether two rows share a transform along x.
+/// Whether two rows share a transform along x, as only the GPU shape's do.
 bool HasTwins(const Setup& setup, const Band& band);
+
+/// The length of the complex transform that serves a real row.
+inline int RowLength(const Setup& setup, const Band& band) {
+  return band[0].length % 2 == 0 && !HasTwins(setup, band) ? band[0].length / 2 : band[0].length;
+}
 
 /// Empty if every line of the band fits a work-group.
 std::string WhyNotOnGpu(const Setup& setup, const Band& band);

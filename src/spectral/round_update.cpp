@@ -24,6 +24,7 @@ std::string RoundBuilder::UpdateBlock(std::size_t variant, std::vector<std::stri
     results += fmt::format("  terms[{}] = {};\n", r, emitter.Real(round.reductions[r][0]));
   }
   const bool hands_input = handed_ && variant + 1 < round.variants.size();
+  const std::set<int> passing = hands_input ? PassingFields(schedule, variant) : std::set<int>();
   for (const auto& [target, term] : round.variants.empty() ? std::vector<Assignment>() : round.variants[variant]) {
     std::string value = fmt::format("without_padding(STATE, m, {})", emitter.Complex(term));
     const bool is_input = hands_input && target.buffer == schedule.inputs[variant + 1];
@@ -31,7 +32,7 @@ std::string RoundBuilder::UpdateBlock(std::size_t variant, std::vector<std::stri
       results += fmt::format("  if ({}) values[{}] = {};\n", if_own(target.field), target.field, value);
       value = fmt::format("values[{}]", target.field);
     }
-    if (is_input && !IsReadAgain(schedule, variant, target)) continue;
+    if (is_input && passing.contains(target.field)) continue;
     source.NoteExtent(setup.ModeLayout(setup.state, target.field + 1).size);
     results += fmt::format("  if ({}) {}[address(STATE, {}, m)] = {};\n", if_own(target.field), Register(target.buffer),
                            target.field, value);

@@ -144,13 +144,24 @@ bool OnlyFeedsNextRound(const Schedule& schedule, std::size_t index) {
   return round.variants.empty() && index + 1 < schedule.rounds.size();
 }
 
-bool IsReadAgain(const Schedule& schedule, std::size_t variant, Slot target) {
+std::set<int> PassingFields(const Schedule& schedule, std::size_t variant) {
   const auto& variants = schedule.rounds.front().variants;
-  for (std::size_t later = variant + 1; later < variants.size(); ++later) {
-    if (std::ranges::count(DirectlyUsed(ValuesOf({variants[later]}), Op::kModes), target, SlotOf) > 0) return true;
-    if (std::ranges::count(variants[later], target, &Assignment::target) > 0) return false;
+  const int input = schedule.inputs[variant + 1];
+  // A field stays open until a later update reads it or overwrites it.
+  std::set<int> open, passing;
+  for (const auto& [target, value] : variants[variant]) {
+    if (target.buffer == input) open.insert(target.field);
   }
-  return target.buffer != schedule.scratch;
+  for (std::size_t later = variant + 1; later < variants.size(); ++later) {
+    for (const Term read : DirectlyUsed(ValuesOf({variants[later]}), Op::kModes)) {
+      if (SlotOf(read).buffer == input) open.erase(SlotOf(read).field);
+    }
+    for (const auto& [target, value] : variants[later]) {
+      if (target.buffer == input && open.erase(target.field) > 0) passing.insert(target.field);
+    }
+  }
+  if (input == schedule.scratch) passing.merge(open);
+  return passing;
 }
 
 Schedule MakeSchedule(const Task& task) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "spectral/task.hpp"
@@ -41,8 +42,8 @@ const Round* SuccessorOf(const Schedule& schedule, std::size_t index);
 /// Whether nothing but the next round's inverse transforms reads the forward transforms of round `index`.
 bool OnlyFeedsNextRound(const Schedule& schedule, std::size_t index);
 
-/// For a schedule of one round: whether anything but the next stage's inverse transforms reads what `variant` assigns.
-bool IsReadAgain(const Schedule& schedule, std::size_t variant, Slot target);
+/// For a schedule of one round: the fields that `variant` assigns only for the next stage's inverse transforms.
+std::set<int> PassingFields(const Schedule& schedule, std::size_t variant);
 
 /// Orders a task into the fewest rounds that its nesting allows.
 Schedule MakeSchedule(const Task& task);

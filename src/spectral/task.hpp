@@ -27,8 +27,6 @@ struct Slot {
   static constexpr int kInput = kMostRegisters;  ///< the register that the variant reads; see Task::inputs
   static constexpr int kCarried = kInput + 1;    ///< the results of an earlier pass of the same transform
 
-  bool operator==(const Slot&) const = default;
-
   int buffer = 0;
   int field = 0;
 };
