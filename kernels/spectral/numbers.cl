@@ -61,6 +61,8 @@ INLINE lanes reciprocal(lanes a) { return (lanes)1 / a; }
 #endif
 INLINE lanes is_less(lanes a, lanes b) { return a < b ? (lanes)1 : (lanes)0; }
 INLINE lanes is_at_most(lanes a, lanes b) { return a <= b ? (lanes)1 : (lanes)0; }
+INLINE lanes smaller(lanes a, lanes b) { return (a < b) | (a != a) ? a : b; }
+INLINE lanes larger(lanes a, lanes b) { return (a > b) | (a != a) ? a : b; }
 INLINE lanes choose(lanes condition, lanes yes, lanes no) { return condition != (lanes)0 ? yes : no; }
 // The entire exponential integral: a series of positive terms, and past 36 its asymptote.
 static inline lanes ein(lanes s) {

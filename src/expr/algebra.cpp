@@ -64,8 +64,8 @@ Term ApplyToComplex(std::string_view name, const std::vector<Term>& arguments) {
   if (name == "cosh") return f("cos", kI * z);
   if (name == "tanh") return (f("tanh", a) + kI * f("tan", b)) / (kI * f("tanh", a) * f("tan", b) + 1.0);
   const bool compares = name == "is_less" || name == "is_at_most" || name == "choose";
-  throw InputError(fmt::format("{} takes real values, and this one is complex; use re(), im() or abs()",
-                               compares ? "a condition" : name));
+  const std::string_view typed = compares ? "a condition" : name == "smaller" ? "min" : name == "larger" ? "max" : name;
+  throw InputError(fmt::format("{} takes real values, and this one is complex; use re(), im() or abs()", typed));
 }
 
 Term Fold(const Function& function, const std::vector<Term>& arguments) {

@@ -62,8 +62,11 @@ void expr::CheckArity(std::string_view function, std::size_t arity, std::size_t 
 }
 
 Expr Call(std::string_view function, const std::vector<Expr>& arguments) {
-  if (arguments.size() == 2 && function == "min") function = "fmin";
-  if (arguments.size() == 2 && function == "max") function = "fmax";
+  if (arguments.size() == 2 && (function == "min" || function == "max")) {
+    for (const Expr& argument : arguments) expr::ScalarOf(argument, function);
+    const std::string_view pointwise = function == "min" ? "smaller" : "larger";
+    return expr::MapComponents(arguments, [&](const expr::Terms& terms) { return Apply(pointwise, terms); });
+  }
   for (const Operator& entry : kOperators) {
     if (entry.name != function) continue;
     expr::CheckArity(function, entry.arity, arguments.size());

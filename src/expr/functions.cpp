@@ -37,6 +37,9 @@ constexpr Function kFunctions[] = {
     {"reciprocal", 1, [](const double* a) { return 1 / a[0]; }, kOdd, false},
     {"is_less", 2, [](const double* a) { return a[0] < a[1] ? 1.0 : 0.0; }, kNone, false},
     {"is_at_most", 2, [](const double* a) { return a[0] <= a[1] ? 1.0 : 0.0; }, kNone, false},
+    // Unlike C's fmin and fmax, these two pass a NaN on.
+    {"smaller", 2, [](const double* a) { return a[0] < a[1] || std::isnan(a[0]) ? a[0] : a[1]; }, kNone, false},
+    {"larger", 2, [](const double* a) { return a[0] > a[1] || std::isnan(a[0]) ? a[0] : a[1]; }, kNone, false},
     {"choose", 3, [](const double* a) { return a[0] != 0 ? a[1] : a[2]; }, kNone, false},
     {"any_parity", 1, [](const double* a) { return a[0]; }, kNone, false},
     {"ein", 1, [](const double* a) { return Ein(a[0]); }, kNone, false},
