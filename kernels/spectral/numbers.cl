@@ -64,6 +64,18 @@ INLINE lanes is_at_most(lanes a, lanes b) { return a <= b ? (lanes)1 : (lanes)0;
 INLINE lanes smaller(lanes a, lanes b) { return (a < b) | (a != a) ? a : b; }
 INLINE lanes larger(lanes a, lanes b) { return (a > b) | (a != a) ? a : b; }
 INLINE lanes choose(lanes condition, lanes yes, lanes no) { return condition != (lanes)0 ? yes : no; }
+INLINE lanes without_pole(lanes symbol, lanes k2) {
+  return (k2 == (lanes)0) & (fabs(symbol) == (lanes)INFINITY) ? (lanes)0 : symbol;
+}
+// A power of two brings the squares into range, and changes no digit.
+INLINE lanes modulus(lanes a, lanes b, lanes c) {
+  const real edge = sizeof(real) == 4 ? 0x1p42f : (real)0x1p100f * 0x1p100f * 0x1p100f, far = edge * edge;
+  const lanes size = fabs(a) + fabs(b) + fabs(c);
+  const lanes is_tiny = is_less(size, (lanes)(1 / edge)), is_huge = is_less((lanes)edge, size);
+  const lanes in = choose(is_tiny, (lanes)far, choose(is_huge, (lanes)(1 / far), (lanes)1));
+  const lanes out = choose(is_tiny, (lanes)(1 / far), choose(is_huge, (lanes)far, (lanes)1));
+  return out * sqrt((in * a) * (in * a) + (in * b) * (in * b) + (in * c) * (in * c));
+}
 // The entire exponential integral: a series of positive terms, and past 36 its asymptote.
 static inline lanes ein(lanes s) {
   const lanes near = fmin(s, (lanes)36);

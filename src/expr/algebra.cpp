@@ -51,9 +51,10 @@ Term ApplyToComplex(std::string_view name, const std::vector<Term>& arguments) {
   if (name == "choose" && !arguments[0]->is_complex) {
     return Choose(arguments[0], Re(arguments[1]), a) + kI * Choose(arguments[0], Im(arguments[1]), b);
   }
-  if (name == "any_parity") return f(name, a) + kI * f(name, b);
-  if (name == "reciprocal") return Conj(z) / Norm(z);
-  if (name == "fabs") return f("sqrt", Norm(z));
+  if (name == "any_parity" || name == "grouped") return f(name, a) + kI * f(name, b);
+  if (name == "without_pole") return f(name, Re(arguments[0]), z) + kI * f(name, Im(arguments[0]), z);
+  if (name == "reciprocal") return Conj(z) / Modulus({z}) / Modulus({z});
+  if (name == "fabs") return Modulus({z});
   if (name == "exp") return f("exp", a) * (f("cos", b) + kI * f("sin", b));
   if (name == "log") return f("log", f("hypot", a, b)) + kI * f("atan2", b, a);
   if (name == "sqrt") return Power(z, z.Constant(0.5));
@@ -69,13 +70,22 @@ Term ApplyToComplex(std::string_view name, const std::vector<Term>& arguments) {
 }
 
 Term Fold(const Function& function, const std::vector<Term>& arguments) {
-  std::vector<double> values;
+  std::vector<WideReal> values;
   for (const Term argument : arguments) values.push_back(argument->value.real());
-  const double result = function.host(values.data());
+  const auto result = static_cast<double>(function.host(values.data()));
   if (!std::isfinite(result)) {
-    throw InputError(fmt::format("{}({}) is not a finite real number", function.name, fmt::join(values, ", ")));
+    throw InputError(fmt::format("{}({}) is not a finite real number", function.name, fmt::join(std::vector<double>(values.begin(), values.end()), ", ")));
   }
   return arguments[0].Constant(result);
+}
+
+/// Whether the product of two terms must keep their factors inside. Moved out, those would be multiplied with each
+/// other, and could leave the range of the numbers where the terms themselves are of order one. Lowering mends that
+/// for parameters, but it cannot for reductions, which only the device knows, nor for constants beyond a double.
+bool KeepsFactorsInside(const Factors& p, const Factors& q) {
+  if (p.rest.Is(1.0) || q.rest.Is(1.0) || p.rest.Uses(kUsesModes) || q.rest.Uses(kUsesModes)) return false;
+  if (p.uniform.Uses(kUsesReduction) && q.uniform.Uses(kUsesReduction)) return true;
+  return std::abs(std::log10(std::abs(p.constant)) + std::log10(std::abs(q.constant))) > 200;
 }
 
 Term WholePower(Term base, long exponent) {
@@ -102,13 +112,21 @@ Factors Factor(Term term) {
 
 Term operator*(Term a, Term b) {
   const Factors p = Factor(a), q = Factor(b);
-  const Complex constant = p.constant * q.constant;
-  if (constant == 0.0) return a.Constant(0);
+  if (a.Is(0.0) || b.Is(0.0)) return a.Constant(0);
+  if (p.rest == q.rest) {
+    // abs(a)^2 is a polynomial, and dealiasing must see that.
+    const auto scaled = [](const Factors& by, Term term) { return by.constant * by.uniform * term; };
+    if (IsCall(p.rest, "sqrt")) return scaled(p, scaled(q, p.rest[0]));
+    if (IsCall(p.rest, "fabs") || IsCall(p.rest, "modulus")) {
+      const bool is_inside = KeepsFactorsInside(p, q);
+      Term sum = a.Constant(0);
+      for (const Term part : p.rest->arguments) sum = sum + (is_inside ? scaled(p, part) * scaled(q, part) : part * part);
+      return is_inside ? sum : scaled(p, scaled(q, sum));
+    }
+  }
+  if (KeepsFactorsInside(p, q)) return Grouped(a) * Grouped(b);
   const Term uniform = OrderedProduct(p.uniform, q.uniform);
-  // abs(a)^2 is a polynomial, and dealiasing must see that.
-  if (p.rest == q.rest && IsCall(p.rest, "fabs")) return Scaled(constant, uniform) * p.rest[0] * p.rest[0];
-  if (p.rest == q.rest && IsCall(p.rest, "sqrt")) return Scaled(constant, uniform) * p.rest[0];
-  return Scaled(constant, Product(uniform, OrderedProduct(p.rest, q.rest)));
+  return Scaled(p.constant * q.constant, Product(uniform, OrderedProduct(p.rest, q.rest)));
 }
 
 Term operator+(Term a, Term b) {
@@ -161,14 +179,65 @@ Term Apply(std::string_view name, const std::vector<Term>& arguments) {
   if (name == "choose" && (first.Is(Op::kConstant) || arguments[1] == arguments[2])) {
     return arguments[first.Is(0.0) ? 2 : 1];
   }
+  if (name == "without_pole" && first.Is(0.0)) return first;
   if (std::ranges::any_of(arguments, [](Term a) { return a->is_complex; })) return ApplyToComplex(name, arguments);
   const int index = FunctionIndex(name);
   const Function& function = Functions()[index];
   if (std::ranges::all_of(arguments, [](Term a) { return a.Is(Op::kConstant); })) return Fold(function, arguments);
   if (function.symmetry != Symmetry::kNone && IsNegative(Factor(first).constant)) {
-    return (function.symmetry == Symmetry::kOdd ? -1.0 : 1.0) * Apply(name, {-first});
+    std::vector<Term> mirrored = arguments;
+    mirrored.front() = -first;
+    return (function.symmetry == Symmetry::kOdd ? -1.0 : 1.0) * Apply(name, mirrored);
   }
+  // With the sign outside, a symbol such as where(k > 0, kx/k, 0) shows that it is odd.
+  if (name == "choose" && arguments[2].Is(0.0) && IsNegative(Factor(arguments[1]).constant))
+    return -Choose(first, -arguments[1], arguments[2]);
   return first->graph->Intern({.op = Op::kCall, .tag = index, .arguments = arguments});
+}
+
+Term Modulus(const std::vector<Term>& components) {
+  std::vector<Term> parts;
+  for (const Term component : components) {
+    for (const Term part : {Re(component), Im(component)}) {
+      if (!part.Is(0.0)) parts.push_back(IsNegative(Factor(part).constant) ? -part : part);
+    }
+  }
+  const Term zero = components.front().Constant(0);
+  if (parts.size() <= 1) return parts.empty() ? zero : Apply("fabs", parts);
+  if (parts.size() > 3) parts = {Modulus({parts.begin(), parts.begin() + 3}), Modulus({parts.begin() + 3, parts.end()})};
+  parts.resize(3, zero);
+  return Apply("modulus", parts);
+}
+
+std::vector<Term> Summands(Term term) {
+  const auto is_sum = [](Term part) { return part.Is(Op::kAdd) || (part.Is(Op::kMul) && part[0].IsUniform()); };
+  // Each node passes its weight down to its arguments, so a shared one is visited once.
+  const std::vector<Term> order = PostOrder({term}, std::not_fn(is_sum));
+  TermMap<Term> weights = {{term, term.Constant(1)}};
+  const auto add = [&](Term part, Term weight) {
+    const auto entry = weights.try_emplace(part, term.Constant(0)).first;
+    entry->second = entry->second + weight;
+  };
+  std::vector<Term> summands;
+  for (auto part = order.rbegin(); part != order.rend(); ++part) {
+    const auto found = weights.find(*part);
+    if (found == weights.end() || found->second.Is(0.0)) continue;
+    const Term weight = found->second;
+    if (!is_sum(*part)) {
+      summands.push_back(weight * *part);
+    } else if (part->Is(Op::kMul)) {
+      add((*part)[1], weight * (*part)[0]);
+    } else {
+      for (const Term argument : (*part)->arguments) add(argument, weight);
+    }
+  }
+  return summands;
+}
+
+Term SumOf(Graph& graph, const std::vector<Term>& terms) {
+  Term sum = graph.Constant(0);
+  for (const Term term : terms) sum = sum + term;
+  return sum;
 }
 
 bool IsCall(Term term, std::string_view function) {

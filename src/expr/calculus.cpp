@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
 #include "expr/algebra.hpp"
+#include "expr/derivative.hpp"
 #include "expr/evaluate.hpp"
 #include "expr/nonlocal.hpp"
 #include "expr/operands.hpp"
@@ -44,16 +46,20 @@ void CheckSpansGrid(const Expr& u, std::string_view user) {
   }
 }
 
-Expr Filter(Term symbol, const Expr& f, bool is_derivative) {
+Expr Filter(Term symbol, const Expr& f) {
   expr::CheckNoWavenumbers(f);
   expr::FlippedAxes(symbol);
   return MapComponents({f}, [&](const Terms& t) {
-    return symbol.IsUniform() ? symbol * t[0] : Filter(symbol, t[0], ExpansionOf(t[0], is_derivative));
+    return symbol.IsUniform() ? symbol * t[0] : Filter(symbol, t[0], ExpansionOf(t[0], false));
   });
 }
 
 /// 0 along an axis that the grid lacks.
-Expr Partial(const Expr& f, int axis) { return Filter(kI * GraphOf(f).Wavenumber(axis), f, true); }
+Expr Partial(const Expr& f, int axis) {
+  GraphOf(f);
+  expr::CheckNoWavenumbers(f);
+  return MapComponents({f}, [&](const Terms& t) { return Derivative(t[0], axis); });
+}
 
 Term CheckedSymbol(const Expr& symbol, std::string_view user) {
   const Term term = ScalarOf(symbol, user);
@@ -63,14 +69,23 @@ Term CheckedSymbol(const Expr& symbol, std::string_view user) {
   return term;
 }
 
+/// Whether a node can be infinite although its arguments are finite.
+bool CanDiverge(Term term) {
+  constexpr std::array kSingular = {"reciprocal", "pow", "log", "log2", "log10", "log1p", "atanh", "tgamma", "lgamma"};
+  return term.Uses(expr::kUsesK) && std::ranges::any_of(kSingular, [&](const char* f) { return IsCall(term, f); });
+}
+
 /// A symbol that is infinite at k = 0 removes the mean, as inv_lap does.
 Term WithoutPole(Term symbol) {
-  if (symbol.Uses(expr::kUsesReduction)) return symbol;
+  const Term k2 = symbol->graph->SquaredWavenumber();
   const auto at_zero = [](Term part) { return Evaluate(part, [](Term) { return 0.0; }); };
-  const double size = std::hypot(at_zero(Re(symbol)), at_zero(Im(symbol)));
-  if (std::isnan(size))
-    throw InputError("the symbol is undefined at k = 0; give its value there: where(k > 0, ..., 0)");
-  return std::isinf(size) ? Choose(symbol->graph->SquaredWavenumber(), symbol, symbol.Constant(0)) : symbol;
+  const auto [constant, uniform, rest] = Factor(symbol);
+  const double size = rest.Uses(expr::kUsesReduction) ? 0 : std::hypot(at_zero(Re(rest)), at_zero(Im(rest)));
+  if (std::isnan(size)) throw InputError("the symbol is undefined at k = 0; give its value there: where(k > 0, ..., 0)");
+  if (!rest.Uses(expr::kUsesParameter | expr::kUsesClock | expr::kUsesReduction))
+    return std::isinf(size) ? constant * uniform * Choose(k2, rest, rest.Constant(0)) : symbol;
+  // The pole can come and go, so the kernel looks for it.
+  return Contains({rest}, CanDiverge) ? constant * uniform * expr::Apply("without_pole", {rest, k2}) : symbol;
 }
 
 /// Lifts vectors in the plane, and scalars along z, to three components.
@@ -114,6 +129,8 @@ Expr Noise(const Expr& seed, const Expr& spectrum, bool is_white) {
   if (density->is_complex || Reflect(density, expr::kUsesK) != density || FlippedAxes(density) != 0) {
     throw InputError("a spectrum must be real, and even in the wavenumbers");
   }
+  if (Factor(density).rest.Uses(expr::kUsesReduction))
+    throw InputError("a mean, integral, min or max can only be a factor of the whole spectrum");
   const Term noise = graph.Intern({.op = expr::Op::kRandom,
                                    .tag = is_white,
                                    .arguments = {graph.Constant(graph.Freeze(Re(TermsOf(operands[0])[0]))), density},
@@ -150,9 +167,13 @@ Expr Curl(const Expr& u) {
   return FromSpace({component(1, 2), component(2, 0), component(0, 1)}, 2, u.Size());
 }
 
-Expr Lap(const Expr& f) { return Filter(-GraphOf(f).SquaredWavenumber(), f, true); }
+Expr Lap(const Expr& f) {
+  GraphOf(f);
+  expr::CheckNoWavenumbers(f);
+  return MapComponents({f}, [](const Terms& t) { return Laplacian(t[0]); });
+}
 
-Expr InvLap(const Expr& f) { return Filter(-WithoutPole(1.0 / GraphOf(f).SquaredWavenumber()), f, false); }
+Expr InvLap(const Expr& f) { return Filter(-InverseSquaredWavenumber(GraphOf(f)), f); }
 
 Expr Project(const Expr& u) {
   CheckSpansGrid(u, "project");
@@ -164,10 +185,12 @@ Expr Project(const Expr& u) {
     CheckParity(terms[axis], free_slip, fmt::format("the {} component of project's argument", AxisName(axis)));
     terms[axis] = Filter(graph.Constant(1), terms[axis], free_slip);
   }
-  const Expr v = ToExpr(u.GetGraph(), terms, true), potential = InvLap(Div(v));
-  std::vector<Expr> components;
-  for (int axis = 0; axis < u.Size(); ++axis) components.push_back(v[axis] - Partial(potential, axis));
-  return Vector(components);
+  // These derivatives act on the series, also where a formula has an exact one: it is the series that is projected.
+  Term divergence = graph.Constant(0);
+  for (int axis = 0; axis < u.Size(); ++axis) divergence = divergence + SeriesDerivative(terms[axis], axis);
+  const Term potential = Filter(-InverseSquaredWavenumber(graph), divergence, 0);
+  for (int axis = 0; axis < u.Size(); ++axis) terms[axis] = terms[axis] - SeriesDerivative(potential, axis);
+  return ToExpr(u.GetGraph(), terms, true);
 }
 
 Expr Dot(const Expr& u, const Expr& v) {
@@ -200,7 +223,7 @@ Expr Advect(const Expr& u, const Expr& f) {
 
 Expr Multiplier(const Expr& symbol, const Expr& f) {
   const std::vector<Expr> operands = expr::Unify({symbol, f});
-  return Filter(WithoutPole(CheckedSymbol(operands[0], "a multiplier's symbol")), operands[1], false);
+  return Filter(WithoutPole(CheckedSymbol(operands[0], "a multiplier's symbol")), operands[1]);
 }
 
 Expr AnyParity(const Expr& f) {

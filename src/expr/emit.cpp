@@ -24,6 +24,7 @@ std::string LanewiseName(const UserFunction& function) { return "lanewise_" + fu
 
 std::string Emitter::Real(Term term) {
   if (term.Is(Op::kConstant)) return "(lanes)(" + Literal(term->value.real(), precision_) + ")";
+  if (IsCall(term, "grouped") && !term.IsKnownToHost()) return Real(term[0]);
   if (const auto known = names_.find(term); known != names_.end()) return known->second;
   const std::optional<std::string> loaded = loader_(term);
   const std::string formula = loaded ? *loaded : Formula(term);

@@ -1,8 +1,10 @@
 #include "expr/evaluate.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
-#include "expr/functions.hpp"
+#include "expr/noise_spectrum.hpp"
 
 namespace nablacl::expr {
 
@@ -21,7 +23,7 @@ Evaluator::Evaluator(const std::vector<Term>& terms) : results_(terms.size()) {
 const std::vector<double>& Evaluator::operator()(const LeafValue& leaf) {
   for (std::size_t i = 0; i < instructions_.size(); ++i) {
     const auto& [term, arguments] = instructions_[i];
-    std::array<double, 3> a{};
+    std::array<WideReal, 3> a{};
     for (std::size_t j = 0; j < arguments.size(); ++j) a[j] = values_[arguments[j]];
     switch (term->op) {
       case Op::kConstant: values_[i] = term->value.real(); break;
@@ -29,11 +31,26 @@ const std::vector<double>& Evaluator::operator()(const LeafValue& leaf) {
       case Op::kAdd: values_[i] = a[0] + a[1]; break;
       case Op::kMul: values_[i] = a[0] * a[1]; break;
       case Op::kCall: values_[i] = Functions()[term->tag].host(a.data()); break;
+      case Op::kLatticeFactor: values_[i] = LatticeFactorValue(term); break;
       default: values_[i] = leaf(term);
     }
+    if (const auto rounded = static_cast<double>(values_[i]); std::isnormal(rounded)) values_[i] = rounded;
   }
-  for (std::size_t i = 0; i < roots_.size(); ++i) results_[i] = values_[roots_[i]];
+  for (std::size_t i = 0; i < roots_.size(); ++i) results_[i] = static_cast<double>(values_[roots_[i]]);
   return results_;
+}
+
+bool IsFormula(Term term) {
+  if (term.Uses(kUsesState | kUsesReduction | kUsesK)) return false;
+  return std::ranges::all_of(PostOrder({term}, &Term::IsUniform), [](Term part) {
+    return part.IsUniform() || IsArithmetic(part) || part.Is(Op::kCoordinate);
+  });
+}
+
+std::vector<Term> UniformParts(const std::vector<Term>& terms) {
+  std::vector<Term> parts = PostOrder(terms, &Term::IsUniform);
+  std::erase_if(parts, [](Term part) { return !part.IsUniform() || part.Is(Op::kConstant); });
+  return parts;
 }
 
 }  // namespace nablacl::expr

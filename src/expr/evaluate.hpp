@@ -1,5 +1,6 @@
 #pragma once
 
+#include "expr/functions.hpp"
 #include "expr/graph.hpp"
 
 namespace nablacl::expr {
@@ -7,7 +8,8 @@ namespace nablacl::expr {
 /// Gives the value of a node that is neither arithmetic nor a parameter: a coordinate, a wavenumber, a reduction.
 using LeafValue = std::function<double(Term)>;
 
-/// Evaluates real terms on the host, in double precision, with the parameters' present values.
+/// Evaluates real terms on the host, with the parameters' present values. Each step is rounded to double precision,
+/// unless it lies beyond that range.
 class Evaluator {
  public:
   explicit Evaluator(const std::vector<Term>& terms = {});
@@ -21,7 +23,7 @@ class Evaluator {
   };
   std::vector<Instruction> instructions_;
   std::vector<std::size_t> roots_;
-  std::vector<double> values_;
+  std::vector<WideReal> values_;
   std::vector<double> results_;
 };
 
@@ -29,5 +31,11 @@ inline double Evaluate(Term term, const LeafValue& leaf = {}) { return Evaluator
 
 /// Whether a node is a sum, a product or a built-in function of its arguments.
 inline bool IsArithmetic(Term term) { return term.Is(Op::kAdd) || term.Is(Op::kMul) || term.Is(Op::kCall); }
+
+/// Whether a term is made of numbers, parameters, the time and the coordinates, so that the host can evaluate it.
+bool IsFormula(Term term);
+
+/// The largest parts of `terms` that are the same at every point and mode, but are no plain numbers.
+std::vector<Term> UniformParts(const std::vector<Term>& terms);
 
 }  // namespace nablacl::expr

@@ -125,12 +125,9 @@ Expr Conj(const Expr& a) {
 }
 
 Expr Abs(const Expr& a) {
-  const Terms terms = TermsOf(a);
-  if (!a.IsVector()) return ToExpr(a.GetGraph(), {Apply("fabs", terms)}, false);
-  Term sum = a.GetGraph()->Constant(0);
-  for (const Term term : terms) sum = sum + Norm(term);
-  expr::CheckOneSpace(sum);
-  return ToExpr(a.GetGraph(), {expr::Apply("sqrt", {sum})}, false);
+  const Term length = expr::Modulus(TermsOf(a));
+  expr::CheckOneSpace(length);
+  return ToExpr(a.GetGraph(), {length}, false);
 }
 
 }  // namespace nablacl

@@ -5,14 +5,17 @@
 
 namespace nablacl::expr {
 
-/// What f(−a) is.
+/// The host computes with this, so that no factor on the way to a double overflows: (a/b)^36 becomes a^36 · b^−36.
+using WideReal = long double;
+
+/// What f(−a, ...) is.
 enum class Symmetry { kNone, kEven, kOdd };
 
 /// A pointwise function of real numbers.
 struct Function {
   std::string_view name;  ///< in OpenCL C; kernels/spectral/numbers.cl defines those that are not built in there
   int arity;
-  double (*host)(const double* arguments);
+  WideReal (*host)(const WideReal* arguments);
   Symmetry symmetry = Symmetry::kNone;
   bool in_language = true;  ///< whether users call it by this name
 };

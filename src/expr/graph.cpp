@@ -119,4 +119,8 @@ std::vector<Term> PostOrder(const std::vector<Term>& roots, const std::function<
   return order;
 }
 
+bool Contains(const std::vector<Term>& roots, const std::function<bool(Term)>& is_wanted) {
+  return std::ranges::any_of(PostOrder(roots), is_wanted);
+}
+
 }  // namespace nablacl::expr

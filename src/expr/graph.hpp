@@ -45,6 +45,7 @@ enum class Op {
   kInverse,  ///< the point values of a real field's coefficients
   kStored,   ///< a pointwise operand, carried from one space to another through memory
   kModeSum,  ///< the sum of a real operand over all modes
+  kLatticeFactor,  ///< a number that gives noise its variance; see noise_spectrum.hpp
 };
 
 enum class ReduceKind { kMean, kMin, kMax };
@@ -175,6 +176,7 @@ class Graph {
   // Memos, which keep the work on shared subexpressions linear.
   TermMap<std::pair<Term, Term>> parts;
   TermMap<Parity> parities;
+  TermMap<std::pair<std::vector<double>, double>> lattice_factors;  ///< the last inputs and the result
 
  private:
   std::deque<Node> nodes_;
@@ -185,6 +187,12 @@ class Graph {
 
 /// Each node under `roots` once, arguments first. The arguments of a node for which `is_leaf` holds are left out.
 std::vector<Term> PostOrder(const std::vector<Term>& roots, const std::function<bool(Term)>& is_leaf = {});
+
+/// Whether `roots` or anything under them is such a node.
+bool Contains(const std::vector<Term>& roots, const std::function<bool(Term)>& is_wanted);
+inline bool Contains(const std::vector<Term>& roots, Op op) {
+  return Contains(roots, [op](Term term) { return term->op == op; });
+}
 
 inline Term Term::operator[](std::size_t argument) const { return node_->arguments[argument]; }
 inline bool Term::operator<(const Term& other) const {

@@ -5,7 +5,6 @@
 #include "nablacl/core/error.hpp"
 
 namespace nablacl::expr {
-namespace {
 
 Term Rebuild(Term term, const std::vector<Term>& a) {
   switch (term->op) {
@@ -25,8 +24,6 @@ Term Rebuild(Term term, const std::vector<Term>& a) {
       {.op = term->op, .tag = term->tag, .arguments = a, .is_complex = term->is_complex, .uses = term->uses}, all);
 }
 
-}  // namespace
-
 Term Filter(Term symbol, Term operand, AxisMask odd) {
   if (symbol.Is(0.0) || operand.Is(0.0)) return symbol.Constant(0);
   return symbol->graph->Intern({.op = Op::kFilter,
@@ -35,6 +32,11 @@ Term Filter(Term symbol, Term operand, AxisMask odd) {
                                 .is_complex = operand->is_complex || ConjugateSymbol(symbol) != symbol,
                                 .uses = kUsesPosition},
                                kUsesK);
+}
+
+Term InverseSquaredWavenumber(Graph& graph) {
+  const Term k2 = graph.SquaredWavenumber();
+  return Choose(k2, 1.0 / k2, graph.Constant(0));
 }
 
 Term Convolve(Term kernel, Term symbol, Term operand) {

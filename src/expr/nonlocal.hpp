@@ -7,9 +7,14 @@ namespace nablacl::expr {
 
 /// Multiplies the modes of `operand`, expanded in sines along `odd`, by `symbol`.
 Term Filter(Term symbol, Term operand, AxisMask odd);
+/// 1/k², and 0 for the mean.
+Term InverseSquaredWavenumber(Graph& graph);
 Term Convolve(Term kernel, Term symbol, Term operand);
 Term Reduce(ReduceKind reduction, Term operand);
 Term UserCall(int function, const std::vector<Term>& arguments);
+
+/// The same operation on other arguments, simplified anew.
+Term Rebuild(Term term, const std::vector<Term>& arguments);
 
 /// Replaces each node for which `replace` gives a term, and simplifies all above it anew.
 Term Substitute(Term root, const std::function<std::optional<Term>(Term)>& replace);

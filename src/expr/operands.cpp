@@ -75,7 +75,7 @@ void CheckRealValue(Term value) {
 }
 
 void CheckNoSamples(const Terms& terms) {
-  if (std::ranges::any_of(PostOrder(terms), [](Term term) { return term.Is(Op::kArray); })) {
+  if (Contains(terms, Op::kArray)) {
     throw InputError("samples serve only as initial values; make them a field without an equation");
   }
 }
@@ -86,7 +86,7 @@ void CheckHasAxis(const Grid& grid, int axis) {
 }
 
 bool HasWhiteNoise(const Terms& terms) {
-  return std::ranges::any_of(PostOrder(terms), [](Term term) { return term.Is(Op::kRandom) && term->tag != 0; });
+  return Contains(terms, [](Term term) { return term.Is(Op::kRandom) && term->tag != 0; });
 }
 
 void CheckNoWhiteNoise(const Terms& terms) {

@@ -15,18 +15,9 @@
 namespace nablacl::expr {
 namespace {
 
-/// A formula in the coordinates, which the host can evaluate anywhere.
-bool IsCoefficient(Term term) {
-  if (term.Uses(kUsesState | kUsesReduction)) return false;
-  return std::ranges::all_of(PostOrder({term}),
-                             [](Term part) { return IsArithmetic(part) || part->arguments.empty(); });
-}
-
-/// Samples a coefficient on both sides of the first wall.
+/// Samples a formula on both sides of the first wall.
 bool LooksOdd(Term coefficient, int axis) {
   const Grid& grid = coefficient->graph->grid;
-  // The clock starts at 0, where sin(t) would hide the symmetry.
-  coefficient = Substitute(coefficient, coefficient->graph->Time(), coefficient->graph->Time().Constant(0.37));
   Evaluator evaluate({Re(coefficient), Im(coefficient)});
   double sum = 0, size = 0;
   for (const double fraction : {0.137, 0.419, 0.783}) {
@@ -55,6 +46,9 @@ Parity OfCoefficient(Term term) {
 Parity OfSum(Term a, Term b) {
   if (!a.Uses(kUsesState)) std::swap(a, b);
   const Parity p = ParityOf(a), q = ParityOf(b);
+  if (a.Is(0.0) || b.Is(0.0)) return a.Is(0.0) ? q : p;
+  if (!a.Uses(kUsesState) && p.loose == q.loose && p.loose == a->graph->walls)
+    return {.odd = p.odd & q.odd, .loose = p.loose};
   const AxisMask from_b = p.loose & ~q.loose;
   return {.odd = (p.odd & ~from_b) | (q.odd & from_b),
           .mixed = p.mixed | q.mixed | ((p.odd ^ q.odd) & ~p.loose & ~q.loose),
@@ -71,6 +65,11 @@ Parity OfCall(Term call) {
   const AxisMask walls = call->graph->walls;
   if (call.Is(Op::kUserCall)) return {.loose = walls};
   if (IsCall(call, "any_parity")) return {.odd = ParityOf(call[0]).odd, .loose = walls};
+  if (IsCall(call, "choose")) {
+    const Parity branches = OfSum(call[1], call[2]), condition = ParityOf(call[0]);
+    if (call[0].IsUniform()) return branches;
+    return {branches.odd, branches.mixed | condition.mixed, branches.loose | condition.loose};
+  }
   Parity all;
   for (const Term argument : call->arguments) {
     if (argument.IsUniform()) continue;
@@ -83,13 +82,21 @@ Parity OfCall(Term call) {
   return all;
 }
 
+/// Along an axis that its symbol does not use, a multiplier leaves the choice of basis open. The symbol 1 settles it.
+Parity OfFilter(Term filter) {
+  const AxisMask untouched = filter[0].IsUniform() ? 0 : ~(filter[0]->uses & kUsesK);
+  return {.odd = static_cast<AxisMask>(filter->tag) ^ FlippedAxes(filter[0]),
+          .loose = ParityOf(filter[1]).loose & untouched};
+}
+
 Parity Derive(Term term) {
   const Graph& graph = *term->graph;
   if (term.IsUniform()) return {.loose = graph.walls};
-  if (IsCoefficient(term)) return OfCoefficient(term);
+  // Parameters and the time can change, so with them only the form of a term tells its symmetry.
+  if (!term.Uses(kUsesParameter | kUsesClock) && IsFormula(term)) return OfCoefficient(term);
   switch (term->op) {
     case Op::kField: return {.odd = graph.components[term->tag].odd};
-    case Op::kFilter: return {.odd = static_cast<AxisMask>(term->tag) ^ FlippedAxes(term[0])};
+    case Op::kFilter: return OfFilter(term);
     case Op::kAdd: return OfSum(term[0], term[1]);
     case Op::kMul: return OfProduct(term[0], term[1]);
     case Op::kCall:

@@ -13,7 +13,7 @@ using spectral::Slot;
 StageWriter::StageWriter(const System& system, Scheme& scheme, int field)
     : dt(scheme.step),
       linear(scheme.rates[field].linear),
-      z(dt * linear),
+      z(Grouped(dt * linear)),
       system_(system),
       scheme_(scheme),
       field_(field) {}

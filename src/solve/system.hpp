@@ -27,7 +27,7 @@ struct System {
 
   /// Reads the evolving fields from `buffer`.
   spectral::Lowering MakeLowering(int buffer = 0, std::optional<Term> step = {}) const {
-    return {*graph, setup.state, fields, buffer, step};
+    return {*graph, setup, fields, buffer, step};
   }
   /// For each stored field, in order, the modes of `values`, which are given for the first components.
   std::vector<Form> StoredModes(spectral::Lowering& lowering, const std::vector<Term>& values) const;

@@ -1,5 +1,5 @@
 nablacl_add_library(spectral
-  band.cpp butterfly.cpp clusters.cpp compiled_task.cpp cpu_passes.cpp device_arrays.cpp form.cpp fused_passes.cpp
+  balancer.cpp band.cpp butterfly.cpp clusters.cpp compiled_task.cpp cpu_passes.cpp device_arrays.cpp form.cpp fused_passes.cpp
   gpu_columns.cpp gpu_passes.cpp gpu_shape.cpp gpu_transform.cpp kernel_source.cpp layout.cpp library_passes.cpp
   line_plan.cpp lowering.cpp parseval.cpp round_builder.cpp round_functions.cpp round_update.cpp schedule.cpp setup.cpp
   spectral_operator.cpp staging.cpp state_modes.cpp task.cpp)

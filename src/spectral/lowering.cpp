@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <numbers>
 
 #include "expr/algebra.hpp"
 #include "expr/functions.hpp"
+#include "expr/noise_spectrum.hpp"
 #include "expr/nonlocal.hpp"
 #include "expr/operands.hpp"
 #include "expr/parity.hpp"
@@ -15,15 +15,25 @@ namespace nablacl::spectral {
 
 using namespace expr;
 
-Lowering::Lowering(Graph& graph, const Band& state, StateFields fields, int buffer, std::optional<Term> step)
-    : graph_(graph), state_(state), fields_(std::move(fields)), buffer_(buffer), step_(step) {}
+Lowering::Lowering(Graph& graph, const Setup& setup, StateFields fields, int buffer, std::optional<Term> step)
+    : graph_(graph), state_(setup.state), fields_(std::move(fields)), buffer_(buffer), step_(step), balance_(setup) {}
 
 std::vector<Form> Lowering::ToModes(const std::vector<std::pair<Term, AxisMask>>& values) {
   std::vector<Form> forms;
   for (const auto& [value, odd] : values) forms.push_back(FormOf(value, odd));
   MergeForwards(forms);
-  for (Form& form : forms) form = WithRealNyquist(form, state_.NyquistAxes());
-  return forms;
+  for (Form& form : forms) form = WithRealNyquist(Balanced(form), state_.NyquistAxes());
+  if (!balance_.IsOutdated()) return forms;
+  splits_.clear();
+  points_.clear();
+  return ToModes(values);
+}
+
+Term Lowering::ToPoints(Term value) { return balance_(PointsOf(value)); }
+
+Form Lowering::Balanced(Form form) {
+  for (auto& [source, symbol] : form) symbol = balance_(symbol);
+  return form;
 }
 
 Form Lowering::Conjugate(const Form& form) const {
@@ -38,7 +48,7 @@ Form Lowering::Conjugate(const Form& form) const {
   return conjugate;
 }
 
-Term Lowering::ToPoints(Term value) {
+Term Lowering::PointsOf(Term value) {
   if (const auto known = points_.find(value); known != points_.end()) return known->second;
   const Split& split = SplitOf(value);
   const Term linear = value->is_complex ? InverseOf(RealPart(split.modes, false), split.odd) +
@@ -73,7 +83,7 @@ Lowering::Split Lowering::Compute(Term value) {
     case Op::kIm: return PartOf(value[0], true);
     case Op::kAdd: return Sum(value[0], value[1]);
     case Op::kMul: {
-      if (!value[0].IsUniform()) return OfPoints(ToPoints(value[0]) * ToPoints(value[1]));
+      if (!value[0].IsUniform()) return OfPoints(PointsOf(value[0]) * PointsOf(value[1]));
       const Term factor = LowerUniform(value[0]);
       const Split& split = SplitOf(value[1]);
       return {Scaled(factor, split.modes), split.odd, factor * split.points, factor * split.uniform};
@@ -82,7 +92,7 @@ Lowering::Split Lowering::Compute(Term value) {
     case Op::kUserCall: {
       if (IsCall(value, "any_parity")) return SplitOf(value[0]);
       std::vector<Term> arguments;
-      for (const Term argument : value->arguments) arguments.push_back(ToPoints(argument));
+      for (const Term argument : value->arguments) arguments.push_back(PointsOf(argument));
       return OfPoints(value.Is(Op::kCall) ? Apply(Functions()[value->tag].name, arguments)
                                           : UserCall(value->tag, arguments));
     }
@@ -94,7 +104,7 @@ Lowering::Split Lowering::Sum(Term a, Term b) {
   Split sum = SplitOf(a);
   const Split& other = SplitOf(b);
   if (sum.modes.empty()) sum.odd = other.odd;
-  if (!other.modes.empty() && sum.odd != other.odd) return OfPoints(ToPoints(a) + ToPoints(b));
+  if (!other.modes.empty() && sum.odd != other.odd) return OfPoints(PointsOf(a) + PointsOf(b));
   AddScaled(sum.modes, graph_.Constant(1), other.modes);
   sum.points = sum.points + other.points;
   sum.uniform = sum.uniform + other.uniform;
@@ -122,14 +132,11 @@ Term Lowering::LowerUniform(Term value) {
 Term Lowering::LowerRandom(Term random) {
   const bool is_white = random->tag != 0;
   if (!step_) CheckNoWhiteNoise({random});
-  // A mode's share of the spectrum is its cell's share of the shell at its |k|.
-  const int dimensions = graph_.grid.Dimensions();
-  const Term k2 = graph_.SquaredWavenumber();
-  const std::array shell = {k2.Constant(2), 2 * std::numbers::pi * Apply("sqrt", {k2}), 4 * std::numbers::pi * k2};
-  Term variance = LowerUniform(random[1]) / shell.at(dimensions - 1);
-  for (int axis = 0; axis < dimensions; ++axis) variance = graph_.grid.Fundamental(axis) * variance;
+  std::array<int, 3> highest_mode{};
+  for (int axis = 0; axis < state_.dimensions; ++axis)
+    highest_mode.at(axis) = state_[axis].limit - (state_[axis].KeepsNyquist() ? 1 : 0);
   const Term noise =
-      Choose(k2, Apply("sqrt", {variance}), k2.Constant(0)) * Noise(random[0], SineAxes(graph_.grid), is_white);
+      NoiseAmplitude(LowerUniform(random[1]), highest_mode) * Noise(random[0], SineAxes(graph_.grid), is_white);
   return is_white ? noise / Apply("sqrt", {*step_}) : noise;
 }
 
@@ -146,7 +153,7 @@ Term Lowering::LowerConvolution(Term convolution) {
 
 Form Lowering::FormOf(Term value, AxisMask odd) {
   Split split = SplitOf(value);
-  if (!split.modes.empty() && split.odd != odd) split = OfPoints(ToPoints(value));
+  if (!split.modes.empty() && split.odd != odd) split = OfPoints(PointsOf(value));
   if (odd == 0) {
     AddScaled(split.modes, split.uniform, ToForm(ZeroMode(graph_)));
   } else {
@@ -154,7 +161,7 @@ Form Lowering::FormOf(Term value, AxisMask odd) {
   }
   for (const auto& [unit, part] : {std::pair(Complex(1), Re(split.points)), std::pair(kI, Im(split.points))}) {
     if (part.Is(0.0)) continue;
-    const auto [factor, rest] = SplitRealFactor(part);
+    const auto [factor, rest] = SplitRealFactor(balance_(part));
     AddScaled(split.modes, unit * factor, ToForm(Forward(rest, {.odd = odd})));
   }
   return split.modes;
@@ -170,7 +177,7 @@ Form Lowering::RealPart(const Form& form, bool imaginary) const {
 Term Lowering::InverseOf(Form form, AxisMask odd) {
   std::vector<Form> merged = {std::move(form)};
   MergeForwards(merged);
-  form = WithRealNyquist(merged.front(), MakeBand(graph_.grid, Space::kGrid).NyquistAxes());
+  form = WithRealNyquist(Balanced(merged.front()), MakeBand(graph_.grid, Space::kGrid).NyquistAxes());
   if (form.empty()) return graph_.Constant(0);
   const auto [factor, rest] = SplitRealFactor(ToTerm(graph_, form));
   // An intermediate keeps all modes, so with no symbol between them the two transforms cancel.

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "spectral/balancer.hpp"
 #include "spectral/form.hpp"
 
 namespace nablacl::spectral {
@@ -19,7 +20,7 @@ struct StateFields {
 class Lowering {
  public:
   /// Evolving fields are read from `buffer`, the others from register 0. White noise needs the time `step`.
-  Lowering(expr::Graph& graph, const Band& state, StateFields fields, int buffer = 0, std::optional<Term> step = {});
+  Lowering(expr::Graph& graph, const Setup& setup, StateFields fields, int buffer = 0, std::optional<Term> step = {});
 
   /// The kept modes of some values, each expanded in sines along its mask.
   std::vector<Form> ToModes(const std::vector<std::pair<Term, AxisMask>>& values);
@@ -37,6 +38,8 @@ class Lowering {
     Term uniform;
   };
 
+  Term PointsOf(Term value);
+  Form Balanced(Form form);
   const Split& SplitOf(Term value);
   Split Compute(Term value);
   Split OfModes(Form modes, AxisMask odd) const;
@@ -56,6 +59,7 @@ class Lowering {
   StateFields fields_;
   int buffer_;
   std::optional<Term> step_;
+  Balancer balance_;
   TermMap<Split> splits_;
   TermMap<Term> points_;
 };

@@ -48,7 +48,7 @@ Expr SpectralOperator::VectorInput(const std::string& name) {
 }
 
 void SpectralOperator::SetOutput(const Expr& value) {
-  spectral::Lowering lowering(*GetGraph(), state_->setup.state, {});
+  spectral::Lowering lowering(*GetGraph(), state_->setup, {});
   const spectral::Task task = spectral::OutputTask(lowering, expr::TermsOf(Adopt(value)), state_->inputs);
   state_->task.emplace(state_->backend, spectral::TaskPlan(state_->setup, task), state_->workspace);
   state_->compiled_inputs = state_->inputs;
