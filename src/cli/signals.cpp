@@ -10,7 +10,7 @@
 #include "cli/arguments.hpp"
 
 // The signals are blocked and awaited rather than handled, since the compiler inside an OpenCL driver may install
-// handlers of its own for all three.
+// handlers of its own for all of them.
 
 namespace nablacl::cli {
 namespace {
@@ -36,9 +36,13 @@ void WatchSignals() {
   sigset_t signals;
   sigemptyset(&signals);
   // A closed pipe or a limit on file sizes then fails one write, and does not end the process.
-  for (const int signal : {SIGPIPE, SIGXFSZ, SIGINT, SIGTERM, SIGUSR1}) sigaddset(&signals, signal);
+  for (const int signal : {SIGPIPE, SIGXFSZ, SIGHUP, SIGINT, SIGTERM, SIGUSR1}) sigaddset(&signals, signal);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   for (const int signal : {SIGPIPE, SIGXFSZ}) sigdelset(&signals, signal);
+  // nohup sets SIGHUP to be ignored, but sigwait would receive it all the same.
+  struct sigaction on_hangup {};
+  sigaction(SIGHUP, nullptr, &on_hangup);
+  if (on_hangup.sa_handler == SIG_IGN) sigdelset(&signals, SIGHUP);
   std::thread(Await, signals).detach();
 }
 

@@ -2,11 +2,25 @@ import fcntl
 import random
 import shutil
 import signal
+import subprocess
 import time
 
 import numpy as np
 import pytest
-from program import DATA, FLOW, HEAT, assert_same_run, checkpoint_time, contents, run, start, table, wait_until
+from program import (
+    DATA,
+    FLOW,
+    HEAT,
+    PROGRAM,
+    assert_same_run,
+    checkpoint_time,
+    contents,
+    run,
+    run_words,
+    start,
+    table,
+    wait_until,
+)
 
 ENDLESS = ["time.end=1e5"]
 
@@ -49,7 +63,7 @@ def test_the_wall_time_limit_stops_between_output_times(tmp_path, whole):
     assert_same_run(tmp_path / "out", whole)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_stops_with_a_checkpoint(tmp_path, stop):
     out = tmp_path / "out"
     with start(FLOW, out, *ENDLESS) as process:
@@ -62,6 +76,21 @@ def test_a_signal_stops_with_a_checkpoint(tmp_path, stop):
     run(FLOW, out, end, restart=True)
     run(FLOW, "whole", end)
     assert_same_run(out, tmp_path / "whole")
+
+
+def test_under_nohup_a_hangup_does_nothing(tmp_path):
+    out = tmp_path / "out"
+    command = ["nohup", PROGRAM, *run_words(HEAT, out, ENDLESS, restart=False)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        try:
+            wait_until(lambda: rows_in(out) > 1, process)
+            process.send_signal(signal.SIGHUP)
+            time.sleep(0.2)
+            rows = rows_in(out)
+            wait_until(lambda: rows_in(out) > rows, process)
+            assert checkpoint_time(out) == 0
+        finally:
+            process.kill()
 
 
 def test_sigusr1_saves_and_goes_on_while_the_folder_stays_locked(tmp_path):
