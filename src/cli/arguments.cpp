@@ -44,8 +44,8 @@ constexpr const char* kRunFile = R"(A run file is YAML. Wherever a number is exp
     spectra: [u]               # CSV
   checkpoint: {every: 5, wall_every: 30 min, wall_limit: 23.5 h}
 
-A checkpoint is also written at the end, on SIGUSR1 (the run goes on), and on SIGINT and SIGTERM (it stops, with
-status 1). At the wall-time limit the status is 0.)";
+A checkpoint is also written at the end, on SIGUSR1 (the run goes on), and on SIGINT, SIGTERM and SIGHUP (it stops,
+with status 1). At the wall-time limit the status is 0.)";
 
 void AddRunFile(CLI::App& command, Arguments& arguments) {
   command.add_option("FILE", arguments.file, "The run file")->required()->type_name("");
@@ -72,7 +72,10 @@ std::variant<Arguments, ExitStatus> ParseArguments(int count, char** words) {
   AddRunFile(run, arguments);
   run.add_option("-o,--output", arguments.output, "The run's folder; by default a new one under runs/")
       ->type_name("DIR");
-  run.add_flag("--restart", arguments.restart, "Continue the run in DIR from its checkpoint");
+  CLI::Option* const restart =
+      run.add_flag("--restart", arguments.restart, "Continue the run in DIR from its checkpoint");
+  run.add_flag("--allow-changes", arguments.allow_changes, "Let the restart change parameters and diagnostics")
+      ->needs(restart);
   run.add_flag("--profile", arguments.profile, "Show the device time of each kernel, and write profile.json");
   run.footer(kRunFile);
 

@@ -16,6 +16,7 @@ struct Arguments {
   std::vector<std::string> overrides;
   std::string output;
   bool restart = false;
+  bool allow_changes = false;
   bool profile = false;
   std::string kernels;
   std::string example;

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
 #include <map>
 
 #include "cli/console.hpp"
@@ -48,14 +51,19 @@ ExitStatus RunCommand(const Arguments& arguments, const Communicator& ranks) {
                                           .log = [&](std::string_view line) { console.Line(line); },
                                           .progress = [&](const Progress& progress) { console.Show(progress); },
                                           .poll = TakeRequest,
-                                          .communicator = ranks});
+                                          .communicator = ranks,
+                                          .allow_changes = arguments.allow_changes});
   if (ranks.Rank() == 0) PrintSummary(settings, result, ranks, console);
   return result.ending == Ending::kStopped ? kFailure : kDone;
 }
 
 /// "-" is standard output.
 void WriteNewFile(const std::string& file, std::string_view text) {
-  if (file == "-") return Print(text);
+  if (file == "-") {
+    Print(text);
+    if (std::ferror(stdout) != 0) throw Error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+    return;
+  }
   if (exists(symlink_status(io::Path(file)))) throw InputError(file + " exists already; give another file name");
   io::WriteFile(file, text);
   Print(fmt::format("wrote {}\n", file));

@@ -83,6 +83,8 @@ CheckpointWriter::CheckpointWriter(const Path& path, const CheckpointHeader& hea
   file.SetInteger("started", header.started ? 1 : 0);
   file.SetText(file.Root(), "identity", ToLines(header.identity));
   file.SetText(file.Root(), "written", ToLines(header.written));
+  if (!header.last_row.empty()) file.SetText(file.Root(), "last_row", header.last_row);
+  if (!header.changes.empty()) file.SetText(file.Root(), "changes", header.changes);
 }
 
 CheckpointWriter::~CheckpointWriter() = default;
@@ -98,10 +100,11 @@ void CheckpointWriter::Write(const std::string& name, const std::array<int, 3>& 
 void CheckpointWriter::Commit() {
   state_->file.Close();
   const Path path = std::filesystem::absolute(state_->pending.Temporary());
-  const File file(path, O_RDWR);
+  File file(path, O_RDWR);
   ReadUserBlock(file);
   file.WriteAt(0, UserBlockFor(file));
   file.Sync();
+  file.Close();
   state_->pending.Commit();
   Sync(path.parent_path());
 }
@@ -126,6 +129,8 @@ CheckpointReader::CheckpointReader(const Path& path, bool verify)
   header.started = file.Number("started") != 0;
   header.identity = FromLines(file.Text("identity"));
   for (const auto& [series, count] : FromLines(file.Text("written"))) header.written[series] = std::stoll(count);
+  if (file.Has("last_row")) header.last_row = file.Text("last_row");
+  if (file.Has("changes")) header.changes = file.Text("changes");
 }
 
 CheckpointReader::~CheckpointReader() = default;

@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "nablacl/core/error.hpp"
 #include "nablacl/core/text.hpp"
@@ -16,7 +17,13 @@ File::File(const Path& path, int flags) : path_(path), descriptor_(open(path.c_s
   if (descriptor_ < 0) Fail("open");
 }
 
-File::~File() { close(descriptor_); }
+File::~File() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+void File::Close() {
+  if (close(std::exchange(descriptor_, -1)) != 0) Fail("close");
+}
 
 void File::Fail(std::string_view verb) const {
   throw Error(fmt::format("cannot {} {}: {}", verb, path_.native(), std::strerror(errno)));
@@ -64,7 +71,9 @@ void PendingFile::Commit() {
 
 void WriteFile(const Path& path, std::string_view bytes) {
   PendingFile pending(path);
-  File(pending.Temporary(), O_WRONLY | O_CREAT | O_TRUNC).WriteAt(0, bytes);
+  File file(pending.Temporary(), O_WRONLY | O_CREAT | O_TRUNC);
+  file.WriteAt(0, bytes);
+  file.Close();
   pending.Commit();
 }
 
@@ -79,6 +88,19 @@ std::string ReadFile(const Path& path, std::size_t most_bytes) {
     throw InputError(fmt::format("{} is over the limit of {}", path.native(), FormatBytes(most_bytes)));
   }
   return bytes;
+}
+
+void MoveFile(const Path& from, const Path& to) {
+  std::error_code error;
+  std::filesystem::rename(from, to, error);
+  if (!error) return;
+  if (error != std::errc::cross_device_link)
+    throw Error(fmt::format("cannot move {} to {}: {}", from.native(), to.native(), error.message()));
+  PendingFile pending(to);
+  std::filesystem::copy_file(from, pending.Temporary());
+  Sync(pending.Temporary());
+  pending.Commit();
+  std::filesystem::remove(from);
 }
 
 void Sync(const Path& path) {

@@ -56,6 +56,16 @@ bool IsOfKind(const Hdf5File& file, std::string_view kind) {
   return true;
 }
 
+std::optional<SnapshotStamp> ReadSnapshotStamp(const Path& path) {
+  try {
+    const Hdf5File file = Hdf5File::Open(path);
+    if (!IsOfKind(file, "snapshot")) return std::nullopt;
+    return SnapshotStamp{file.Number("time"), static_cast<std::int64_t>(file.Number("step")), file.Text("settings")};
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
 Grid ReadGrid(const Hdf5File& file) {
   std::vector<std::size_t> points;
   for (const double count : file.Numbers("points")) points.push_back(static_cast<std::size_t>(std::max(count, 0.0)));

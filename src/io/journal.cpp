@@ -10,43 +10,50 @@
 #include "nablacl/core/error.hpp"
 
 namespace nablacl::io {
-namespace {
 
-/// The length of the header and the entries up to `last_step`; 0 if not even the header was completed.
-std::size_t KeptBytes(const Path& path, const Journal::Layout& layout, std::int64_t last_step) {
+Journal::Division Journal::Divide(const Path& path, const Layout& layout, std::int64_t last_step) {
   std::ifstream in(path, std::ios::binary);
+  if (!in && std::filesystem::exists(path)) throw InputError(fmt::format("cannot read {}", path.native()));
   std::string line(layout.header.size(), '\0');
   line.resize(in.read(line.data(), std::ssize(line)).gcount());
   const auto refuse = [&](std::string_view fault) {
     throw InputError(fmt::format("{} {}; move it away to keep it, and the run starts a new one", path.native(), fault));
   };
   if (!layout.header.starts_with(line)) refuse("has another header than this run writes");
-  if (line != layout.header) return 0;
-  std::size_t kept = line.size();
+  if (line != layout.header) return {};
+  Division division{.kept_bytes = line.size()};
   // A last line without its line break was cut short.
-  while (std::getline(in, line) && !in.eof() && !layout.footer.starts_with(line + '\n')) {
-    const std::size_t start = std::min(line.find(layout.before_step), line.size()) + layout.before_step.size();
-    std::int64_t step = 0;
-    if (start >= line.size() || std::from_chars(&line[start], line.data() + line.size(), step).ec != std::errc()) {
-      // After a power cut, what was written since the checkpoint may read as zeros.
-      if (line.find('\0') != std::string::npos) break;
-      refuse("has a line that this run did not write");
+  for (bool is_later = false; std::getline(in, line) && !in.eof();) {
+    // After a power cut, what was written since the checkpoint may read as zeros.
+    if (layout.footer.starts_with(line + '\n') || line.find('\0') != std::string::npos) {
+      is_later = true;
+      continue;
     }
-    if (step > last_step) break;
-    kept += line.size() + 1;
+    if (!is_later) {
+      const std::size_t start = std::min(line.find(layout.before_step), line.size()) + layout.before_step.size();
+      std::int64_t step = 0;
+      if (start >= line.size() || std::from_chars(&line[start], line.data() + line.size(), step).ec != std::errc())
+        refuse("has a line that this run did not write");
+      is_later = step > last_step;
+    }
+    if (is_later) {
+      division.later.append(line) += '\n';
+    } else {
+      division.kept_bytes += line.size() + 1;
+      division.last_kept = line;
+    }
   }
-  return kept;
+  if (in.bad()) throw Error(fmt::format("cannot read {}", path.native()));
+  return division;
 }
-
-}  // namespace
 
 Journal::Journal(const Path& path, Layout layout, std::int64_t last_step)
-    : layout_(std::move(layout)), file_(path, O_WRONLY | O_CREAT), end_(KeptBytes(path, layout_, last_step)) {
+    : layout_(std::move(layout)), file_(path, O_WRONLY | O_CREAT), end_(Divide(path, layout_, last_step).kept_bytes) {
   if (end_ == 0) Append(layout_.header);
-  Close();
+  WriteEnd();
 }
 
-void Journal::Close() const {
+void Journal::WriteEnd() const {
   file_.Truncate(end_);
   file_.WriteAt(end_, layout_.footer);
 }
@@ -55,7 +62,7 @@ void Journal::Append(const std::string& lines) {
   try {
     file_.WriteAt(end_, lines + layout_.footer);
   } catch (const Error&) {
-    Close();
+    WriteEnd();
     throw;
   }
   end_ += lines.size();

@@ -1,9 +1,11 @@
 #include "nablacl/io/table.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <fstream>
 
 #include "nablacl/core/error.hpp"
@@ -53,6 +55,39 @@ void KeepEveryOtherRow(Table& table) {
   }
 }
 
+/// The columns after t and step, as PresentLayout() describes them.
+std::vector<std::string> PresentColumns(const Path& path, const std::vector<std::string>& names) {
+  std::ifstream in(path);
+  std::string line;
+  if (!std::getline(in, line) || in.eof() || line.ends_with('\r')) return names;
+  const std::vector<std::string> all = SplitHeader(line);
+  if (all.size() < 3 || all[0] != "t" || all[1] != "step" || all[2] != names.front()) return names;
+  return {all.begin() + 2, all.end()};
+}
+
+/// Replaces the file, in one step, by its first `kept_bytes` under another header and with `padding` after each row.
+void Rewrite(const Path& path, std::size_t kept_bytes, std::string header, std::string_view padding) {
+  constexpr std::size_t kPieceBytes = std::size_t{1} << 20;
+  PendingFile pending(path);
+  File out(pending.Temporary(), O_WRONLY | O_CREAT | O_TRUNC);
+  std::ifstream in(path, std::ios::binary);
+  std::string line, piece = std::move(header);
+  std::getline(in, line);
+  std::size_t written = 0;
+  for (std::size_t read = line.size() + 1; read < kept_bytes; read += line.size() + 1) {
+    if (!std::getline(in, line)) throw Error(fmt::format("cannot read {}", path.native()));
+    piece.append(line).append(padding) += '\n';
+    if (piece.size() < kPieceBytes) continue;
+    out.WriteAt(written, piece);
+    written += piece.size();
+    piece.clear();
+  }
+  out.WriteAt(written, piece);
+  out.Sync();
+  out.Close();
+  pending.Commit();
+}
+
 }  // namespace
 
 const std::vector<double>& Table::Column(std::string_view name) const {
@@ -88,6 +123,38 @@ Journal::Layout TableLayout(const std::vector<std::string>& names) {
 
 std::string TableRow(double time, std::int64_t step, std::span<const double> values) {
   return fmt::format("{},{},{}\n", time, step, fmt::join(values, ","));
+}
+
+Journal::Layout PresentLayout(const Path& path, const std::vector<std::string>& names) {
+  return TableLayout(PresentColumns(path, names));
+}
+
+TableWriter::TableWriter(const Path& path, const std::vector<std::string>& names, std::int64_t last_step) {
+  const std::vector<std::string> present = PresentColumns(path, names);
+  const Journal::Division division = Journal::Divide(path, TableLayout(present), last_step);
+  std::vector<std::string> columns = division.last_kept.empty() ? names : present;
+  std::string padding;
+  for (const std::string& name : names) {
+    places_.push_back(std::ranges::find(columns, name) - columns.begin());
+    if (places_.back() < columns.size()) continue;
+    columns.push_back(name);
+    padding += ",nan";
+  }
+  columns_ = columns.size();
+  last_row_ = division.last_kept + padding;
+  if (columns != present) Rewrite(path, division.kept_bytes, TableLayout(columns).header, padding);
+  journal_.emplace(path, TableLayout(columns), last_step);
+}
+
+void TableWriter::Append(double time, std::int64_t step, const std::vector<std::vector<double>>& rows) {
+  std::string lines, line;
+  std::vector<double> values(columns_, NAN);
+  for (const std::vector<double>& row : rows) {
+    for (std::size_t index = 0; index < places_.size(); ++index) values[places_[index]] = row.at(index);
+    lines += line = TableRow(time, step, values);
+  }
+  journal_->Append(lines);
+  if (!rows.empty()) last_row_ = line.substr(0, line.size() - 1);
 }
 
 }  // namespace nablacl::io

@@ -18,8 +18,8 @@ constexpr std::string_view kLockFile = ".lock";
 /// The first thing in `folder` that the run would write over.
 std::optional<std::string> FirstClash(const Settings& settings, const io::Path& folder) {
   std::vector<std::string> names;
-  for (const auto name :
-       {kDiagnosticsFile, kCheckpointFile, kPreviousCheckpointFile, kPlotFile, kSettingsFile, kProfileFile}) {
+  for (const auto name : {kDiagnosticsFile, kCheckpointFile, kPreviousCheckpointFile, kPlotFile, kSettingsFile,
+                          kChangesFile, kProfileFile}) {
     names.emplace_back(name);
   }
   for (const SeriesSettings& series : settings.output) names.insert(names.end(), {series.name, JournalName(series)});
@@ -29,11 +29,25 @@ std::optional<std::string> FirstClash(const Settings& settings, const io::Path& 
   return std::nullopt;
 }
 
+std::vector<std::string> Columns(const std::string& first, const std::vector<Formula>& values) {
+  std::vector<std::string> names = {first};
+  for (const Formula& value : values) names.push_back(value.name.text);
+  return names;
+}
+
 }  // namespace
 
 std::string JournalName(const SeriesSettings& series) {
   return series.name + (series.kind == SeriesSettings::Kind::kSpectra ? ".csv" : ".xdmf");
 }
+
+std::string FileName(const SeriesSettings& series, std::size_t value, std::int64_t number) {
+  if (series.kind == SeriesSettings::Kind::kSnapshots) return fmt::format("{}/{:06}.h5", series.name, number);
+  return fmt::format("{}/{}_{:06}.png", series.name, series.values[value].name.text, number);
+}
+
+std::vector<std::string> DiagnosticsColumns(const Settings& settings) { return Columns("dt", settings.diagnostics); }
+std::vector<std::string> SpectraColumns(const SeriesSettings& series) { return Columns("k", series.values); }
 
 Folder::Folder(const Settings& settings, io::Path path, bool restart, const Communicator& communicator)
     : path_(std::move(path)) {
@@ -54,10 +68,18 @@ void Folder::Claim(const Settings& settings, bool restart) {
   if (restart && fs::exists(path_ / kCheckpointFile)) return;
   const std::optional<std::string> clash = FirstClash(settings, path_);
   if (!clash) return;
-  if (restart)
-    throw InputError(fmt::format("cannot restart: {} has output, but no {}", path_.native(), kCheckpointFile));
+  if (restart) {
+    throw InputError(fmt::format("cannot restart: {} has output, but no {}{}", path_.native(), kCheckpointFile,
+                                 AdviceOnPreviousCheckpoint()));
+  }
   throw InputError(fmt::format("{} already holds {}; give another --output, or continue that run with --restart",
                                path_.native(), *clash));
+}
+
+std::string Folder::AdviceOnPreviousCheckpoint() const {
+  if (!fs::exists(path_ / kPreviousCheckpointFile)) return "";
+  return fmt::format("\nTo go back to the checkpoint before it, rename {} to {}.", kPreviousCheckpointFile,
+                     kCheckpointFile);
 }
 
 void Folder::Create(const Settings& settings) {

@@ -11,11 +11,19 @@ constexpr std::string_view kDiagnosticsFile = "diagnostics.csv";
 constexpr std::string_view kPlotFile = "diagnostics.png";
 constexpr std::string_view kProfileFile = "profile.json";
 constexpr std::string_view kSettingsFile = "settings.yaml";
+constexpr std::string_view kChangesFile = "settings.changes.txt";
 constexpr std::string_view kCheckpointFile = "checkpoint.h5";
 constexpr std::string_view kPreviousCheckpointFile = "checkpoint.previous.h5";
 
 /// A series' own file beside its folder: the XDMF index of snapshots, or the table of spectra.
 std::string JournalName(const SeriesSettings& series);
+
+/// A snapshot, or the picture of one of the series' values, relative to the run's folder.
+std::string FileName(const SeriesSettings& series, std::size_t value, std::int64_t number);
+
+/// The columns after t and step.
+std::vector<std::string> DiagnosticsColumns(const Settings& settings);
+std::vector<std::string> SpectraColumns(const SeriesSettings& series);
 
 /// A run's output folder, locked against other runs for as long as this object lives.
 class Folder {
@@ -29,6 +37,9 @@ class Folder {
 
   const io::Path& GetPath() const { return path_; }
   io::Path operator/(std::string_view name) const { return path_ / name; }
+
+  /// A further line for an error about checkpoint.h5, or nothing if there is no spare to go back to.
+  std::string AdviceOnPreviousCheckpoint() const;
 
  private:
   void Claim(const Settings& settings, bool restart);

@@ -106,22 +106,58 @@ Identity IdentityOf(const Settings& settings) {
   return identity;
 }
 
-void CheckSameRun(const Settings& settings, const Identity& stored) {
-  const Identity wanted = IdentityOf(settings);
-  Identity both = wanted;
-  both.insert(stored.begin(), stored.end());
-  std::string differences;
+Identity UsedBy(const Settings& settings, const std::vector<Formula>& formulas) {
+  std::set<std::string> used;
+  for (const Formula& formula : formulas) AddNamesIn(TextOf(formula), used);
+  Identity identity;
+  AddUsedNames(settings, used, identity);
+  return identity;
+}
+
+Identity StepControlOf(const Settings& settings) {
+  if (!settings.time) return {};
+  const TimeSettings& time = *settings.time;
+  Identity control = time.velocity ? UsedBy(settings, {*time.velocity}) : Identity();
+  if (time.velocity) control["time.velocity"] = TextOf(*time.velocity);
+  if (time.step) control["time.step"] = fmt::to_string(*time.step);
+  if (time.cfl) control["time.cfl"] = fmt::to_string(*time.cfl);
+  if (time.tolerance) control["time.tolerance"] = fmt::to_string(*time.tolerance);
+  return control;
+}
+
+Identity CourseOf(const Settings& settings) {
+  Identity course = IdentityOf(settings);
+  course.merge(StepControlOf(settings));
+  if (settings.diagnostics_every) course["diagnostics.every"] = fmt::to_string(*settings.diagnostics_every);
+  for (const SeriesSettings& series : settings.output) {
+    course.merge(UsedBy(settings, series.values));
+    std::string& text = course["output." + series.name];
+    text = fmt::format("{};{};{};", static_cast<int>(series.kind), series.every.value_or(0), NameOf(series.precision));
+    for (const auto& held : series.region.held) text += held ? fmt::format("{};", *held) : ";";
+    if (series.range) text += fmt::format("{};", fmt::join(*series.range, ","));
+    for (const Formula& value : series.values) text += fmt::format("{}:{};", value.name.text, TextOf(value));
+  }
+  return course;
+}
+
+std::map<std::string, std::string> Differences(const Identity& now, const Identity& before) {
+  Identity both = now;
+  both.insert(before.begin(), before.end());
+  std::map<std::string, std::string> differences;
   for (const auto& entry : both) {
     const std::string& key = entry.first;
     const auto in = [&](const Identity& identity) { return identity.contains(key) ? identity.at(key) : "not set"; };
-    if (in(wanted) == in(stored)) continue;
-    differences += fmt::format("\n  {} is {}, but was {}", key, in(wanted), in(stored));
+    if (in(now) != in(before)) differences[key] = fmt::format("{} is {}, but was {}", key, in(now), in(before));
   }
-  if (differences.empty()) return;
-  throw InputError(fmt::format(
-      "{} contradicts the checkpoint:{}\nThe settings.yaml in the run's folder has the settings to continue "
-      "with. To go on with others, start a new run with that folder as each field's 'file'.",
-      settings.file.native(), differences));
+  return differences;
+}
+
+std::optional<Settings> TryParseSettings(std::string_view text) {
+  try {
+    return ParseSettings(text, "settings.yaml");
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace nablacl::run

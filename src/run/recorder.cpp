@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "nablacl/io/table.hpp"
 #include "run/gather.hpp"
 #include "run/identity.hpp"
+#include "run/later_output.hpp"
 #include "run/modes.hpp"
 #include "run/sketch.hpp"
 
@@ -20,28 +20,6 @@ using Kind = SeriesSettings::Kind;
 
 // Thousands of small files, flushed one by one, would outlast a batch system's grace period.
 constexpr std::size_t kMostSingleSyncs = 64;
-
-std::vector<std::string> NamesOf(const std::vector<Formula>& values, std::vector<std::string> first = {}) {
-  for (const Formula& value : values) first.push_back(value.name.text);
-  return first;
-}
-
-/// Relative to the run's folder.
-std::string FileName(const SeriesSettings& series, std::size_t value, std::int64_t number) {
-  if (series.kind == Kind::kSnapshots) return fmt::format("{}/{:06}.h5", series.name, number);
-  return fmt::format("{}/{}_{:06}.png", series.name, series.values[value].name.text, number);
-}
-
-/// What a run wrote after its last checkpoint, and will write again.
-void RemoveFrom(const Folder& folder, const SeriesSettings& series, std::int64_t first) {
-  for (std::size_t value = 0; value < series.values.size(); ++value) {
-    std::int64_t end = first;
-    while (fs::exists(folder / FileName(series, value, end))) ++end;
-    fs::remove(folder / (FileName(series, value, end) += io::PendingFile::kSuffix));
-    // Last first, so that a kill in between leaves no gap to hide the rest.
-    while (end-- > first) fs::remove(folder / FileName(series, value, end));
-  }
-}
 
 }  // namespace
 
@@ -62,34 +40,42 @@ Recorder::Recorder(const Settings& settings, const Folder& folder, const OpenclB
   if (communicator.Rank() > 0) return;
   if (resumed) {
     header_.written = resumed->written;
-  } else if (settings.checkpoint.enabled) {
-    io::CheckpointWriter(folder / kCheckpointFile, header_).Commit();
+    header_.changes = resumed->changes;
   }
-  const std::int64_t last_step = resumed && resumed->started ? resumed->clock.steps : -1;
-  diagnostics_.emplace(folder / kDiagnosticsFile, io::TableLayout(NamesOf(settings.diagnostics, {"dt"})), last_step);
+  // A kill at any point must leave a folder that restarts. So a new run's first file is its checkpoint, while a
+  // restart's settings come before any checkpoint or series that depends on them.
+  if (resumed) SaveSettings();
+  if (settings.checkpoint.enabled && !(resumed && resumed->started))
+    io::CheckpointWriter(folder / kCheckpointFile, header_).Commit();
+  if (!resumed) SaveSettings();
+  const std::int64_t last_step = resumed ? LastStepOf(*resumed) : -1;
+  diagnostics_.emplace(folder / kDiagnosticsFile, DiagnosticsColumns(settings), last_step);
   for (Series& series : series_) OpenSeries(series, last_step);
-  io::WriteFile(folder / kSettingsFile, settings.resolved);
-  NoteWritten(folder / kSettingsFile);
+}
+
+void Recorder::SaveSettings() {
+  if (!header_.changes.empty()) io::WriteFile(folder_ / kChangesFile, header_.changes);
+  io::WriteFile(folder_ / kSettingsFile, settings_.resolved);
+  for (const auto name : {kChangesFile, kSettingsFile}) NoteWritten(folder_ / name);
 }
 
 void Recorder::OpenSeries(Series& series, std::int64_t last_step) {
   const SeriesSettings& settings = series.settings;
   const io::Path journal = folder_ / JournalName(settings);
   if (settings.kind == Kind::kSpectra) {
-    series.journal =
-        std::make_unique<io::Journal>(journal, io::TableLayout(NamesOf(settings.values, {"k"})), last_step);
+    series.table = std::make_unique<io::TableWriter>(journal, SpectraColumns(settings), last_step);
     return;
   }
   if (settings.kind == Kind::kSnapshots)
-    series.journal = std::make_unique<io::Journal>(journal, io::XdmfLayout(), last_step);
+    series.index = std::make_unique<io::Journal>(journal, io::XdmfLayout(), last_step);
   fs::create_directory(folder_ / settings.name);
-  RemoveFrom(folder_, settings, header_.written[settings.name]);
+  header_.written.try_emplace(settings.name, 0);
 }
 
 void Recorder::AddDiagnostics(std::vector<double> values) {
   const Clock& clock = simulation_.GetClock();
   values.insert(values.begin(), clock.steps == 0 ? clock.next_step : clock.last_step);
-  if (diagnostics_) diagnostics_->Append(io::TableRow(clock.time, clock.steps, values));
+  if (diagnostics_) diagnostics_->Append(clock.time, clock.steps, {values});
 }
 
 void Recorder::AddToSeries(std::size_t index) {
@@ -120,7 +106,7 @@ void Recorder::AddSnapshot(Series& series, std::int64_t number) {
   writer_.Post(0, [=, this, &series] {
     (*file)->Commit();
     NoteWritten(folder_ / name);
-    series.journal->Append(io::XdmfEntry(name, layout, clock.time, clock.steps));
+    series.index->Append(io::XdmfEntry(name, layout, clock.time, clock.steps));
   });
 }
 
@@ -170,13 +156,13 @@ void Recorder::AddSpectra(Series& series) {
     }
   }
   writer_.Post(0, [=, this, &series, clock = simulation_.GetClock()] {
-    std::string rows;
+    std::vector<std::vector<double>> rows;
     for (std::size_t shell = 0; shell < columns->front().size(); ++shell) {
       std::vector<double> row = {static_cast<double>(shell) * ShellWidth(settings_.grid)};
       for (const std::vector<double>& column : *columns) row.push_back(column.at(shell));
-      rows += io::TableRow(clock.time, clock.steps, row);
+      rows.push_back(std::move(row));
     }
-    series.journal->Append(rows);
+    series.table->Append(clock.time, clock.steps, rows);
   });
 }
 
@@ -204,6 +190,7 @@ void Recorder::KeepPreviousCheckpoint() const {
 void Recorder::SaveCheckpoint() {
   header_.started = true;
   header_.clock = simulation_.GetClock();
+  if (diagnostics_) header_.last_row = diagnostics_->LastRow();
   const auto file = std::make_shared<std::optional<io::CheckpointWriter>>();
   writer_.Post(0, [=, this, header = header_] {
     KeepPreviousCheckpoint();
@@ -230,8 +217,20 @@ void Recorder::SavePlot() {
   writer_.Post(0, [this] {
     const io::Path table = folder_ / kDiagnosticsFile;
     if (!fs::exists(table)) return;
-    io::SavePlot(folder_ / kPlotFile, io::ReadTable(table, kMostPlottedRows), "t", NamesOf(settings_.diagnostics));
+    const std::vector<std::string> columns = DiagnosticsColumns(settings_);
+    io::SavePlot(folder_ / kPlotFile, io::ReadTable(table, kMostPlottedRows), "t",
+                 {columns.begin() + 1, columns.end()});
   });
+}
+
+void Recorder::Finish() {
+  SavePlot();
+  writer_.Drain();
+  if (diagnostics_) diagnostics_->Close();
+  for (const Series& series : series_) {
+    if (series.index) series.index->Close();
+    if (series.table) series.table->Close();
+  }
 }
 
 }  // namespace nablacl::run

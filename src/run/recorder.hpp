@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "nablacl/io/checkpoint.hpp"
-#include "nablacl/io/journal.hpp"
+#include "nablacl/io/table.hpp"
 #include "run/downloader.hpp"
 #include "run/folder.hpp"
 #include "run/model.hpp"
@@ -15,7 +15,7 @@ namespace nablacl::run {
 /// Writes everything in a run's folder. All ranks call it alike, and rank 0 writes.
 class Recorder {
  public:
-  /// Takes the folder back to the state that `resumed` describes. For a new run, first marks it as this run's.
+  /// Continues a folder that a Rewind has taken back to `resumed`. For a new run, first marks the folder as this run's.
   Recorder(const Settings& settings, const Folder& folder, const OpenclBackend& backend,
            const Communicator& communicator, Model& model, const std::optional<io::CheckpointHeader>& resumed);
 
@@ -23,6 +23,8 @@ class Recorder {
   void AddToSeries(std::size_t index);
   void SaveCheckpoint();
   void SavePlot();
+  /// Draws the last plot, and returns once all files are written and closed.
+  void Finish();
 
   Writer& GetWriter() { return writer_; }
 
@@ -30,9 +32,12 @@ class Recorder {
   struct Series {
     const SeriesSettings& settings;
     const SeriesValues& values;
-    std::unique_ptr<io::Journal> journal;  ///< the writer thread's
+    // These are the writer thread's.
+    std::unique_ptr<io::Journal> index;      ///< of snapshots
+    std::unique_ptr<io::TableWriter> table;  ///< of spectra
   };
 
+  void SaveSettings();
   void OpenSeries(Series& series, std::int64_t last_step);
   void AddSnapshot(Series& series, std::int64_t number);
   void AddPictures(const Series& series, std::int64_t number);
@@ -50,7 +55,7 @@ class Recorder {
   Communicator communicator_;
   Simulation& simulation_;
   io::CheckpointHeader header_;
-  std::optional<io::Journal> diagnostics_;
+  std::optional<io::TableWriter> diagnostics_;
   std::deque<Series> series_;
   std::vector<io::Path> unsynced_;
   Downloader downloader_;

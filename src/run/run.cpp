@@ -8,9 +8,8 @@
 #include <cstdlib>
 
 #include "run/describe.hpp"
-#include "run/gather.hpp"
-#include "run/identity.hpp"
 #include "run/recorder.hpp"
+#include "run/restart.hpp"
 #include "run/schedule.hpp"
 
 namespace nablacl {
@@ -44,10 +43,26 @@ class Loop {
     }
   }
 
-  /// `resumed`: the output and the checkpoint of the present state exist already.
-  void Run(bool resumed) {
-    if (resumed) saved_step_ = first_.steps;
-    if (!resumed) WriteDueOutput();
+  /// Starts from the initial values.
+  void Start() {
+    WriteDueOutput();
+    RunToEnd();
+  }
+
+  /// Continues from a checkpoint, whose output exists already. If the restart `has_changes`, a checkpoint with them
+  /// comes first, so that a kill cannot undo them.
+  void Resume(bool has_changes) {
+    if (has_changes) SaveCheckpoint();
+    saved_step_ = first_.steps;
+    RunToEnd();
+  }
+
+ private:
+  static constexpr double kSecondsBetweenReports = 0.1;
+  static constexpr std::int64_t kStepsBetweenChecks = 100;
+  static constexpr double kSecondsBetweenChecks = 5;
+
+  void RunToEnd() {
     began_ = saved_at_ = Seconds();
     while (!Finished() && result_.ending == Ending::kFinished) {
       const auto request = static_cast<Request>(
@@ -63,11 +78,6 @@ class Loop {
     result_.progress = Now();
     SaveCheckpoint();
   }
-
- private:
-  static constexpr double kSecondsBetweenReports = 0.1;
-  static constexpr std::int64_t kStepsBetweenChecks = 100;
-  static constexpr double kSecondsBetweenChecks = 5;
 
   bool Finished() const { return clock_.time >= settings_.End() || SameTime(clock_.time, settings_.End()); }
 
@@ -191,28 +201,10 @@ class Loop {
   double reported_at_ = -kSecondsBetweenReports;
 };
 
-std::unique_ptr<io::CheckpointReader> OpenCheckpoint(const Settings& settings, const Folder& folder,
-                                                     const Communicator& communicator) {
-  std::unique_ptr<io::CheckpointReader> checkpoint;
-  try {
-    checkpoint = OpenOnAllRanks(communicator, folder / kCheckpointFile);
-  } catch (const InputError& error) {
-    if (communicator.Rank() > 0 || !std::filesystem::exists(folder / kPreviousCheckpointFile)) throw;
-    throw InputError(fmt::format("{}\nTo go back to the checkpoint before it, rename {} to {}.", error.what(),
-                                 kPreviousCheckpointFile, kCheckpointFile));
-  }
-  CheckSameRun(settings, checkpoint->Header().identity);
-  const double time = checkpoint->Header().clock.time;
-  if (settings.End() < time && !SameTime(settings.End(), time)) {
-    throw SourceError(settings.PlaceOf("time"), 0,
-                      fmt::format("time.end is {}, but the checkpoint is already at t = {}", settings.End(), time));
-  }
-  return checkpoint;
-}
-
 /// A script that gives each rank its own parameters means separate runs, which one run would silently mix.
 void CheckRanksShareTheRun(const Settings& settings, const RunOptions& options) {
-  const std::string own = fmt::format("{}\n{}\n{}", options.restart, options.output.native(), settings.resolved);
+  const std::string own =
+      fmt::format("{} {}\n{}\n{}", options.restart, options.allow_changes, options.output.native(), settings.resolved);
   if (options.communicator.Broadcast(own) != own)
     throw InputError("the ranks share one run, but the settings or the output folder differ from those of rank 0");
 }
@@ -222,10 +214,10 @@ RunResult RunOnThisRank(const Settings& settings, const RunOptions& options) {
   const Communicator& ranks = options.communicator;
   CheckRanksShareTheRun(settings, options);
   const Folder folder(settings, options.output, options.restart, ranks);
-  std::unique_ptr<io::CheckpointReader> checkpoint;
+  std::optional<Restart> restart;
   if (options.restart && Largest(ranks, exists(folder / kCheckpointFile) ? 1 : 0) > 0)
-    checkpoint = OpenCheckpoint(settings, folder, ranks);
-  const auto header = checkpoint ? std::optional(checkpoint->Header()) : std::nullopt;
+    restart.emplace(settings, options, folder);
+  const auto header = restart ? std::optional(restart->Header()) : std::nullopt;
   const bool resumes = header && header->started;
 
   const Stopwatch device_watch;
@@ -233,7 +225,7 @@ RunResult RunOnThisRank(const Settings& settings, const RunOptions& options) {
                                                       .profile = options.profile,
                                                       .rank_on_node = ranks.Info().rank_on_node});
   RunResult result{.folder = folder.GetPath(), .device_seconds = device_watch.Seconds()};
-  Model model = BuildModel(settings, backend, ranks, resumes ? std::optional(checkpoint->Names()) : std::nullopt);
+  Model model = BuildModel(settings, backend, ranks, resumes ? std::optional(restart->StoredNames()) : std::nullopt);
   Simulation& simulation = model.simulation;
   At(settings.PlaceOf("grid"), 0, [&] { simulation.CheckFits(); });
   for (const std::string& line : DescribeSetup(settings, backend.Info(), simulation.Summary(), ranks))
@@ -241,23 +233,18 @@ RunResult RunOnThisRank(const Settings& settings, const RunOptions& options) {
   backend.Log("output: " + folder.GetPath().string());
 
   if (resumes) {
-    backend.Log(fmt::format("restart: from t = {:g}, step {}", header->clock.time, header->clock.steps));
-    Clock clock = header->clock;
-    // The step may have been changed, as after a blow-up.
-    if (settings.time && settings.time->step) {
-      const bool adapts = settings.time->cfl || settings.time->tolerance;
-      clock.next_step = adapts ? std::min(clock.next_step, *settings.time->step) : *settings.time->step;
-    }
-    simulation.Restore(clock, [&](const std::string& name) { return checkpoint->Read(name, simulation.OwnModes()); });
+    restart->Restore(simulation);
   } else {
     At(settings.PlaceOf("fields"), 0, [&] { simulation.Start(); });
   }
-  checkpoint.reset();
+  const bool has_changes = restart && restart->HasChanges();
+  if (restart) restart->RewindFolder([&](std::string_view line) { backend.Log(fmt::format("restart: {}", line)); });
+  restart.reset();
 
   Recorder recorder(settings, folder, backend, ranks, model, header);
-  Loop(settings, options, watch, model, recorder, result).Run(resumes);
-  recorder.SavePlot();
-  recorder.GetWriter().Drain();
+  Loop loop(settings, options, watch, model, recorder, result);
+  resumes ? loop.Resume(has_changes) : loop.Start();
+  recorder.Finish();
   if (options.profile) {
     result.profile = backend.GetProfile();
     if (ranks.Rank() == 0) io::WriteFile(folder / kProfileFile, result.profile->ChromeTrace());

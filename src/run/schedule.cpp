@@ -25,9 +25,11 @@ double Multiple(double every, double count) {
 
 bool SameTime(double a, double b) { return std::abs(a - b) <= 64 * kEpsilon * std::min(a, b); }
 
+bool IsLater(double a, double b) { return a > b && !SameTime(a, b); }
+
 double NextMultiple(double every, double time) {
   const double nearest = std::round(time / every), candidate = Multiple(every, nearest);
-  return candidate > time && !SameTime(candidate, time) ? candidate : Multiple(every, nearest + 1);
+  return IsLater(candidate, time) ? candidate : Multiple(every, nearest + 1);
 }
 
 bool IsDue(const std::optional<double>& every, double time, double end) {

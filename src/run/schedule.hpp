@@ -9,6 +9,9 @@ namespace nablacl::run {
 /// Equal to within rounding.
 bool SameTime(double a, double b);
 
+/// Later by more than rounding.
+bool IsLater(double a, double b);
+
 /// The first multiple of `every` that is later than `time`. It is 0.3 rather than 3 × 0.1 = 0.30000000000000004.
 double NextMultiple(double every, double time);
 

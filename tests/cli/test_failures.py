@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from program import FLOW, HEAT, PROGRAM, arrays, assert_same_run, checkpoint_time, contents, run, table
+from program import DATA, FLOW, HEAT, PROGRAM, arrays, assert_same_run, checkpoint_time, contents, run, table
 
 
 def test_an_earlier_run_is_never_overwritten(tmp_path):
@@ -76,6 +76,40 @@ def test_a_limit_on_file_sizes(tmp_path):
     assert "spectra.csv: File too large" in said
     assert Path("out/spectra.csv").read_text().endswith("\n")
     assert_continues_after_failure(tmp_path / "out", *settings)
+
+
+@pytest.fixture(scope="module")
+def failing_close(tmp_path_factory):
+    library = tmp_path_factory.mktemp("preload") / "failing_close.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, DATA / "failing_close.c"], check=True)
+    # A sanitized program would otherwise insist on being loaded first.
+    return {"LD_PRELOAD": str(library), "ASAN_OPTIONS": os.getenv("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "diagnostics.csv",
+        "spectra.csv",
+        "snapshots.xdmf",
+        "settings.yaml.partial",
+        "w_000001.png.partial",
+        "000001.h5.partial",
+        "checkpoint.h5.partial",
+    ],
+)
+def test_a_failed_close_is_an_error(tmp_path, failing_close, file):
+    run(FLOW, "out", "time.end=0")
+    said = run(FLOW, "out", restart=True, status=1, env={**os.environ, **failing_close, "FAILING_CLOSE": file})
+    assert f"{file}: Disk quota exceeded" in said
+    assert_continues_after_failure(tmp_path / "out")
+
+
+def test_a_file_that_does_not_fit_standard_output_is_an_error():
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([PROGRAM, "init", "heat", "-"], stdout=full, stderr=subprocess.PIPE, check=False)
+    assert done.returncode == 1
+    assert b"No space left on device" in done.stderr
 
 
 @pytest.mark.parametrize("kibibytes", [8, 40, 64, 96, 128, 160])

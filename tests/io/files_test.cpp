@@ -60,6 +60,19 @@ BOOST_AUTO_TEST_CASE(AJournalThatSomeoneEditedIsLeftAlone) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(ATableKeepsItsRowsWhenItsColumnsChange) {
+  const Path path = folder / "table.csv";
+  WriteFile(path, "t,step,k,a,b\n0,0,1,2,3\n1,5,1,4,5\n2,9,1,6,7\n");
+  TableWriter table(path, {"k", "c", "a"}, 5);
+  BOOST_TEST(table.LastRow() == "1,5,1,4,5,nan");
+  table.Append(3, 7, {{1, 8, 9}, {2, 10, 11}});
+  BOOST_TEST(table.LastRow() == "3,7,2,11,nan,10");
+  BOOST_TEST(ReadFile(path, kMostBytes) ==
+             "t,step,k,a,b,c\n0,0,1,2,3,nan\n1,5,1,4,5,nan\n3,7,1,9,nan,8\n3,7,2,11,nan,10\n");
+  TableWriter(path, {"k", "d"}, -1).Close();
+  BOOST_TEST(ReadFile(path, kMostBytes) == "t,step,k,d\n");
+}
+
 BOOST_AUTO_TEST_CASE(NamesStayTextInXml) {
   const std::string entry = XdmfEntry("a&b.h5", {{Grid({4}, {1})}, {{"<\"u\">"}}}, 0, 0);
   BOOST_TEST(entry.find("a&#38;b.h5:/&#60;&#34;u&#34;&#62;<") != std::string::npos);

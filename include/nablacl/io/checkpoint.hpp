@@ -25,6 +25,10 @@ struct CheckpointHeader {
   std::map<std::string, std::string> identity;
   /// How many files each series of output had written.
   std::map<std::string, std::int64_t> written;
+  /// The latest row of the run's diagnostics, if known. A restart tells by it whether a table is this run's.
+  std::string last_row;
+  /// A line for each entry of `identity` that a restart has changed, oldest first.
+  std::string changes;
 };
 
 /// Writes a checkpoint, array by array. Commit() puts it on the disk, and then in the place of any earlier one.

@@ -26,6 +26,9 @@ class File {
   void Sync() const;
   /// The same for all files of its file system.
   void SyncFileSystem() const;
+  /// Call it last on a file that was written. A network file system may report a full disk or quota only now, and the
+  /// destructor cannot pass that on.
+  void Close();
 
  private:
   [[noreturn]] void Fail(std::string_view verb) const;
@@ -57,6 +60,9 @@ void WriteFile(const Path& path, std::string_view bytes);
 
 /// Throws InputError if the file cannot be read or holds over `most_bytes`.
 std::string ReadFile(const Path& path, std::size_t most_bytes);
+
+/// Renames a file, to another file system too.
+void MoveFile(const Path& from, const Path& to);
 
 /// File::Sync() by name. A file that has been removed needs none.
 void Sync(const Path& path);

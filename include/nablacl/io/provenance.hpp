@@ -1,9 +1,12 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "nablacl/core/grid.hpp"
+#include "nablacl/io/files.hpp"
 
 namespace nablacl::io {
 
@@ -23,5 +26,15 @@ struct Provenance {
   std::string device;
   std::string engine;
 };
+
+/// When a snapshot was taken, and under which settings.
+struct SnapshotStamp {
+  double time = 0;
+  std::int64_t step = 0;
+  std::string settings;  ///< YAML
+};
+
+/// Empty for a file that is damaged, or is not a snapshot.
+std::optional<SnapshotStamp> ReadSnapshotStamp(const Path& path);
 
 }  // namespace nablacl::io

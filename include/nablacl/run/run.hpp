@@ -41,6 +41,8 @@ struct RunOptions {
   /// All its ranks call Run alike. Only rank 0 writes, logs and shows progress. A request on any rank holds for all,
   /// and an error on any is thrown on all.
   Communicator communicator;
+  /// Lets a restart change parameters and diagnostics, or end before output that the folder already holds.
+  bool allow_changes = false;
 };
 
 struct RunResult {
