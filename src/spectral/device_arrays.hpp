@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "nablacl/backend/opencl_backend.hpp"
+#include "nablacl/spectral/buffer_list.hpp"
 #include "spectral/setup.hpp"
 
 // Arrays of reals that are double on the host and of the problem's precision on the device.
@@ -18,8 +19,9 @@ void WriteReals(const OpenclBackend& backend, Precision precision, const DeviceM
 std::vector<double> ReadReals(const OpenclBackend& backend, Precision precision, const DeviceMemory& memory,
                               std::size_t offset, std::size_t count);
 
-/// Throws InputError unless the caller has given `count` buffers that each hold this rank's points.
-void CheckArrays(const OpenclBackend& backend, const Setup& setup, const std::vector<cl::Buffer>& buffers,
-                 std::size_t count, std::string_view role);
+/// Throws InputError unless the caller has given `count` buffers that each hold this rank's points, as reals of
+/// the set-up's precision.
+void CheckArrays(const OpenclBackend& backend, const Setup& setup, const BufferList& list, std::size_t count,
+                 std::string_view role);
 
 }  // namespace nablacl::spectral

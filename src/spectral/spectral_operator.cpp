@@ -55,13 +55,13 @@ void SpectralOperator::SetOutput(const Expr& value) {
   state_->outputs = task.outputs.size();
 }
 
-void SpectralOperator::Apply(const std::vector<cl::Buffer>& inputs, const std::vector<cl::Buffer>& outputs) {
+void SpectralOperator::Apply(const BufferList& inputs, const BufferList& outputs) {
   State& state = *state_;
   if (!state.task) throw InputError("the operator has no output yet; call SetOutput first");
   spectral::CheckArrays(state.backend, state.setup, inputs, state.compiled_inputs, "input");
   spectral::CheckArrays(state.backend, state.setup, outputs, state.outputs, "output");
-  state.arrays = inputs;
-  state.arrays.insert(state.arrays.end(), outputs.begin(), outputs.end());
+  state.arrays = inputs.Buffers();
+  state.arrays.insert(state.arrays.end(), outputs.Buffers().begin(), outputs.Buffers().end());
   state.task->Run({.arrays = state.arrays});
   state.arrays.clear();
 }

@@ -133,6 +133,14 @@ BOOST_AUTO_TEST_CASE(ConvolvesLikeADirectSumAndCallsTheUsersFunction) {
   }
   const cl::Buffer small = Backend().Allocate("small", 40);
   CheckThrows([&] { op.Apply({small}, {small}); }, {"input 0 has 40 bytes", "10 points in double precision take 80"});
+  const Buffer<double> doubles(Backend().Allocate("ten doubles", 80));
+  const Buffer<float> floats(doubles);
+  const std::vector integers = {Buffer<std::int64_t>(doubles)};
+  CheckThrows([&] { op.Apply({floats}, {doubles}); }, {"input 0 is a buffer of float", "takes double"});
+  CheckThrows([&] { op.Apply({doubles}, {integers.begin(), integers.end()}); }, {"output 0 is a buffer of long"});
+  const std::vector<cl::Buffer> untyped = {floats};
+  Backend().Fill(doubles, 0.0);
+  op.Apply(untyped, {Buffer<unsigned char>(doubles)});
   CheckThrows([&] { op.Apply({}, {}); }, {"1 input buffers are needed, not 0"});
 }
 

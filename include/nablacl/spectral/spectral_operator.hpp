@@ -8,6 +8,7 @@
 #include "nablacl/backend/opencl_backend.hpp"
 #include "nablacl/expr/calculus.hpp"
 #include "nablacl/expr/scope.hpp"
+#include "nablacl/spectral/buffer_list.hpp"
 #include "nablacl/spectral/engine_options.hpp"
 
 namespace nablacl {
@@ -32,8 +33,9 @@ class SpectralOperator : public Scope {
   /// Compiles the operator. `value` is real, and each of its components is one of Apply's outputs.
   void SetOutput(const Expr& value);
 
-  /// Queues the work on the backend's queue. An output may be the same buffer as an input.
-  void Apply(const std::vector<cl::Buffer>& inputs, const std::vector<cl::Buffer>& outputs);
+  /// Queues the work on the backend's queue. An output may be the same buffer as an input. Throws InputError if a
+  /// buffer has the wrong size, or is a Buffer<T> of other elements than the operator's reals or bytes.
+  void Apply(const BufferList& inputs, const BufferList& outputs);
 
   /// Fused or library.
   Engine GetEngine() const;
