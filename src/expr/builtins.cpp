@@ -41,6 +41,7 @@ constexpr Operator kOperators[] = {
     Unary<Max>("max"),
     {"where", 3, [](const Arguments& a) { return Where(a[0], a[1], a[2]); }},
     {"sech", 1, [](const Arguments& a) { return 1 / Cosh(a[0]); }},
+    {"ln", 1, [](const Arguments& a) { return Log(a[0]); }},
     {"arg", 1, [](const Arguments& a) { return Call("atan2", {Im(a[0]), Re(a[0])}); }},
 };
 // clang-format on

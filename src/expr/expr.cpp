@@ -107,6 +107,13 @@ Expr Pow(const Expr& base, const Expr& exponent) {
 Expr operator<(const Expr& a, const Expr& b) { return Compare("is_less", a, b); }
 Expr operator<=(const Expr& a, const Expr& b) { return Compare("is_at_most", a, b); }
 
+Expr operator==(const Expr& a, const Expr& b) {
+  if (a.IsComplex() || b.IsComplex()) return Where(Re(a) == Re(b), Im(a) == Im(b), 0);
+  return Where(a <= b, b <= a, 0);
+}
+
+Expr operator!=(const Expr& a, const Expr& b) { return Where(a == b, 0, 1); }
+
 Expr Where(const Expr& condition, const Expr& yes, const Expr& no) {
   ScalarOf(condition, "a condition");
   return MapComponents({condition, yes, no}, [](const Terms& t) { return Apply("choose", t); });

@@ -11,18 +11,24 @@
 #include "expr/builtins.hpp"
 #include "expr/nonlocal.hpp"
 #include "expr/operands.hpp"
+#include "expr/spelling.hpp"
 #include "expr/syntax.hpp"
 #include "nablacl/core/text.hpp"
 
 namespace nablacl {
 
+using expr::PlainSpelling;
 using expr::Term;
 using expr::Token;
 
 namespace {
 
 constexpr std::array<std::string_view, 10> kBuiltinValues = {"x", "y", "z", "t", "pi", "i", "kx", "ky", "kz", "k"};
-constexpr std::size_t kLongestChain = 100;
+/// Built in, unless the user has given the name to something else.
+constexpr std::array<std::string_view, 2> kYieldingNames = {"π", "ln"};
+
+/// Unwinds the calls of definitions that wait for each other, before they exhaust the stack.
+struct Postponed {};
 
 bool IsBuiltinFunction(const std::string& name) { return std::ranges::count(expr::BuiltinFunctionNames(), name) > 0; }
 
@@ -53,7 +59,28 @@ Expr ApplyOperator(std::string_view symbol, const Expr& a, const Expr& b) {
   if (symbol == ">") return a > b;
   if (symbol == "<=") return a <= b;
   if (symbol == ">=") return a >= b;
+  if (symbol == "==") return a == b;
+  if (symbol == "!=") return a != b;
   return Pow(a, b);
+}
+
+/// In 2-D a scalar may stand for a vector along z, so u × ω need not be u*ω.
+void CheckCross(const Expr& a, const Expr& b) {
+  const Expr& scalar = a.IsVector() ? b : a;
+  if (a.IsVector() != b.IsVector() && scalar.GetGraph()->grid.Dimensions() == 2 &&
+      !expr::TermsOf(scalar).front().Is(expr::Op::kConstant)) {
+    throw InputError("in 2-D, '×' between a scalar and a vector has two meanings; write * or cross(a, b)");
+  }
+}
+
+void CheckIsName(const std::string& name) {
+  const std::string plain = PlainSpelling(name);
+  if (expr::IsIdentifier(plain)) return;
+  const std::vector<std::string_view> characters = Characters(name);
+  const auto odd = std::ranges::find_if_not(
+      characters, [](std::string_view character) { return expr::IsIdentifier('_' + PlainSpelling(character)); });
+  throw InputError(fmt::format("'{}' is not a name{}: use Latin or Greek letters, digits and _, and no digit first",
+                               name, odd == characters.end() ? "" : ", for it holds " + expr::NameOfCharacter(*odd)));
 }
 
 }  // namespace
@@ -81,7 +108,7 @@ Expr Scope::K() const {
 
 Expr Scope::Parameter(const std::string& name, std::complex<double> value) {
   CheckNewName(name);
-  std::vector<int>& parts = parameters_[name];
+  std::vector<int>& parts = parameters_[PlainSpelling(name)];
   const auto add = [&](const std::string& label) {
     const Term part = graph_->AddParameter(label);
     parts.push_back(part->tag);
@@ -94,7 +121,7 @@ Expr Scope::Parameter(const std::string& name, std::complex<double> value) {
 }
 
 void Scope::SetParameter(const std::string& name, std::complex<double> value) {
-  const auto found = parameters_.find(name);
+  const auto found = parameters_.find(PlainSpelling(name));
   if (found == parameters_.end()) {
     std::vector<std::string> known;
     for (const auto& parameter : parameters_) known.push_back(parameter.first);
@@ -113,11 +140,11 @@ void Scope::SetParameter(const std::string& name, std::complex<double> value) {
   }
 }
 
-void Scope::CheckNewName(const std::string& name) const {
-  if (!expr::IsIdentifier(name)) {
-    throw InputError(fmt::format("'{}' is not a name: use letters, digits and _, and no digit first", name));
-  }
-  if (std::ranges::count(kBuiltinValues, name) > 0 || IsBuiltinFunction(name)) {
+void Scope::CheckNewName(const std::string& typed) const {
+  CheckIsName(typed);
+  const std::string name = PlainSpelling(typed);
+  const bool is_builtin = std::ranges::count(kBuiltinValues, name) > 0 || IsBuiltinFunction(name);
+  if (is_builtin && std::ranges::count(kYieldingNames, name) == 0) {
     throw InputError(fmt::format("'{}' would hide the built-in of that name; choose another", name));
   }
   const bool awaited = !being_defined_.empty() && being_defined_.back() == name;
@@ -130,13 +157,13 @@ Expr Scope::Adopt(const Expr& value) const { return MoveTo(graph_, value); }
 
 Expr Scope::Define(const std::string& name, const Expr& value) {
   CheckNewName(name);
-  return values_[name] = Adopt(value);
+  return values_[PlainSpelling(name)] = Adopt(value);
 }
 
 void Scope::Declare(const SourceText& name, std::function<void()> define) {
   At(name, 0, [&] { CheckNewName(name.text); });
-  declarations_.emplace(name.text, Declaration{name, std::move(define)});
-  declared_order_.push_back(name.text);
+  declared_order_.push_back(PlainSpelling(name.text));
+  declarations_.emplace(declared_order_.back(), Declaration{name, std::move(define)});
 }
 
 void Scope::DefineDeclared() {
@@ -145,6 +172,9 @@ void Scope::DefineDeclared() {
 
 Scope::Function Scope::DefineFunction(const std::string& name, int arity, const std::string& source) {
   CheckNewName(name);
+  if (Characters(name).size() != name.size()) {
+    throw InputError(fmt::format("'{}' cannot name a function in OpenCL C; use Latin letters, digits and _", name));
+  }
   if (arity < 1) throw InputError("a function takes at least one argument");
   const int index = static_cast<int>(graph_->functions.size());
   graph_->functions.push_back({name, arity, source});
@@ -166,8 +196,8 @@ Expr Scope::Lookup(const std::string& name) {
   if (name == "pi") return Adopt(std::numbers::pi);
   if (name == "i") return Adopt(expr::kI);
   if (const auto value = values_.find(name); value != values_.end()) return value->second;
-  const auto declaration = declarations_.find(name);
-  if (declaration == declarations_.end()) {
+  if (!declarations_.contains(name)) {
+    if (name == "π") return Lookup("pi");
     if (IsBuiltinFunction(name) || functions_.contains(name)) {
       throw InputError(fmt::format("'{0}' is a function; write {0}(...)", name));
     }
@@ -178,22 +208,40 @@ Expr Scope::Lookup(const std::string& name) {
     known.insert(known.end(), kBuiltinValues.begin(), kBuiltinValues.end());
     throw InputError(fmt::format("unknown name '{}'; {}", name, SuggestName(name, known)));
   }
+  DefineNow(name);
+  return values_.at(name);
+}
+
+void Scope::DefineNow(const std::string& name) {
+  constexpr std::size_t kDeepestCalls = 100;
   if (const auto start = std::ranges::find(being_defined_, name); start != being_defined_.end()) {
     throw InputError(
         fmt::format("circular definition: {} -> {}", fmt::join(start, being_defined_.end(), " -> "), name));
   }
-  if (being_defined_.size() >= kLongestChain) {
-    throw InputError(fmt::format("over {} definitions in a row use a later one; reorder them", kLongestChain));
-  }
   being_defined_.push_back(name);
-  const std::shared_ptr<void> pop(nullptr, [&](void*) { being_defined_.pop_back(); });
-  At(declaration->second.name, 0, declaration->second.define);
-  return values_.at(name);
+  if (being_defined_.size() % kDeepestCalls == 0) throw Postponed();
+  if (being_defined_.size() > 1) return DefineInnermost();
+  const std::shared_ptr<void> forget(nullptr, [&](void*) { being_defined_.clear(); });
+  while (!being_defined_.empty()) {
+    try {
+      DefineInnermost();
+    } catch (const Postponed&) {
+      // The unfinished names are still listed, and are taken up again from the last one back.
+    }
+  }
+}
+
+void Scope::DefineInnermost() {
+  const Declaration& declaration = declarations_.at(being_defined_.back());
+  At(declaration.name, 0, declaration.define);
+  being_defined_.pop_back();
 }
 
 Expr Scope::CallFunction(const std::string& name, const std::vector<Expr>& arguments) const {
   if (const auto function = functions_.find(name); function != functions_.end()) return function->second(arguments);
-  if (values_.contains(name) || declarations_.contains(name) || std::ranges::count(kBuiltinValues, name) > 0) {
+  const bool is_value = values_.contains(name) || declarations_.contains(name) ||
+                        std::ranges::count(kBuiltinValues, name) > 0 || name == "π";
+  if (is_value && !IsBuiltinFunction(name)) {
     throw InputError(fmt::format("'{}' is not a function; is a * missing?", name));
   }
   return Call(name, arguments);
@@ -212,7 +260,9 @@ Expr Scope::Parse(const SourceText& source) {
         case Token::Kind::kCall: return CallFunction(token.text, operands);
         case Token::Kind::kVector: return Vector(operands);
         case Token::Kind::kNegate: return -operands[0];
-        case Token::Kind::kOperator: return ApplyOperator(token.text, operands[0], operands[1]);
+        case Token::Kind::kOperator:
+          if (std::string_view(source.text).substr(token.offset).starts_with("×")) CheckCross(operands[0], operands[1]);
+          return ApplyOperator(token.text, operands[0], operands[1]);
         case Token::Kind::kComponent: break;
       }
       if (const auto axis = AxisNamed(token.text)) return operands[0][*axis];

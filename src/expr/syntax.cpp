@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <tao/pegtl.hpp>
+
+#include "expr/spelling.hpp"
+#include "nablacl/core/text.hpp"
 
 namespace nablacl::expr {
 namespace {
@@ -10,6 +14,26 @@ namespace {
 namespace peg = tao::pegtl;
 using Kind = Token::Kind;
 
+std::string_view FirstCharacter(std::string_view text) {
+  constexpr std::size_t kMostBytes = 4;
+  return Characters(text.substr(0, kMostBytes)).front();
+}
+
+struct NameCharacter {
+  using rule_t = NameCharacter;
+  using subs_t = peg::empty_list;
+
+  template <class Input>
+  static bool match(Input& in) {
+    if (in.empty()) return false;
+    const std::string_view character = FirstCharacter({in.current(), in.size()});
+    if (!IsNameCharacter(character)) return false;
+    in.bump_in_this_line(character.size());
+    return true;
+  }
+};
+
+// The grammar reads the plain spelling of a text.
 // Each choice is settled by its first character, so no action ever has to be undone.
 // clang-format off
 struct Blank : peg::star<peg::space> {};
@@ -20,18 +44,19 @@ struct Unary;
 struct Digits : peg::plus<peg::digit> {};
 struct Mantissa : peg::sor<peg::seq<Digits, peg::opt<peg::one<'.'>, peg::opt<Digits>>>, peg::seq<peg::one<'.'>, Digits>> {};
 struct Number : peg::seq<Mantissa, peg::opt<peg::one<'e', 'E'>, peg::opt<peg::one<'+', '-'>>, Digits>> {};
-struct Name : peg::identifier {};
+struct Identifier : peg::seq<peg::not_at<peg::sor<peg::digit, peg::utf8::range<U'₀', U'₉'>>>, peg::plus<NameCharacter>> {};
+struct Name : Identifier {};
 struct CloseParenthesis : Mark<')'> {};
 struct CloseBracket : Mark<']'> {};
 struct Item : peg::seq<Expression> {};
 struct Items : peg::list<Item, Mark<','>> {};
-struct Callee : peg::seq<peg::at<peg::identifier, Blank, peg::one<'('>>, peg::identifier> {};
+struct Callee : peg::seq<peg::at<Identifier, Blank, peg::one<'('>>, Identifier> {};
 struct Call : peg::seq<Callee, Blank, Mark<'('>, peg::sor<CloseParenthesis, peg::seq<Items, peg::must<CloseParenthesis>>>> {};
 struct OpenVector : peg::one<'['> {};
 struct List : peg::seq<OpenVector, Blank, Items, peg::must<CloseBracket>> {};
 struct Group : peg::seq<Mark<'('>, Expression, peg::must<CloseParenthesis>> {};
 struct Primary : peg::sor<Number, Call, Name, Group, List> {};
-struct Component : peg::identifier {};
+struct Component : Identifier {};
 struct Postfix : peg::seq<peg::must<Primary>, peg::star<peg::one<'.'>, peg::must<Component>>, Blank> {};
 
 template <class Symbol> struct Infix : Symbol {};
@@ -41,19 +66,21 @@ struct Negation : peg::seq<Mark<'-'>, Unary> {};
 struct Unary : peg::sor<Negation, peg::seq<Mark<'+'>, Unary>, Power> {};
 struct Product : peg::seq<Unary, peg::star<Operation<peg::one<'*', '/'>, Unary>>> {};
 struct Sum : peg::seq<Product, peg::star<Operation<peg::one<'+', '-'>, Product>>> {};
-struct Expression : peg::seq<Sum, peg::opt<Operation<peg::seq<peg::one<'<', '>'>, peg::opt<peg::one<'='>>>, Sum>>> {};
+struct Comparison : peg::sor<peg::seq<peg::one<'<', '>', '=', '!'>, peg::one<'='>>, peg::one<'<', '>'>> {};
+struct Expression : peg::seq<Sum, peg::opt<Operation<Comparison, Sum>>> {};
 struct Whole : peg::seq<Blank, Expression, peg::must<peg::eof>> {};
 // clang-format on
 
 struct State {
   const SourceText& source;
+  PlainText plain;
   std::vector<Token> output;
   std::vector<Token> open;  // operators, calls and vectors whose operands are still being read
   int nesting = 0;
 
   template <class Input>
   Token TokenOf(Kind kind, const Input& in, std::size_t operands) const {
-    return {kind, in.string(), static_cast<std::size_t>(in.begin() - source.text.data()), operands};
+    return {kind, in.string(), plain.origins[in.begin() - plain.text.data()], operands};
   }
 };
 
@@ -101,17 +128,22 @@ template <> constexpr const char* kExpected<CloseParenthesis> = "an operator or 
 template <> constexpr const char* kExpected<CloseBracket> = "an operator, ',' or ']'";
 // clang-format on
 
-std::string Complaint(std::string_view text, std::size_t offset, std::string_view expected) {
+/// `offset` is into the plain text.
+std::string Complaint(const State& state, std::size_t offset, std::string_view expected) {
+  const std::string& text = state.plain.text;
   if (offset == text.size()) return fmt::format("the expression ends where {} should follow", expected);
   const auto is_digit = [&](std::size_t at) { return at < text.size() && text[at] >= '0' && text[at] <= '9'; };
-  const char found = text[offset];
+  const std::string_view rest = std::string_view(text).substr(offset), found = FirstCharacter(rest);
   const bool follows_value = expected.starts_with("an operator");
-  if (found == ',' && is_digit(offset - 1) && is_digit(offset + 1)) return "a decimal comma; write a decimal point";
-  if (found < ' ' || found > '~') return "expressions are plain ASCII; write pi, *, - and ^ for their symbols";
-  if (follows_value && (found == '<' || found == '>')) return "comparisons do not chain; write (a < b)*(b < c)";
-  const bool starts_value = found == '(' || is_digit(offset) || IsIdentifier(std::string{found});
-  return fmt::format("expected {}, not '{}'{}", expected, found,
-                     follows_value && starts_value ? "; is a * missing?" : "");
+  if (found == "," && is_digit(offset - 1) && is_digit(offset + 1)) return "a decimal comma; write a decimal point";
+  if (follows_value && peg::parse<Comparison>(peg::memory_input(rest, ""))) {
+    return "comparisons do not chain; write (a < b)*(b < c)";
+  }
+  const std::string_view typed =
+      FirstCharacter(std::string_view(state.source.text).substr(state.plain.origins[offset]));
+  const bool starts_value = found == "(" || IsNameCharacter(found);
+  return fmt::format("expected {}, not {}{}", expected, NameOfCharacter(typed),
+                     follows_value && starts_value ? "; is a * missing?" : AdviceOn(found));
 }
 
 template <class Rule>
@@ -119,7 +151,8 @@ struct Control : peg::normal<Rule> {
   template <class Input>
   static void start(const Input& in, State& state) {
     if (std::is_same_v<Rule, Unary> && ++state.nesting > kDeepestNesting) {
-      throw SourceError(state.source, in.byte(), fmt::format("the expression nests over {} deep", kDeepestNesting));
+      throw SourceError(state.source, state.plain.origins[in.byte()],
+                        fmt::format("the expression nests over {} deep", kDeepestNesting));
     }
   }
   template <class Input>
@@ -128,23 +161,54 @@ struct Control : peg::normal<Rule> {
   }
   template <class Input>
   [[noreturn]] static void raise(const Input& in, State& state) {
-    throw SourceError(state.source, in.byte(), Complaint(state.source.text, in.byte(), kExpected<Rule>));
+    throw SourceError(state.source, state.plain.origins[in.byte()], Complaint(state, in.byte(), kExpected<Rule>));
   }
 };
+
+/// Refuses numbers that parse, but not as they were printed: a PDF gives 10⁻³ as 10−3, and 2×10⁵ as 2×105.
+void CheckPastedNumbers(const State& state) {
+  const std::string_view typed = state.source.text;
+  const auto is_typeset = [&](std::size_t offset) { return (typed[offset] & 0x80) != 0; };
+  std::vector<Token> tokens = state.output;
+  std::ranges::stable_sort(tokens, {}, &Token::offset);
+  for (std::size_t index = 0; index < tokens.size(); ++index) {
+    const Token& number = tokens[index];
+    if (number.kind != Kind::kNumber) continue;
+    const bool is_scale = index > 0 && tokens[index - 1].text == "*" && is_typeset(tokens[index - 1].offset);
+    // Whether the operator and another number follow without a space.
+    const auto is_joined_by = [&](std::string_view symbol) {
+      if (index + 2 >= tokens.size() || tokens[index + 1].text != symbol || tokens[index + 2].kind != Kind::kNumber)
+        return false;
+      const std::size_t end = number.offset + number.text.size();
+      return tokens[index + 2].offset == end + FirstCharacter(typed.substr(end)).size();
+    };
+    const bool is_next_typeset = index + 1 < tokens.size() && is_typeset(tokens[index + 1].offset);
+    const bool lost_minus = number.text == "10" && is_joined_by("-") && (is_scale || is_next_typeset);
+    if (lost_minus || (is_scale && number.text.size() == 3 && number.text.starts_with("10") && number.text[2] > '0')) {
+      throw SourceError(
+          state.source, number.offset,
+          "is this a power of ten that has lost its exponent? Write 10^-3 or 10^5, or else * and - from the keyboard");
+    }
+    if (number.text == "0" && is_joined_by("*") && is_next_typeset) {
+      throw SourceError(state.source, tokens[index + 1].offset, "this sign is a product; write a decimal point as '.'");
+    }
+  }
+}
 
 }  // namespace
 
 std::vector<Token> ParseSyntax(const SourceText& source) {
-  if (source.text.size() > kLongestExpression) {
+  if (Characters(source.text).size() > kLongestExpression) {
     throw SourceError(source, 0, fmt::format("the expression is over {} characters long", kLongestExpression));
   }
-  State state{source};
-  peg::parse<Whole, Action, Control>(peg::memory_input(source.text, ""), state);
+  State state{source, PlainText(source.text)};
+  peg::parse<Whole, Action, Control>(peg::memory_input(state.plain.text, ""), state);
+  CheckPastedNumbers(state);
   return std::move(state.output);
 }
 
 bool IsIdentifier(const std::string& text) {
-  return peg::parse<peg::seq<peg::identifier, peg::eof>>(peg::memory_input(text, ""));
+  return peg::parse<peg::seq<Identifier, peg::eof>>(peg::memory_input(text, ""));
 }
 
 }  // namespace nablacl::expr

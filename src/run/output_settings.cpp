@@ -6,8 +6,8 @@
 #include <cmath>
 #include <set>
 
+#include "expr/spelling.hpp"
 #include "nablacl/core/text.hpp"
-#include "run/identity.hpp"
 
 namespace nablacl::run {
 namespace {
@@ -17,11 +17,19 @@ using Kind = SeriesSettings::Kind;
 /// Such a name is safe as a file name, in HDF5 and in XML.
 void CheckPlainName(const SourceText& name, std::string_view advice) {
   constexpr std::size_t kLongestName = 100;
-  const std::string& text = name.text;
-  if (text.empty() || text.size() > kLongestName || !IsNameCharacter(text.front()) ||
-      !std::ranges::all_of(text, [](char c) { return IsNameCharacter(c) || c == '.' || c == '-'; })) {
-    throw SourceError(name, 0,
-                      fmt::format("a name here has up to {} letters, digits, _, - and .{}", kLongestName, advice));
+  const auto refuse = [&](std::size_t offset, const std::string& fault) {
+    throw SourceError(
+        name, offset,
+        fmt::format("a name here has up to {} letters, digits, _, - and .{}{}", kLongestName, fault, advice));
+  };
+  if (name.text.empty() || Characters(name.text).size() > kLongestName) refuse(0, "");
+  for (const std::string_view character : Characters(name.text)) {
+    const std::size_t offset = character.data() - name.text.data();
+    const std::string plain = expr::PlainSpelling(character);
+    const bool joins = offset > 0 && (character == "." || character == "-");
+    if (!joins && (plain.empty() || !std::ranges::all_of(Characters(plain), expr::IsNameCharacter))) {
+      refuse(offset, ", not " + expr::NameOfCharacter(character));
+    }
   }
 }
 

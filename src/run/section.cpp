@@ -7,12 +7,21 @@
 #include <cmath>
 #include <cstdio>
 
+#include "expr/spelling.hpp"
 #include "nablacl/core/text.hpp"
 
 namespace nablacl::run {
 namespace {
 
 std::string Subject(const Node& node) { return node.key.text.empty() ? "this item" : "'" + node.key.text + "'"; }
+
+/// A word that should be ASCII. It names the first character that is not, which may look like one that is.
+std::string Quoted(const std::string& word) {
+  for (const std::string_view character : Characters(word)) {
+    if ((character[0] & 0x80) != 0) return fmt::format("'{}' with {}", word, expr::NameOfCharacter(character));
+  }
+  return "'" + word + "'";
+}
 
 void RequireMap(const Node& node, std::string_view subject) {
   if (node.IsMap() || node.IsNull()) return;
@@ -33,7 +42,7 @@ void RefuseDecimalCommas(const Node& list, std::size_t expected) {
 
 /// Slurm's hours:minutes:seconds or days-hours:minutes:seconds.
 double ClockSeconds(const Node& node) {
-  const std::string& text = node.value.text;
+  const std::string text = expr::PlainSpelling(node.value.text);
   unsigned days = 0, hours = 0, minutes = 0, seconds = 0;
   int length = 0;
   if (text.find('-') == std::string::npos) {
@@ -65,10 +74,10 @@ Section::Section(const Node* node, std::string name, const std::vector<std::stri
   if (!node) return;
   RequireMap(*node, name_);
   for (const Node& entry : node->children) {
-    if (std::ranges::count(keys, entry.key.text) > 0) continue;
+    if (std::ranges::count(keys, expr::PlainSpelling(entry.key.text)) > 0) continue;
     throw SourceError(
         entry.key, 0,
-        fmt::format("unknown key '{}' in {}; {}", entry.key.text, name_, SuggestName(entry.key.text, keys)));
+        fmt::format("unknown key {} in {}; {}", Quoted(entry.key.text), name_, SuggestName(entry.key.text, keys)));
   }
 }
 
@@ -120,9 +129,9 @@ const SourceText& Text(const Node& node) {
 }
 
 std::string Choice(const Node& node, const std::vector<std::string>& choices) {
-  std::string word = Lowercase(Text(node).text);
+  std::string word = Lowercase(expr::PlainSpelling(Text(node).text));
   if (std::ranges::count(choices, word) == 0) {
-    node.Refuse(fmt::format("{} cannot be '{}'; {}", Subject(node), node.value.text, SuggestName(word, choices)));
+    node.Refuse(fmt::format("{} cannot be {}; {}", Subject(node), Quoted(node.value.text), SuggestName(word, choices)));
   }
   return word;
 }
@@ -203,7 +212,7 @@ std::size_t Constants::Count(const Node& node) {
 
 std::optional<double> Constants::Duration(const Node* node) {
   if (!node) return std::nullopt;
-  const std::string& text = Text(*node).text;
+  const std::string text = expr::PlainSpelling(Text(*node).text);
   const std::optional<double> seconds =
       text.find(':') == std::string::npos ? SecondsWithUnit(text) : ClockSeconds(*node);
   if (seconds && !(*seconds > 0)) node->Refuse(Subject(*node) + " must be positive");

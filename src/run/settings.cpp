@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "expr/spelling.hpp"
+#include "expr/syntax.hpp"
 #include "nablacl/core/text.hpp"
 #include "nablacl/io/provenance.hpp"
 #include "nablacl/solve/stepping.hpp"
-#include "run/identity.hpp"
 #include "run/output_settings.hpp"
 
 namespace nablacl {
@@ -27,13 +28,25 @@ std::optional<double> ReadDealiasDegree(const Node& node, Constants& constants) 
   return std::abs(degree - std::round(degree)) < 1e-9 ? std::round(degree) : degree;
 }
 
+/// In `points: 64×64` or `length: 4×1`, the sign stands between axes. In 2×π or 2×10³ it cannot.
+void RefuseTimesBetweenAxes(const Node& node) {
+  const std::size_t sign = node.value.text.find("×");
+  if (sign == std::string::npos) return;
+  std::string rest = expr::PlainSpelling(node.value.text.substr(sign));
+  std::erase(rest, ' ');
+  if (rest == "*π" || rest == "*pi" || rest.starts_with("*10^")) return;
+  throw SourceError(node.value, sign, "write [a, b] for two axes, or * for a product");
+}
+
 void ReadGrid(const Node& node, Constants& constants, Settings& settings) {
   const Section section(&node, "grid", {"points", "length", "origin", "basis", "dealias"});
+  RefuseTimesBetweenAxes(section.Need("points"));
   std::vector<std::size_t> points;
   for (const Node* item : Items(section.Need("points"))) points.push_back(constants.Count(*item));
   const int axes = static_cast<int>(points.size());
   if (axes > 3) section.Need("points").Refuse(fmt::format("a grid has 1 to 3 axes, not {}", axes));
 
+  if (axes > 1) RefuseTimesBetweenAxes(section.Need("length"));
   std::vector<double> length, origin(axes);
   std::vector<Basis> basis(axes, Basis::kFourier);
   for (const Node* item : AxisItems(section.Need("length"), axes)) length.push_back(*constants.Positive(item));
@@ -63,14 +76,18 @@ std::vector<Basis> ReadAxisBases(const Node& node, const Grid& grid) {
 FieldSettings ReadField(const Node& node, const Grid& grid) {
   if (!node.IsMap()) return {FormulaOf(node, grid.Dimensions())};
   const Section section(&node, "fields." + node.key.text,
-                        {"initial", "complex", "basis", "file", "dataset", "resample"});
+                        {"initial", "complex", "basis", "file", "dataset", "axes", "resample"});
   FieldSettings field;
-  if (section.Find("file") || section.Find("dataset") || section.Find("resample")) {
+  if (section.Find("file") || section.Find("dataset") || section.Find("axes") || section.Find("resample")) {
     const Node& file = section.Need("file");
     if (section.Find("initial")) file.Refuse("a field starts from 'initial' or from 'file', not from both");
     field.file = {.place = file.IsList() ? file.key : file.value};
     for (const Node* item : Items(file)) field.file->paths.emplace_back(Text(*item).text);
     if (const Node* dataset = section.Find("dataset")) field.file->dataset = Text(*dataset).text;
+    if (const Node* axes = section.Find("axes")) {
+      for (const Node* item : Items(*axes))
+        field.file->axes.push_back(Choice(*item, {"x", "y", "z", "t", "component"}));
+    }
     if (const Node* resample = section.Find("resample")) field.file->resample = Flag(*resample);
   } else {
     field.initial = FormulaOf(section.Need("initial"), grid.Dimensions());
@@ -122,8 +139,20 @@ void MakePathsAbsolute(Node& root, const io::Path& file) {
   }
 }
 
+/// Gives the names that expressions use their plain spelling, so that all that follows can compare them as they are.
+void RespellNames(Node& root) {
+  for (const char* group : {"parameters", "fields", "definitions", "equations"}) {
+    Node* const entries = root.Find(group);
+    if (!entries) continue;
+    for (Node& entry : entries->children) {
+      const std::string plain = expr::PlainSpelling(entry.key.text);
+      if (expr::IsIdentifier(plain)) entry.key.text = plain;
+    }
+  }
+}
+
 void CollectNames(const Node& node, std::set<std::string>& names) {
-  AddNamesIn(node.value.text, names);
+  expr::AddNamesIn(node.value.text, names);
   for (const Node& child : node.children) CollectNames(child, names);
 }
 
@@ -177,6 +206,7 @@ Settings ReadSettings(Node root, const io::Path& file) {
     return entry.key.text.starts_with("x-") || (entry.is_template && std::ranges::count(keys, entry.key.text) == 0);
   });
   MakePathsAbsolute(root, file);
+  RespellNames(root);
   const Section top(&root, "the run file", keys);
   RefuseUnusedAdditions(root);
 

@@ -10,7 +10,9 @@
 #include <sstream>
 #include <utility>
 
+#include "expr/spelling.hpp"
 #include "nablacl/core/text.hpp"
+#include "run/yaml_text.hpp"
 #include "run/yaml_tree.hpp"
 
 // yaml-cpp's own tree accepts duplicate keys and has no merge keys and no limits, so this one is built from its events.
@@ -20,33 +22,9 @@ namespace {
 
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
-/// Throws with the whole line of `text` and a caret at the column. Both count from 0.
-[[noreturn]] void RefuseLine(std::string_view text, const std::string& origin, int line, int column,
-                             std::string_view cause) {
-  for (int skipped = 0; skipped < line; ++skipped) text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-  const std::string shown(text.substr(0, text.find_first_of("\r\n")));
-  throw SourceError({shown, origin, line + 1, 1}, std::max(column, 0), cause);
-}
-
-/// yaml-cpp would fold a line with such blanks into the value above it.
-void RefuseOddBlanks(const std::string& text, const std::string& origin) {
-  std::istringstream lines(text);
-  int number = 0;
-  for (std::string line; std::getline(lines, line); ++number) {
-    const std::size_t content = line.find_first_not_of(" \t\r"), tab = line.find('\t');
-    if (content != std::string::npos && line[content] != '#' && tab < content) {
-      RefuseLine(text, origin, number, static_cast<int>(tab), "a tab in the indentation; YAML indents with spaces");
-    }
-    constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
-    if (const std::size_t odd = line.find(kNoBreakSpace); odd < line.find_first_of("#'\"")) {
-      RefuseLine(text, origin, number, static_cast<int>(odd), "a no-break space, as from a web page; type a plain one");
-    }
-  }
-}
-
 class TreeBuilder : public YAML::EventHandler {
  public:
-  TreeBuilder(std::string_view text, const std::string& origin) : text_(text), origin_(origin) {}
+  explicit TreeBuilder(const YamlText& source) : source_(source), text_(source.Plain()) {}
 
   Node Take() {
     for (const auto& [anchor, name] : top_level_anchors_) {
@@ -79,11 +57,13 @@ class TreeBuilder : public YAML::EventHandler {
     const std::string_view ahead = text_.substr(start, value.size() + kLongestPrefix);
     const std::size_t shift = ahead.substr(0, ahead.find('\n')).find(value);
     node.value.verbatim = shift != std::string_view::npos;
-    if (node.value.verbatim) node.value.column += static_cast<int>(shift);
+    if (node.value.verbatim) node.value.column += static_cast<int>(Characters(ahead.substr(0, shift)).size());
+    if (tag == "?") CheckLeadingDash(node, start);
     if (tag == "?" && !open_.empty() && open_.back().in_brackets) {
       node.after_tight_comma = start >= 2 && text_[start - 1] == ',' && IsDigit(text_[start - 2]) && IsDigit(value[0]);
       CheckBracketedItem(node, ahead);
     }
+    if (node.value.verbatim) node.value.text = source_.Typed(start + shift, value.size());
     Add(std::move(node), anchor);
   }
 
@@ -108,10 +88,10 @@ class TreeBuilder : public YAML::EventHandler {
     std::vector<Node> merged;
   };
 
-  SourceText Place(const YAML::Mark& mark) const { return {"", origin_, mark.line + 1, mark.column + 1}; }
+  SourceText Place(const YAML::Mark& mark) const { return source_.Place(mark.line, mark.pos, mark.column); }
 
   [[noreturn]] void Refuse(const YAML::Mark& mark, std::string_view cause) const {
-    RefuseLine(text_, origin_, mark.line, mark.column, cause);
+    source_.Refuse(mark.line, mark.column, cause);
   }
 
   void Count(const YAML::Mark& mark, std::size_t characters) {
@@ -124,6 +104,16 @@ class TreeBuilder : public YAML::EventHandler {
   void CountTree(const YAML::Mark& mark, const Node& node) {
     Count(mark, node.key.text.size() + node.value.text.size());
     for (const Node& child : node.children) CountTree(mark, child);
+  }
+
+  /// A word processor turns the dashes of a list into longer ones, and YAML then joins the items into one difference.
+  void CheckLeadingDash(const Node& node, std::size_t start) const {
+    const std::string& text = node.value.text;
+    if (!expr::PlainSpelling(text).starts_with("- ")) return;
+    const std::string_view before = text_.substr(0, start);
+    if (!before.substr(0, before.find_last_not_of(' ') + 1).ends_with('\n')) return;
+    node.Refuse(fmt::format("the line starts with {}; write - for an item of a list, or quote an expression",
+                            expr::NameOfCharacter(Characters(text).front())));
   }
 
   void CheckBracketedItem(const Node& node, std::string_view ahead) const {
@@ -147,7 +137,8 @@ class TreeBuilder : public YAML::EventHandler {
     for (Node& source : level.merged) {
       if (!source.IsMap()) source.Refuse("'<<' merges a map or a list of maps");
       for (Node& entry : source.children) {
-        if (level.lines.emplace(entry.key.text, 0).second) level.node.children.push_back(std::move(entry));
+        if (level.lines.emplace(expr::PlainSpelling(entry.key.text), 0).second)
+          level.node.children.push_back(std::move(entry));
       }
     }
     Add(std::move(level.node), level.anchor);
@@ -164,7 +155,8 @@ class TreeBuilder : public YAML::EventHandler {
       level.node.children.push_back(std::move(node));
     } else if (!level.key) {
       if (!node.IsScalar()) node.Refuse("a key must be a name");
-      if (const auto [first, fresh] = level.lines.emplace(node.value.text, node.value.line); !fresh) {
+      if (const auto [first, fresh] = level.lines.emplace(expr::PlainSpelling(node.value.text), node.value.line);
+          !fresh) {
         node.Refuse(fmt::format("duplicate key '{}'; it is already on line {}", first->first, first->second));
       }
       level.key = node.value;
@@ -185,8 +177,8 @@ class TreeBuilder : public YAML::EventHandler {
     }
   }
 
+  const YamlText& source_;
   std::string_view text_;
-  const std::string& origin_;
   Node root_;
   std::vector<Level> open_;
   std::map<YAML::anchor_t, Node> anchors_;
@@ -207,15 +199,9 @@ std::string Explain(const std::string& complaint) {
 }  // namespace
 
 Node ParseYaml(std::string text, const std::string& origin) {
-  // yaml-cpp skips a byte-order mark and leaves it out of its positions.
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  // YAML counts a lone carriage return as a line break; yaml-cpp would let a comment run on past it.
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '\r' && text[at + 1] != '\n' && text[at + 1] != '\0') text[at] = '\n';
-  }
-  RefuseOddBlanks(text, origin);
-  std::istringstream in(text);
-  TreeBuilder builder(text, origin);
+  const YamlText source(std::move(text), origin);
+  std::istringstream in(source.Plain());
+  TreeBuilder builder(source);
   try {
     YAML::Parser parser(in);
     // A stray ',' at the top level is never consumed, and gives empty documents without end.
@@ -224,7 +210,7 @@ Node ParseYaml(std::string text, const std::string& origin) {
       if (++documents > kMostDocuments) throw SourceError({"", origin}, 0, Explain("text outside any key"));
     }
   } catch (const YAML::Exception& error) {
-    RefuseLine(text, origin, error.mark.line, error.mark.column, Explain(error.msg));
+    source.Refuse(error.mark.line, error.mark.column, Explain(error.msg));
   }
   return builder.Take();
 }

@@ -8,6 +8,8 @@
 #include <sstream>
 #include <utility>
 
+#include "expr/spelling.hpp"
+
 namespace nablacl::run {
 namespace {
 
@@ -64,7 +66,11 @@ void Emit(const Node& node, YAML::Emitter& out) {
 }  // namespace
 
 const Node* Node::Find(std::string_view name) const {
-  const auto found = std::ranges::find_if(children, [&](const Node& child) { return child.key.text == name; });
+  auto found = std::ranges::find_if(children, [&](const Node& child) { return child.key.text == name; });
+  if (found == children.end()) {
+    found = std::ranges::find(children, expr::PlainSpelling(name),
+                              [](const Node& child) { return expr::PlainSpelling(child.key.text); });
+  }
   return found == children.end() ? nullptr : &*found;
 }
 

@@ -33,6 +33,7 @@ struct Node {
   bool IsScalar() const { return kind == Kind::kScalar; }
   bool IsList() const { return kind == Kind::kList; }
   bool IsMap() const { return kind == Kind::kMap; }
+  /// The entry whose key is `name` or another spelling of it, as µ is of μ.
   const Node* Find(std::string_view name) const;
   Node* Find(std::string_view name);
   /// The entry of that name, which is added if it is missing.

@@ -10,6 +10,8 @@ BOOST_AUTO_TEST_CASE(SuggestsTheNearestNames) {
   BOOST_TEST(SuggestName("POINTS", known) == "did you mean 'points'?");
   BOOST_TEST(SuggestName("rho", known) == "did you mean 'rho1' or 'rho2'?");
   BOOST_TEST(SuggestName("viscosity", known) == "known: length, points, origin, rho1, rho2");
+  BOOST_TEST(SuggestName("ρ0", {"ρ₀", "α1"}) == "did you mean 'ρ₀'?");
+  BOOST_TEST(SuggestName("α", {"β", "γ"}) == "known: β, γ");
   BOOST_TEST(SuggestName("u", {}) == "none is defined");
 }
 

@@ -70,7 +70,14 @@ BOOST_AUTO_TEST_CASE(PutsACaretUnderEachMistake) {
                               {"(1 + 2", 6, "ends where an operator or ')' should follow"},
                               {"1 + ", 4, "ends where a number"},
                               {"1 +* 2", 3, "not '*'"},
-                              {"2*\xcf\x80", 2, "plain ASCII"},
+                              {"2*∇u", 2, "not '∇' (U+2207); write grad(f)"},
+                              {"2*\xB5", 2, "the byte 0xB5, which is not UTF-8"},
+                              {"2π", 1, "is a * missing?"},
+                              {"x = 1", 2, "write == to compare"},
+                              {"x == y != 1", 7, "do not chain"},
+                              {"0·5", 1, "decimal point"},
+                              {"10−3", 0, "lost its exponent"},
+                              {"u × u", 2, "cross(a, b)"},
                               {"0 < x < 1", 6, "do not chain"},
                               {"1/0", 1, "division by zero"},
                               {"sqrt(-1)", 0, "not a finite real number"},
@@ -89,6 +96,71 @@ BOOST_AUTO_TEST_CASE(PutsACaretUnderEachMistake) {
     const std::string place = "run.yaml:3:" + std::to_string(10 + mistake.offset) + ": ";
     const std::string caret = "\n  " + mistake.text + "\n  " + std::string(mistake.offset, ' ') + "^";
     CheckThrows<SourceError>([&] { scope.Parse({mistake.text, "run.yaml", 3, 10}); }, {mistake.cause, place, caret});
+  }
+}
+
+BOOST_AUTO_TEST_CASE(ReadsTextFromAPaper) {
+  const std::pair<const char*, double> cases[] = {{"−2\u00A0–\u20091", -3},
+                                                  {"1e−1", 0.1},
+                                                  {"2×3·4÷8", 3},
+                                                  {"5×10⁻¹", 0.5},
+                                                  {"−μ²", -9},
+                                                  {"cos(π)", -1},
+                                                  {"\u00B5 + 𝜇 + ω₀\u200B", 10},
+                                                  {"2 ≤ 2", 1},
+                                                  {"2 ≥ 3", 0},
+                                                  {"2 ≠ 3", 1},
+                                                  {"μ == 3", 1},
+                                                  {"μ == 4", 0},
+                                                  {"μ == 2", 0},
+                                                  {"μ != 3", 0},
+                                                  {"1 + i == 1 + i", 1},
+                                                  {"1 + i == 1 - i", 0},
+                                                  {"ln(exp(2))", 2},
+                                                  {"𝑠𝑖𝑛（0）", 0},
+                                                  {"sqrt(-μ) == sqrt(-μ)", 0},
+                                                  {"sqrt(-μ) != 1", 1}};
+  Scope scope;
+  const Expr mu = scope.Parameter("\u00B5", 2);
+  scope.SetParameter("μ", 3);
+  scope.Define("ω₀", 4);
+  for (const auto& [text, value] : cases) {
+    BOOST_TEST_INFO(text);
+    BOOST_CHECK_SMALL(std::abs(scope.Parse(text).Value() - value), 1e-15);
+  }
+  BOOST_TEST(((mu == 3) + 2 * (mu != 3) + Ln(mu / 3)).Value() == 1.0);
+  for (const char* text : {"1.5 × 10-3", "2×105"}) CheckThrows([&] { scope.Parse(text); }, {"lost its exponent"});
+  BOOST_TEST(scope.Parse("2×10 − 3 + 2×100 + 10-3").Value() == 224.0);
+  CheckThrows([&] { scope.Define("μ", 1); }, {"defined twice"});
+  CheckThrows([&] { scope.Define("a′", 1); }, {"'′' (U+2032)"});
+  CheckThrows([&] { scope.DefineFunction("φ", 1, ""); }, {"OpenCL C"});
+  CheckThrows([&] { scope.Parse({"μ²·ω₀ − ξ", "a.yaml", 1, 5}); }, {"a.yaml:1:13: unknown name 'ξ'", "ξ\n          ^"});
+
+  Scope plane(Grid({8, 8}, {1}));
+  plane.Parse("2×[x, y]");
+  CheckThrows([&] { plane.Parse("[x, y] × x"); }, {"two meanings"});
+}
+
+BOOST_AUTO_TEST_CASE(LetsUsersKeepTheNamesLnAndPi) {
+  Scope scope;
+  scope.Parameter("ln", 5);
+  scope.Declare({"π"}, [&] { scope.Define("π", 3); });
+  BOOST_TEST(scope.Parse("ln*π + ln(1)").Value() == 15.0);
+}
+
+BOOST_AUTO_TEST_CASE(ResolvesLongChainsOfNames) {
+  for (const bool closes : {false, true}) {
+    Scope scope;
+    for (int index = 0; index <= 350; ++index) {
+      const std::string name = "d" + std::to_string(index);
+      const std::string text = index < 350 ? "1 + d" + std::to_string(index + 1) : closes ? "d0" : "0";
+      scope.Declare({name}, [&scope, name, text] { scope.Define(name, scope.Parse(text)); });
+    }
+    if (closes) {
+      CheckThrows([&] { scope.DefineDeclared(); }, {"circular definition: d0 -> d1", "d350 -> d0"});
+    } else {
+      BOOST_TEST(scope.Parse("d0").Value() == 350.0);
+    }
   }
 }
 

@@ -34,7 +34,10 @@ Settings Overridden(const std::vector<std::string>& overrides) { return ParseSet
 
 BOOST_AUTO_TEST_CASE(FilesAsPeopleWriteThemMeanTheSame) {
   std::string windows = "\xEF\xBB\xBF", utf16 = "\xFF\xFE";
+  std::string mac, web;
   for (const char c : kClean) {
+    mac += c == '\n' ? '\r' : c;
+    web += c == ' ' ? "\u00A0" : std::string{c};
     windows += c == '\n' ? "\r\n" : std::string{c};
     utf16 += {c, '\0'};
   }
@@ -42,12 +45,27 @@ BOOST_AUTO_TEST_CASE(FilesAsPeopleWriteThemMeanTheSame) {
   BOOST_TEST((!clean.tune && Overridden({"tune=true"}).tune));
   BOOST_TEST(clean.grid.Length(1) == 2 * std::numbers::pi);
   for (const std::string& text :
-       {windows, utf16, clean.resolved, "---\n" + std::string(kClean) + "---\n", Edited("0.001", "1e-3"),
-        Edited("\n  end", " # old Mac\r  end"), Edited("0.001", "'1E-3'"),
-        Edited("0.001", "1/re_number\n  re_number: 1000."), Edited("0.001", "0.001\t# tab"),
-        Edited("[16, 16]", "[2**4,\"16.\"]"), Edited("[16, 16]", "[16,16]"), Edited("[16, 16]", "[&n 16, *n]"),
-        Edited("[2*pi, 2*pi]", "2*pi"), Edited("[sin(y), 0]", "\n    - sin(y)\n    - 0"),
-        Edited("[sin(y), 0]", "{initial: [sin(y), 0], complex: No}"), Edited("nu*lap(u)", ">\n    nu *\n    lap(u)"),
+       {windows,
+        utf16,
+        mac,
+        web,
+        Edited("0.001", "1×10⁻³"),
+        Edited("fields", "ﬁelds"),
+        Edited("[2*pi, 2*pi]", "2×π"),
+        clean.resolved,
+        "---\n" + std::string(kClean) + "---\n",
+        Edited("0.001", "1e-3"),
+        Edited("\n  end", " # old Mac\r  end"),
+        Edited("0.001", "'1E-3'"),
+        Edited("0.001", "1/re_number\n  re_number: 1000."),
+        Edited("0.001", "0.001\t# tab"),
+        Edited("[16, 16]", "[2**4,\"16.\"]"),
+        Edited("[16, 16]", "[16,16]"),
+        Edited("[16, 16]", "[&n 16, *n]"),
+        Edited("[2*pi, 2*pi]", "2*pi"),
+        Edited("[sin(y), 0]", "\n    - sin(y)\n    - 0"),
+        Edited("[sin(y), 0]", "{initial: [sin(y), 0], complex: No}"),
+        Edited("nu*lap(u)", ">\n    nu *\n    lap(u)"),
         Edited("time:", "precision: Double\nengine: AUTO\ntune: yes\noutput:\ntime:\n  stepper: ETDRK4"),
         Edited("time:\n  step: 0.5", "short: &short {step: 0.5, end: 9}\ntime:\n  <<: *short"),
         Edited("time:\n  step: 0.5", "x-lists: [&a {step: 0.5}, &b {step: 9}]\ntime:\n  <<: [*a, *b]")}) {
@@ -67,7 +85,12 @@ BOOST_AUTO_TEST_CASE(MistakesGetTheirPlaceAndCause) {
   refused("  end: 1", "  end: 1\n  step: 2", "a.yaml:13:3: duplicate key 'step'; it is already on line 11");
   refused("  end", "\tend", "a.yaml:12:1: a tab");
   refused("  end", "   \tend", "a.yaml:12:4: a tab");
-  refused("end: 1", "end:\u00A01", "a.yaml:12:7: a no-break space");
+  refused("\n  nu: 0.001", "\u00A0{ν: 1, ρ: ν·ξ}", "a.yaml:4:25: unknown name 'ξ'");
+  refused("[sin(y), 0]", "\n    – sin(y)\n    – 0", "a.yaml:8:5: the line starts with '–' (U+2013)");
+  refused("step", "st\u0435p", "(U+0435)");
+  refused("nu: 0.001", "μ: 1\n  \u00B5: 2", "duplicate key");
+  refused("[16, 16]", "16×16", "a.yaml:2:13: write [a, b] for two axes");
+  refused("[2*pi, 2*pi]", "4 × 1", "write [a, b] for two axes");
   refused("0.001", "0,001", "a.yaml:5:8: a decimal comma");
   refused("\n  nu: 0.001", " {nu: 0,001}", "a.yaml:4:20: a decimal comma");
   refused("[2*pi, 2*pi]", "[6,28, 3]", "a.yaml:3:14: a decimal comma");
@@ -147,6 +170,19 @@ BOOST_AUTO_TEST_CASE(OverridesChangeAddAndRemove) {
   CheckThrows([] { Overridden({"time.end"}); }, {"key.path=VALUE"});
   CheckThrows([] { Overridden({"time.end.x=1"}); }, {"'end' is a single value"});
   CheckThrows([] { Overridden({"grid.points.2=1"}); }, {"a list of 2"});
+}
+
+BOOST_AUTO_TEST_CASE(SpellingsOfANameAreOneButPathsStayAsTyped) {
+  const Settings settings =
+      ParseSettings(Edited("nu: 0.001", "\u00B5: 1"), "a.yaml",
+                    {"parameters.μ=−2\r", "parameters.α=1", "time.end=3×α",
+                     "fields.u={file: /a\u202Fb\u200C–\u00B5.npy}", "checkpoint.wall_limit=2\u00A0min"});
+  BOOST_TEST(settings.parameters.size() == 2);
+  BOOST_TEST(settings.parameters[0].name.text == "μ");
+  BOOST_TEST(settings.parameters[0].value == -2.0);
+  BOOST_TEST(settings.End() == 3);
+  BOOST_TEST(*settings.checkpoint.wall_limit == 120);
+  BOOST_TEST(ParseSettings(settings.resolved, "b.yaml").fields[0].file->paths[0] == "/a\u202Fb\u200C–\u00B5.npy");
 }
 
 BOOST_AUTO_TEST_CASE(DealiasingAndBases) {

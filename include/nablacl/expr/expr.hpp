@@ -57,6 +57,9 @@ Expr operator<(const Expr& a, const Expr& b);
 Expr operator<=(const Expr& a, const Expr& b);
 inline Expr operator>(const Expr& a, const Expr& b) { return b < a; }
 inline Expr operator>=(const Expr& a, const Expr& b) { return b <= a; }
+/// These two compare the values at each point, exactly. They take complex values too.
+Expr operator==(const Expr& a, const Expr& b);
+Expr operator!=(const Expr& a, const Expr& b);
 /// `yes` where the condition is not 0, else `no`.
 Expr Where(const Expr& condition, const Expr& yes, const Expr& no);
 
@@ -76,6 +79,7 @@ inline Expr Cosh(const Expr& a) { return Call("cosh", {a}); }
 inline Expr Tanh(const Expr& a) { return Call("tanh", {a}); }
 inline Expr Exp(const Expr& a) { return Call("exp", {a}); }
 inline Expr Log(const Expr& a) { return Call("log", {a}); }
+inline Expr Ln(const Expr& a) { return Log(a); }
 inline Expr Sqrt(const Expr& a) { return Call("sqrt", {a}); }
 
 }  // namespace nablacl

@@ -12,7 +12,7 @@
 
 namespace nablacl {
 
-/// The names that expressions on one grid may use, and the way from text to an Expr.
+/// The names that expressions on one grid may use, and the way from text to an Expr. Text is UTF-8.
 class Scope {
  public:
   /// Without a grid, only constant expressions can be written.
@@ -40,7 +40,8 @@ class Scope {
   Expr Define(const std::string& name, const Expr& value);
 
   /// Announces a name, so that texts may use each other in any order. `define` runs at the name's first use and
-  /// must define it, through Define, Parameter or a field. A circle is an error.
+  /// must define it, through Define, Parameter or a field. A circle is an error. In a very long chain of names
+  /// that wait for each other, `define` may be left by an exception from Parse, and then runs again.
   void Declare(const SourceText& name, std::function<void()> define);
   /// Runs the `define` of each declared name that is not yet defined, in the order of declaration.
   void DefineDeclared();
@@ -69,15 +70,18 @@ class Scope {
   };
 
   Expr Lookup(const std::string& name);
+  void DefineNow(const std::string& name);
+  void DefineInnermost();
   Expr CallFunction(const std::string& name, const std::vector<Expr>& arguments) const;
 
   std::shared_ptr<expr::Graph> graph_;
+  // Names are in their plain spelling.
   std::map<std::string, Expr> values_;
   std::map<std::string, std::vector<int>> parameters_;  // the indices of the real and, if any, imaginary part
   std::map<std::string, Function> functions_;
   std::map<std::string, Declaration> declarations_;
   std::vector<std::string> declared_order_;
-  std::vector<std::string> being_defined_;
+  std::vector<std::string> being_defined_;  // each waits for the next
 };
 
 }  // namespace nablacl

@@ -32,6 +32,7 @@ struct FieldFile {
   std::vector<io::Path> paths;  ///< one, or one for each component
   std::optional<std::string> dataset;
   bool resample = false;
+  std::vector<std::string> axes;  ///< what the array's indices stand for, if the user says so
 };
 
 struct FieldSettings {
