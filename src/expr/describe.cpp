@@ -2,79 +2,188 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <map>
 
 #include "expr/algebra.hpp"
 #include "expr/functions.hpp"
+#include "expr/notation.hpp"
+#include "nablacl/core/text.hpp"
 
 namespace nablacl::expr {
 namespace {
 
-std::string Number(Complex c) {
-  if (c.imag() == 0) return fmt::format("{:g}", c.real());
-  if (c.real() != 0) return fmt::format("({:g} + {:g}*i)", c.real(), c.imag());
-  return c == kI ? "i" : c == -kI ? "-i" : fmt::format("{:g}*i", c.imag());
-}
+using notation::Binding;
+using notation::Rank;
+using notation::Single;
+using notation::Sum;
+
+constexpr std::size_t kLongest = 600;  // characters
 
 std::string FunctionName(Term term) {
   constexpr std::array kReductions = {"mean", "min", "max"};
+  static const std::map<std::string_view, std::string_view> typed = {
+      {"choose", "where"}, {"fabs", "abs"}, {"smaller", "min"}, {"larger", "max"}};
   switch (term->op) {
-    case Op::kCall: return IsCall(term, "choose") ? "where" : std::string(Functions()[term->tag].name);
+    case Op::kCall: {
+      const std::string_view name = Functions()[term->tag].name;
+      return std::string(typed.contains(name) ? typed.at(name) : name);
+    }
     case Op::kUserCall: return term->graph->functions[term->tag].name;
     case Op::kReduce: return kReductions.at(term->tag);
-    case Op::kRe: return "re";
-    case Op::kIm: return "im";
+    case Op::kInverse: return "ifft";
     case Op::kNoise: return "noise";
     case Op::kModeSum: return "sum_of_modes";
+    case Op::kArray: return "samples";
     default: return "";
   }
 }
 
-std::string Text(Term term, const TermMap<std::string>& known, const std::function<std::string(Term)>& name_of) {
-  const auto factor = [&](Term a) {
-    return a.Is(Op::kAdd) && known.at(a) != "k^2" ? "(" + known.at(a) + ")" : known.at(a);
-  };
-  switch (term->op) {
-    case Op::kConstant: return Number(term->value);
-    case Op::kParameter: return term->graph->parameters[term->tag].name;
-    case Op::kCoordinate: return {AxisName(term->tag)};
-    case Op::kWavenumber: return {'k', AxisName(term->tag)};
-    case Op::kArray: return "samples";
-    case Op::kModes:
-    case Op::kForward: return name_of(term);
-    case Op::kInverse: return term[0].Is(Op::kModes) ? known.at(term[0]) : "ifft(" + known.at(term[0]) + ")";
-    case Op::kMul:
-      if (IsCall(term[1], "reciprocal")) return factor(term[0]) + known.at(term[1]).substr(1);
-      if (term[0] == term[1] && !term[0].Is(Op::kMul)) return factor(term[0]) + "^2";
-      return (term[0].Is(-1.0) ? "-" : factor(term[0]) + "*") + factor(term[1]);
-    case Op::kAdd: {
-      const std::string& second = known.at(term[1]);
-      return known.at(term[0]) + (second.starts_with('-') ? " - " + second.substr(1) : " + " + second);
-    }
-    default: break;
-  }
-  if (IsCall(term, "reciprocal"))
-    return "1/" + (term[0].Is(Op::kMul) ? "(" + known.at(term[0]) + ")" : factor(term[0]));
-  // The guard of a pole at k = 0 would only be clutter.
-  if (IsCall(term, "choose") && term[0] == term->graph->SquaredWavenumber() && term[2].Is(0.0))
-    return "(" + known.at(term[1]) + ")";
-  std::vector<std::string> arguments;
-  for (const Term argument : term->arguments) arguments.push_back(known.at(argument));
-  return fmt::format("{}({})", FunctionName(term), fmt::join(arguments, ", "));
+/// The stepper's own dt gets a # if the user has one too.
+std::string ParameterName(Term term) {
+  const Graph& graph = *term->graph;
+  const std::string& name = graph.parameters[term->tag].name;
+  const bool is_taken = std::ranges::count(graph.parameters, name, &ParameterInfo::name) > 1 ||
+                        std::ranges::count(graph.components, name, &ComponentInfo::name) > 0;
+  return term.Uses(kUsesClock) && is_taken ? '#' + name : name;
 }
+
+/// Whether it is the where(a <= b, b <= a, 0) that == builds.
+bool IsEquality(Term term) {
+  return IsCall(term, "choose") && IsCall(term[0], "is_at_most") && IsCall(term[1], "is_at_most") && term[2].Is(0.0) &&
+         term[0][0] == term[1][1] && term[0][1] == term[1][0];
+}
+
+class Describer {
+ public:
+  Describer(Term root, const std::function<std::string(Term)>& name_of)
+      : name_of_(name_of), k2_(root->graph->SquaredWavenumber()) {
+    const auto is_named = [](Term term) { return term.Is(Op::kModes) || term.Is(Op::kForward); };
+    for (const Term term : PostOrder({root}, is_named)) known_[term] = Shortened(term, Convert(term));
+  }
+
+  std::string Text(Term term, Binding least = Binding::kComparison) const { return Write(known_.at(term), least); }
+
+ private:
+  static Sum K(double power) { return Single({.text = "k", .rank = Rank::kCoordinate, .power = power}); }
+
+  /// Shared terms can make a text exponentially long. Only its start is shown in the end, so the rest need not be kept.
+  static Sum Shortened(Term term, const Sum& sum) {
+    constexpr std::size_t kMostBytes = 8 * kLongest;
+    notation::Factor whole = Write(sum);
+    if (whole.text.size() <= kMostBytes) return sum;
+    // The node's number keeps two texts that start alike from counting as the same.
+    return Single({whole.text.substr(0, kMostBytes) + std::to_string(term->id), whole.rank, whole.binding});
+  }
+
+  Rank RankOf(Term term) const {
+    if (term.IsUniform()) return Rank::kUniform;
+    Rank rank = term.Is(Op::kInverse) || term.Is(Op::kNoise) ? Rank::kTransform : Rank::kFormula;
+    for (const Term argument : term->arguments) rank = std::max(rank, Write(known_.at(argument)).rank);
+    return rank;
+  }
+
+  Sum Call(Term term, const std::vector<std::string>& arguments) const {
+    return Single({fmt::format("{}({})", FunctionName(term), fmt::join(arguments, ", ")), RankOf(term)});
+  }
+
+  Sum Call(Term term) const {
+    std::vector<std::string> arguments;
+    for (const Term argument : term->arguments) arguments.push_back(Text(argument));
+    return Call(term, arguments);
+  }
+
+  /// What varies stands on the left: k > 2, not 2 < k.
+  Sum Compare(Term term, Term a, Term b, std::string_view sign, std::string_view mirrored) const {
+    const bool swaps = (a.IsUniform() && !b.IsUniform()) || a.Is(Op::kConstant);
+    const std::string text = fmt::format("{} {} {}", Text(swaps ? b : a, Binding::kSum), swaps ? mirrored : sign,
+                                         Text(swaps ? a : b, Binding::kSum));
+    return Single({text, RankOf(term), Binding::kComparison});
+  }
+
+  Sum Where(Term term) const {
+    const bool negates = term[1].Is(0.0) && term[2].Is(1.0);
+    if (IsEquality(term)) return Compare(term, term[0][0], term[0][1], "==", "==");
+    if (negates && IsEquality(term[0])) return Compare(term, term[0][0][0], term[0][0][1], "!=", "!=");
+    if (term[0] != k2_) return Call(term);
+    if (negates) return Single({"k == 0", Rank::kFormula, Binding::kComparison});
+    // The language drops the mean at a pole by itself, so the guard of one would only be clutter.
+    const bool divides =
+        std::ranges::any_of(PostOrder({term[1]}), [](Term part) { return IsCall(part, "reciprocal"); });
+    if (divides && term[2].Is(0.0)) return known_.at(term[1]);
+    return Call(term, {"k > 0", Text(term[1]), Text(term[2])});
+  }
+
+  Sum Power(Term term) const {
+    const Term base = term[0], exponent = term[1];
+    const bool is_k = IsCall(base, "sqrt") && base[0] == k2_;
+    if (exponent.Is(Op::kConstant)) {
+      const double power = exponent->value.real();
+      return is_k || base == k2_ ? K(is_k ? power : 2 * power) : Raise(known_.at(base), power);
+    }
+    return Single({Text(base, Binding::kAtom) + '^' + Text(exponent, Binding::kAtom), RankOf(term), Binding::kPower});
+  }
+
+  Sum Function(Term term) const {
+    if (IsCall(term, "reciprocal")) return Raise(known_.at(term[0]), -1);
+    if (IsCall(term, "pow")) return Power(term);
+    if (IsCall(term, "choose")) return Where(term);
+    if (IsCall(term, "is_less")) return Compare(term, term[0], term[1], "<", ">");
+    if (IsCall(term, "is_at_most")) return Compare(term, term[0], term[1], "<=", ">=");
+    if (IsCall(term, "sqrt") && term[0] == k2_) return K(1);
+    if (const Sum& square = known_.at(term[0]); IsCall(term, "sqrt") && IsSquaredModulus(square)) {
+      return Single({square[0].factors[0].text, RankOf(term)});
+    }
+    return Call(term);
+  }
+
+  static bool IsSquaredModulus(const Sum& sum) {
+    if (sum.size() != 1 || sum[0].number != 1.0 || sum[0].factors.size() != 1) return false;
+    const notation::Factor& factor = sum[0].factors[0];
+    return factor.power == 2 && factor.binding == Binding::kAtom && factor.text.starts_with("abs(");
+  }
+
+  /// A field has one name, for its modes and for its values at the points.
+  Sum Inverse(Term term) const {
+    const Sum& modes = known_.at(term[0]);
+    const bool is_field = modes.size() == 1 && modes[0].factors.size() == 1 &&
+                          modes[0].factors[0].rank == Rank::kField && modes[0].factors[0].binding == Binding::kAtom &&
+                          !term[0].Uses(kUsesK);
+    return is_field ? modes : Call(term);
+  }
+
+  Sum Convert(Term term) const {
+    if (term == k2_ && term.Is(Op::kAdd)) return K(2);
+    switch (term->op) {
+      case Op::kConstant: return term.Is(0.0) ? Sum() : Sum{{term->value}};
+      case Op::kParameter: return Single({ParameterName(term), Rank::kParameter});
+      case Op::kCoordinate: return Single({{AxisName(term->tag)}, Rank::kCoordinate});
+      case Op::kWavenumber: return Single({{'k', AxisName(term->tag)}, Rank::kCoordinate});
+      case Op::kModes: return Single({name_of_(term), Rank::kField});
+      case Op::kForward: return Single({name_of_(term), Rank::kTransform});
+      case Op::kInverse: return Inverse(term);
+      case Op::kStored: return known_.at(term[0]);
+      case Op::kAdd: return Add(known_.at(term[0]), known_.at(term[1]));
+      case Op::kMul: return Multiply(known_.at(term[0]), known_.at(term[1]));
+      case Op::kRe:
+      case Op::kIm: return PartOf(known_.at(term[0]), term.Is(Op::kIm));
+      case Op::kCall: return Function(term);
+      default: return Call(term);
+    }
+  }
+
+  const std::function<std::string(Term)>& name_of_;
+  Term k2_;
+  TermMap<Sum> known_;
+};
 
 }  // namespace
 
 std::string Describe(Term term, const std::function<std::string(Term)>& name_of) {
-  constexpr std::size_t kLongest = 600;
-  TermMap<std::string> known;
-  const Term k2 = term->graph->SquaredWavenumber();
-  for (const Term part : PostOrder({term})) {
-    std::string text = Text(part, known, name_of);
-    if (part == k2 && !part.Is(Op::kMul)) text = "k^2";
-    known[part] = text.size() > kLongest ? text.substr(0, kLongest) + "..." : text;
-  }
-  return known.at(term);
+  const std::string text = Describer(term, name_of).Text(term);
+  const std::vector<std::string_view> characters = Characters(text);
+  return characters.size() > kLongest ? text.substr(0, characters[kLongest].data() - text.data()) + "..." : text;
 }
 
 }  // namespace nablacl::expr

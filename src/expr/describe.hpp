@@ -6,7 +6,8 @@
 
 namespace nablacl::expr {
 
-/// A lowered term for people to read, cut short if it is long. `name_of` names its stored modes and forward transforms.
+/// A lowered term in the equation language, for people to read, and cut short if it is long. `name_of` names its stored
+/// modes and forward transforms.
 std::string Describe(Term term, const std::function<std::string(Term)>& name_of);
 
 }  // namespace nablacl::expr

@@ -61,7 +61,7 @@ SimulationSummary Summarize(const System& system, const StepPlan* steps, const M
   const auto name_of = [&](Term source) {
     if (source.Is(expr::Op::kModes)) return system.fields.stored[spectral::SlotOf(source).field].name;
     if (std::ranges::count(products, source) == 0) products.push_back(source);
-    return fmt::format("F{}", std::ranges::find(products, source) - products.begin() + 1);
+    return fmt::format("F#{}", std::ranges::find(products, source) - products.begin() + 1);
   };
   for (std::size_t i = 0; i < system.evolving; ++i) {
     const int stored = system.components[i].stored;
@@ -70,7 +70,7 @@ SimulationSummary Summarize(const System& system, const StepPlan* steps, const M
                                  Describe(spectral::ToTerm(*system.graph, rate.remainder), name_of)});
   }
   for (std::size_t i = 0; i < products.size(); ++i) {
-    summary.products.push_back(fmt::format("F{} = fft({})", i + 1, Describe(products[i][0], name_of)));
+    summary.products.push_back(fmt::format("F#{} = fft({})", i + 1, Describe(products[i][0], name_of)));
   }
   return summary;
 }
