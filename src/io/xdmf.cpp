@@ -33,6 +33,23 @@ std::string Attribute(std::string_view name, std::string_view type, std::string_
                      item);
 }
 
+/// A dataset with its true shape, which lacks the axes of the mesh that have one point.
+std::string Item(const std::string& file, const std::string& dataset, const SnapshotLayout& layout) {
+  std::vector<std::size_t> shape;
+  for (const int axis : layout.region.FreeAxes()) shape.push_back(layout.region.Extent(axis));
+  // VTK takes the bytes of a Greek letter for blanks, and trims them from both ends of this text.
+  const auto is_ascii = [](char c) { return (c & 0x80) == 0; };
+  const std::string place = fmt::format("{}{}:/{}{}", is_ascii(file.front()) ? "" : "./", file, dataset,
+                                        is_ascii(dataset.back()) ? "" : "/.");
+  return fmt::format(R"(<DataItem Dimensions="{}" NumberType="Float" Precision="{}" Format="HDF">{}</DataItem>)",
+                     fmt::join(shape, " "), BytesOf(layout.precision), Escaped(place));
+}
+
+std::string Function(std::string_view formula, std::string_view extents, std::string_view items) {
+  return fmt::format(R"(<DataItem ItemType="Function" Function="{}" Dimensions="{}">{}</DataItem>)", formula, extents,
+                     items);
+}
+
 }  // namespace
 
 Journal::Layout XdmfLayout() {
@@ -50,16 +67,16 @@ std::string XdmfEntry(const std::string& file, const SnapshotLayout& layout, dou
   for (const Variable& variable : layout.variables) {
     std::vector<std::string> items;
     for (const std::string& dataset : variable.Datasets()) {
-      items.push_back(
-          fmt::format(R"(<DataItem Dimensions="{}" NumberType="Float" Precision="{}" Format="HDF">{}:/{}</DataItem>)",
-                      extents, BytesOf(layout.precision), Escaped(file), Escaped(dataset)));
-      attributes += Attribute(dataset, "Scalar", items.back());
+      items.push_back(Item(file, dataset, layout));
+      // A reader picks points by the mesh's three axes, so a plane or a line is given that shape. VTK's functions fail
+      // on a single value.
+      const bool is_whole = region.FreeAxes().size() == 3 || region.Points() == 1;
+      attributes += Attribute(dataset, "Scalar", is_whole ? items.back() : Function("$0", extents, items.back()));
     }
-    if (variable.components < 2 || variable.complex) continue;
-    const std::string joined = fmt::format(
-        R"xml(<DataItem ItemType="Function" Function="JOIN($0, $1, {})" Dimensions="{} 3">{}</DataItem>)xml",
-        variable.components == 3 ? "$2" : "0 * $0", extents, fmt::join(items, ""));
-    attributes += Attribute(variable.name, "Vector", joined);
+    if (variable.components < 2 || variable.complex || region.Points() == 1) continue;
+    const std::string_view join = variable.components == 3 ? "JOIN($0, $1, $2)" : "JOIN($0, $1, 0 * $0)";
+    attributes +=
+        Attribute(variable.name, "Vector", Function(join, extents + " 3", fmt::to_string(fmt::join(items, ""))));
   }
   return fmt::format(R"(<Grid Name="step {}" GridType="Uniform"><Time Value="{}"/>{}{}</Grid>{})", step, time,
                      Mesh(region, extents), attributes, '\n');

@@ -1,5 +1,7 @@
 """Output, opened with the readers that people use and compared with exact solutions."""
 
+from xml.etree import ElementTree
+
 import h5py
 import numpy as np
 import pytest
@@ -55,8 +57,8 @@ def test_xarray_joins_a_series(decay, engine, series, dims):
         assert abs(data[name] - exact(data.x, data.y, data.z, data.t)[name]).max() < 1e-7
 
 
-def read_xdmf(path, time):
-    reader = vtkXdmfReader(file_name=str(path))
+def read_xdmf(path, time, stride=(1, 1, 1)):
+    reader = vtkXdmfReader(file_name=str(path), stride=stride)
     reader.UpdateInformation()
     times = reader.GetOutputInformation(0).Get(vtkStreamingDemandDrivenPipeline.TIME_STEPS())
     reader.UpdateTimeStep(time)
@@ -72,6 +74,26 @@ def test_vtk_places_each_value_at_its_point(decay, series, points):
     np.testing.assert_allclose(vtk_to_numpy(mesh.GetPointData().GetArray("u.x")), truth["u.x"], atol=1e-7)
     vector = vtk_to_numpy(mesh.GetPointData().GetArray("u"))
     np.testing.assert_allclose(vector.T, [truth["u.x"], truth["u.y"], truth["u.z"]], atol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("points", "held"), [([6], ""), ([6, 8], ""), ([6, 8], "x: 0.5"), ([6, 8, 10], "y: 0.5"), ([6, 8, 10], "x: 0.5")]
+)
+def test_vtk_reads_every_other_point_of_planes_and_lines(tmp_path, points, held):
+    formula = " + ".join(["x", "10*y", "100*z"][: len(points)])
+    (tmp_path / "ramp.yaml").write_text(
+        f"grid: {{points: {points}, length: 1}}\n"
+        f"output: {{snapshots: {{name: θ, values: {{ω: {formula}, v: [x, -x]}}, slice: {{{held}}}}}}}"
+    )
+    run("ramp.yaml", "out")
+    shape = arrays("out/θ/000000.h5")["ω"].shape
+    for item in ElementTree.parse("out/θ.xdmf").iterfind(".//DataItem[@Format='HDF']"):
+        assert tuple(map(int, item.get("Dimensions").split())) == shape
+    _, mesh = read_xdmf("out/θ.xdmf", 0, stride=(2, 2, 2))
+    assert mesh.GetNumberOfPoints() == np.prod(shape) / 2 ** len(shape)
+    at = np.array([mesh.GetPoint(index) for index in range(mesh.GetNumberOfPoints())])
+    np.testing.assert_allclose(vtk_to_numpy(mesh.GetPointData().GetArray("ω")), at @ [1, 10, 100], atol=1e-12)
+    np.testing.assert_allclose(vtk_to_numpy(mesh.GetPointData().GetArray("v")), at[:, :1] * [1, -1, 0], atol=1e-12)
 
 
 def test_spectra_put_each_mode_in_its_shell(decay):
