@@ -7,8 +7,8 @@ find_library(LZF_LIBRARY lzf REQUIRED)
 find_path(STB_INCLUDE_DIR stb/stb_easy_font.h REQUIRED)
 
 nablacl_add_library(io
-  array_file.cpp canvas.cpp checkpoint.cpp files.cpp hdf5.cpp header.cpp journal.cpp numpy.cpp picture.cpp snapshot.cpp
-  table.cpp xdmf.cpp)
+  array_file.cpp canvas.cpp checkpoint.cpp conventions.cpp files.cpp hdf5.cpp hdf5_arrays.cpp hdf5_storage.cpp
+  header.cpp journal.cpp netcdf3.cpp numpy.cpp picture.cpp snapshot.cpp table.cpp xdmf.cpp)
 target_compile_features(nablacl_io PUBLIC cxx_std_20)
 target_compile_definitions(nablacl_io PRIVATE XXH_INLINE_ALL NABLACL_VERSION="${PROJECT_VERSION}")
 target_include_directories(nablacl_io SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${STB_INCLUDE_DIR})

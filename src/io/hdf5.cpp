@@ -1,6 +1,7 @@
 #include "io/hdf5.hpp"
 
 #include <fmt/core.h>
+#include <hdf5_hl.h>
 
 #include <algorithm>
 
@@ -35,6 +36,11 @@ Id TextType() {
   return type;
 }
 
+bool MayBeDataset(hid_t group, const char* name) {
+  const Id object(H5Oopen(group, name, H5P_DEFAULT));
+  return object < 0 || H5Iget_type(object) == H5I_DATASET;
+}
+
 }  // namespace
 
 Hdf5File::Hdf5File(Path path, bool writing) : path_(std::move(path)), writing_(writing) {
@@ -53,6 +59,8 @@ Id Hdf5File::AccessList() const {
   Check(H5Pset_file_locking(list, false, true));
   // Without the sieve buffer, a write that fails does so at once, and not when the dataset is closed.
   if (writing_) Check(H5Pset_sieve_buf_size(list, 0));
+  // By default, a file with an open dataset would be closed later, when no one hears of a failure.
+  if (writing_) Check(H5Pset_fclose_degree(list, H5F_CLOSE_SEMI));
   return list;
 }
 
@@ -79,6 +87,29 @@ Id Hdf5File::CreateDataset(const std::string& name, hid_t type, const Shape& sha
   const Id creation = Own(H5Pcreate(H5P_DATASET_CREATE));
   Check(H5Pset_obj_track_times(creation, false));
   return Own(H5Dcreate2(file_, name.c_str(), type, Space(shape), H5P_DEFAULT, creation, H5P_DEFAULT));
+}
+
+Id Hdf5File::OpenDataset(const std::string& name, hid_t access) const {
+  Id dataset(H5Dopen2(file_, name.c_str(), access));
+  if (dataset >= 0) return dataset;
+  if (writing_) Fail();
+  const std::string cause = LastCause(), label = fmt::format("'{}' in {}", name, path_.native());
+  H5L_info_t link{};
+  if (H5Lget_info(file_, name.c_str(), &link, H5P_DEFAULT) < 0 || link.type == H5L_TYPE_SOFT) {
+    throw InputError(fmt::format("cannot open {}: {}", label, cause));
+  }
+  if (link.type == H5L_TYPE_EXTERNAL) {
+    std::vector<char> value(link.u.val_size);
+    const char *file = nullptr, *target = nullptr;
+    Check(H5Lget_val(file_, name.c_str(), value.data(), value.size(), H5P_DEFAULT));
+    Check(H5Lunpack_elink_val(value.data(), value.size(), nullptr, &file, &target));
+    throw InputError(fmt::format("{} is a link to '{}' in {}, which is missing or cannot be opened: {}", label, target,
+                                 file, cause));
+  }
+  throw InputError(
+      fmt::format("HDF5 {}.{}.{} cannot open {}: {}; it is damaged, or in the format of a later HDF5, such as h5py's "
+                  "libver='latest' writes",
+                  H5_VERS_MAJOR, H5_VERS_MINOR, H5_VERS_RELEASE, label, cause));
 }
 
 Id Hdf5File::WriteDataset(const std::string& name, hid_t type, const Shape& shape, const void* values) const {
@@ -126,14 +157,16 @@ std::vector<std::string> Hdf5File::Datasets() const {
   std::vector<std::string> names;
   Check(H5Lvisit(
       file_, H5_INDEX_NAME, H5_ITER_INC,
-      [](hid_t group, const char* name, const H5L_info_t* link, void* out) -> herr_t {
-        if (link->type == H5L_TYPE_EXTERNAL) return 0;
-        const Id object(H5Oopen(group, name, H5P_DEFAULT));
-        if (H5Iget_type(object) == H5I_DATASET) static_cast<std::vector<std::string>*>(out)->emplace_back(name);
+      [](hid_t group, const char* name, const H5L_info_t* /*link*/, void* out) -> herr_t {
+        if (MayBeDataset(group, name)) static_cast<std::vector<std::string>*>(out)->emplace_back(name);
         return 0;
       },
       &names));
   return names;
+}
+
+bool Hdf5File::Holds(const std::string& name) const {
+  return H5LTpath_valid(file_, name.c_str(), false) > 0 && MayBeDataset(file_, name.c_str());
 }
 
 void Hdf5File::Set(hid_t object, const std::string& name, hid_t type, const Shape& shape, const void* values) const {
@@ -146,28 +179,35 @@ void Hdf5File::SetText(hid_t object, const std::string& name, const std::string&
   Set(object, name, TextType(), {}, &pointer);
 }
 
-std::string Hdf5File::Text(const std::string& name) const {
-  const Id attribute = Own(H5Aopen(file_, name.c_str(), H5P_DEFAULT));
+std::string Hdf5File::Text(hid_t object, const std::string& name) const {
+  const Id attribute = Own(H5Aopen(object, name.c_str(), H5P_DEFAULT));
   if (H5Sget_simple_extent_npoints(Own(H5Aget_space(attribute))) != 1) return {};
+  const Id type = Own(H5Aget_type(attribute));
+  if (H5Tget_class(type) != H5T_STRING) return {};
+  if (H5Tis_variable_str(type) == 0) {
+    std::string text(H5Tget_size(type), '\0');
+    Check(H5Aread(attribute, type, text.data()));
+    return text.substr(0, text.find('\0'));
+  }
   char* pointer = nullptr;
-  Check(H5Aread(attribute, TextType(), &pointer));
+  Check(H5Aread(attribute, type, &pointer));
   std::string text = pointer ? pointer : "";
   H5free_memory(pointer);
   return text;
 }
 
-std::vector<double> Hdf5File::Numbers(const std::string& name) const {
-  const Id attribute = Own(H5Aopen(file_, name.c_str(), H5P_DEFAULT));
+std::vector<double> Hdf5File::Numbers(hid_t object, const std::string& name) const {
+  const Id attribute = Own(H5Aopen(object, name.c_str(), H5P_DEFAULT));
   std::vector<double> values(Check(H5Sget_simple_extent_npoints(Own(H5Aget_space(attribute)))));
   Check(H5Aread(attribute, H5T_NATIVE_DOUBLE, values.data()));
   if (values.empty()) throw InputError(fmt::format("the attribute '{}' of {} is empty", name, path_.native()));
   return values;
 }
 
-Id ComplexType() {
+Id ComplexType(const char* real, const char* imaginary) {
   Id type(H5Tcreate(H5T_COMPOUND, 2 * sizeof(double)));
-  H5Tinsert(type, "r", 0, H5T_NATIVE_DOUBLE);
-  H5Tinsert(type, "i", sizeof(double), H5T_NATIVE_DOUBLE);
+  H5Tinsert(type, real, 0, H5T_NATIVE_DOUBLE);
+  H5Tinsert(type, imaginary, sizeof(double), H5T_NATIVE_DOUBLE);
   return type;
 }
 

@@ -60,20 +60,26 @@ class Hdf5File {
   void WriteSlabs(hid_t dataset, hid_t type, hsize_t first, hsize_t count, const void* values) const;
   /// Reads the elements whose index along `axis` is among the ascending `indices`.
   void ReadAt(hid_t dataset, hid_t type, std::size_t axis, const std::vector<int>& indices, void* values) const;
-  Id OpenDataset(const std::string& name) const { return Own(H5Dopen2(file_, name.c_str(), H5P_DEFAULT)); }
+  Id OpenDataset(const std::string& name, hid_t access = H5P_DEFAULT) const;
   Shape ShapeOf(hid_t dataset) const;
-  /// All datasets, in groups too, as paths without the first slash.
+  /// All datasets, in groups too, as paths without the first slash. What cannot be opened may be one, and is listed.
   std::vector<std::string> Datasets() const;
+  /// Whether that list has the name, or would if it followed links to groups.
+  bool Holds(const std::string& name) const;
 
   void SetText(hid_t object, const std::string& name, const std::string& text) const;
   void SetNumber(const std::string& name, double value) const { Set(file_, name, H5T_NATIVE_DOUBLE, {}, &value); }
   void SetInteger(const std::string& name, std::int64_t value) const { Set(file_, name, H5T_NATIVE_INT64, {}, &value); }
   void Set(hid_t object, const std::string& name, hid_t type, const Shape& shape, const void* values) const;
 
+  /// An attribute's text, of fixed or variable length.
+  std::string Text(hid_t object, const std::string& name) const;
+  std::vector<double> Numbers(hid_t object, const std::string& name) const;
+
   // These read attributes of the root group.
   bool Has(const std::string& name) const { return Check(H5Aexists(file_, name.c_str())) > 0; }
-  std::string Text(const std::string& name) const;
-  std::vector<double> Numbers(const std::string& name) const;
+  std::string Text(const std::string& name) const { return Text(file_, name); }
+  std::vector<double> Numbers(const std::string& name) const { return Numbers(file_, name); }
   double Number(const std::string& name) const { return Numbers(name).front(); }
 
  private:
@@ -87,7 +93,7 @@ class Hdf5File {
   Id file_;
 };
 
-/// std::complex<double>, as h5py stores it.
-Id ComplexType();
+/// std::complex<double>, by default as h5py stores it.
+Id ComplexType(const char* real = "r", const char* imaginary = "i");
 
 }  // namespace nablacl::io

@@ -9,7 +9,7 @@ else()
 endif()
 
 nablacl_add_library(run
-  check.cpp downloader.cpp field_arrays.cpp field_file.cpp folder.cpp gather.cpp identity.cpp model.cpp
+  array_axes.cpp check.cpp downloader.cpp field_arrays.cpp field_file.cpp folder.cpp gather.cpp identity.cpp model.cpp
   modes.cpp output_settings.cpp recorder.cpp run.cpp schedule.cpp section.cpp settings.cpp sketch.cpp writer.cpp
   yaml_parser.cpp yaml_text.cpp yaml_tree.cpp)
 target_link_libraries(nablacl_run PUBLIC nablacl::io nablacl::spectral PRIVATE fmt::fmt Threads::Threads ${yaml})

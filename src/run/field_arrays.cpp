@@ -4,20 +4,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "expr/spelling.hpp"
 #include "nablacl/core/text.hpp"
-#include "nablacl/io/array_file.hpp"
+#include "run/array_axes.hpp"
 
 namespace nablacl::run {
 namespace {
 
 using Shape = std::vector<std::size_t>;
-
-Shape ShapeOf(const Grid& grid) {
-  Shape shape;
-  for (int axis = grid.Dimensions() - 1; axis >= 0; --axis) shape.push_back(grid.Points(axis));
-  return shape;
-}
 
 /// The arrays that hold a field, and what their names say of it.
 struct Selection {
@@ -29,6 +25,12 @@ Selection Select(const io::ArrayFile& file, const io::Path& path, const FieldSet
   const std::vector<std::string> names = file.Names();
   std::string wanted = field.file->dataset.value_or(field.initial.name.text);
   if (wanted.starts_with('/')) wanted.erase(0, 1);
+  // The file may spell the name as the user first did, with µ for μ.
+  for (const std::string& name : names) {
+    const std::string stem = name.substr(0, name.find('.'));
+    if (!KindAmong(names, wanted) && expr::PlainSpelling(stem) == wanted) wanted = stem;
+  }
+  if (!wanted.empty() && file.Holds(wanted)) return {{}, {wanted}};
   std::vector<std::string> complex_stems;
   for (const std::string& name : names) {
     if (name.ends_with(".re")) complex_stems.push_back(name.substr(0, name.size() - 3));
@@ -38,66 +40,90 @@ Selection Select(const io::ArrayFile& file, const io::Path& path, const FieldSet
     kind->complex = true;
     return {*kind, kind->Datasets()};
   }
-  if (names.size() == 1 && !field.file->dataset) return {{}, names};
+  // A snapshot's arrays have the names of fields, so one of another name is not meant.
+  if (!field.file->dataset && !file.SnapshotGrid()) {
+    std::vector<std::string> data = names;
+    if (data.size() > 1) std::erase_if(data, [&](const std::string& name) { return file.IsCoordinate(name); });
+    if (data.size() == 1) return {{}, data};
+  }
   if (names == std::vector<std::string>{""}) throw InputError("a .npy file holds one array, so it takes no 'dataset'");
   throw InputError(fmt::format("{} has no array '{}'; name one with 'dataset'; {}", path.native(), wanted,
                                SuggestName(wanted, names)));
 }
 
-/// How an array's axes map to a grid and to components.
-struct Arrangement {
-  Shape points;
-  std::size_t components = 0;  ///< 0 without such an axis
-  bool interleaved = false;    ///< that axis is the last
-};
-
-Arrangement Arrange(const Shape& shape, const Grid& grid, bool any_size) {
-  const Shape wanted = ShapeOf(grid);
-  std::vector<Arrangement> readings = {{shape}};
-  if (shape.size() == wanted.size() + 1) {
-    readings = {{{shape.begin() + 1, shape.end()}, shape.front()},
-                {{shape.begin(), shape.end() - 1}, shape.back(), true}};
-    std::erase_if(readings,
-                  [](const Arrangement& reading) { return reading.components < 1 || reading.components > 3; });
+/// Refuses an array without coordinates that seems to hold both ends of a periodic axis, as from linspace(0, L, 65).
+/// Resampling would squeeze it. Only an odd number of points is suspect, since even data at the centres of cells has
+/// equal ends too.
+void RefuseRepeatedEnd(const io::ArrayFile& file, const std::string& name, const Arrangement::Axis& along, int axis) {
+  if (along.points % 2 == 0 || along.points < 5) return;
+  const auto plane = [&](std::size_t index) { return file.Find(name).read(along.stored, index, 1); };
+  const auto distance = [](const std::vector<double>& a, const std::vector<double>& b) {
+    return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0, std::plus(),
+                                 [](double p, double q) { return std::abs(p - q); });
+  };
+  const std::vector<double> first = plane(0), last = plane(along.points - 1);
+  if (distance(first, last) < 1e-4 * std::min(distance(first, plane(1)), distance(last, plane(along.points - 2)))) {
+    throw InputError(fmt::format("along {}, the array's last point repeats its first; leave it out", AxisName(axis)));
   }
-  const auto found = std::ranges::find(readings, wanted, &Arrangement::points);
-  if (found != readings.end()) return *found;
-  const bool has_rank = !readings.empty() && readings.front().points.size() == wanted.size();
-  if (any_size && has_rank) return readings.front();
-  const bool transposed = has_rank && readings.front().points == Shape(wanted.rbegin(), wanted.rend());
-  throw InputError(fmt::format("the array has the shape ({}), but the grid needs ({}), with x last{}",
-                               fmt::join(shape, ", "), fmt::join(wanted, ", "),
-                               transposed ? "; transpose it"
-                               : has_rank ? "; set 'resample: true' if it is the same box at another resolution"
-                                          : ", and for a vector one more axis of components"));
 }
 
+/// Splits this rank's slab of an array into real scalars, each indexed [z][y][x].
 void AddParts(const io::StoredArray& array, const Arrangement& arrangement, const Communicator& communicator,
               FieldArrays& field) {
-  // Resampling needs the old grid on the device; a small compressed file must not exhaust the host first.
-  constexpr std::size_t kMostResampledPoints = std::size_t{1} << 30;
-  const Grid grid = field.grid.WithPoints({arrangement.points.rbegin(), arrangement.points.rend()});
-  if (ShapeOf(grid) != ShapeOf(field.grid)) {
-    if (!field.parts.empty()) throw InputError("the components have different shapes");
-    if (communicator.ShareOf(grid.TotalPoints()) > kMostResampledPoints)
-      throw InputError("an array to resample has at most 2^30 points for each rank");
-    field.grid = grid;
-  }
-  const auto [first_slab, slabs] = communicator.SlabOf(arrangement.points.front());
-  const bool components_lead = arrangement.components > 0 && !arrangement.interleaved;
-  std::vector<double> values = array.read(components_lead ? 1 : 0, first_slab, slabs);
+  const Arrangement::Axis& across = arrangement.axes.back();
+  const auto [first_slab, slabs] = communicator.SlabOf(across.points);
+  Shape shape = array.shape;
+  const std::size_t first = across.descends && slabs > 0 ? shape[across.stored] - first_slab - slabs : first_slab;
+  std::vector<double> values = array.read(across.stored, first, slabs);
   if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
     throw InputError("the array holds a NaN or an infinity");
   }
-  const std::size_t points = grid.PointsAcross() * slabs, parts = array.complex ? 2 : 1,
-                    components = std::max<std::size_t>(arrangement.components, 1);
-  if (components * parts == 1) return field.parts.push_back(std::move(values));
-  const std::size_t point_stride = parts * (arrangement.interleaved ? components : 1);
-  const std::size_t component_stride = parts * (arrangement.interleaved ? 1 : points);
+  shape[across.stored] = slabs;
+  const std::size_t parts = array.complex ? 2 : 1;
+  Shape strides(shape.size());
+  std::exclusive_scan(shape.rbegin(), shape.rend(), strides.rbegin(), parts, std::multiplies());
+
+  std::array<Shape, 3> offsets = {Shape{0}, Shape{0}, Shape{0}};  // into `values`, for each index along x, y and z
+  bool is_in_order = true;
+  std::size_t points = 1;
+  for (std::size_t axis = 0; axis < arrangement.axes.size(); ++axis) {
+    const Arrangement::Axis& along = arrangement.axes[axis];
+    offsets.at(axis).resize(&along == &across ? slabs : along.points);
+    for (std::size_t index = 0; index < offsets[axis].size(); ++index) {
+      offsets[axis][index] = strides[along.stored] * (along.descends ? shape[along.stored] - 1 - index : index);
+    }
+    is_in_order = is_in_order && !along.descends && strides[along.stored] == points;
+    points *= offsets[axis].size();
+  }
+  const std::size_t components = arrangement.components ? shape[*arrangement.components] : 1;
+  if (is_in_order && components * parts == 1 && points == values.size())
+    return field.parts.push_back(std::move(values));
   for (std::size_t index = 0; index < components * parts; ++index) {
-    const std::size_t first = index / parts * component_stride + index % parts;
-    std::vector<double>& part = field.parts.emplace_back(points);
-    for (std::size_t point = 0; point < points; ++point) part[point] = values[first + point * point_stride];
+    const std::size_t start = index / parts * strides[arrangement.components.value_or(0)] + index % parts;
+    auto next = field.parts.emplace_back(points).begin();
+    for (const std::size_t z : offsets[2]) {
+      for (const std::size_t y : offsets[1]) {
+        for (const std::size_t x : offsets[0]) *next++ = values[start + z + y + x];
+      }
+    }
+  }
+}
+
+/// Gives `field` the array's numbers of points.
+void TakeResolution(const Arrangement& arrangement, const Communicator& communicator, FieldArrays& field) {
+  // Resampling needs the old grid on the device; a small compressed file must not exhaust the host first.
+  constexpr std::size_t kMostResampledPoints = std::size_t{1} << 30;
+  Shape points;
+  bool differs = false;
+  for (const Arrangement::Axis& along : arrangement.axes) {
+    differs = differs || along.points != field.grid.Points(static_cast<int>(points.size()));
+    points.push_back(along.points);
+  }
+  if (!differs) return;
+  if (!field.parts.empty()) throw InputError("the components have different shapes");
+  field.grid = field.grid.WithPoints(points);
+  if (communicator.ShareOf(field.grid.TotalPoints()) > kMostResampledPoints) {
+    throw InputError("an array to resample has at most 2^30 points for each rank");
   }
 }
 
@@ -110,10 +136,18 @@ io::Variable ReadOne(const io::Path& path, const FieldSettings& field, const Gri
   auto [kind, names] = Select(*file, path, field);
   for (const std::string& name : names) {
     const io::StoredArray array = file->Find(name);
-    if (snapshot && array.shape != ShapeOf(*snapshot)) throw InputError("the snapshot is a slice, not the whole box");
-    const Arrangement arrangement = Arrange(array.shape, grid, snapshot || field.file->resample);
-    // An extra axis of one is a time or a column, not a vector.
-    if (arrangement.components > 1) kind.components += static_cast<int>(arrangement.components);
+    if (snapshot && std::ssize(array.shape) < grid.Dimensions()) {
+      throw InputError("the snapshot is a slice, not the whole box");
+    }
+    const Arrangement arrangement = Arrange(array, field.file->axes, grid, snapshot || field.file->resample);
+    TakeResolution(arrangement, communicator, arrays);
+    for (int axis = 0; axis < grid.Dimensions(); ++axis) {
+      const Arrangement::Axis& along = arrangement.axes[axis];
+      const bool is_located = !array.axes.empty() && !array.axes[along.stored].coordinates.empty();
+      if (!is_located && !grid.HasWalls(axis) && along.points != grid.Points(axis))
+        RefuseRepeatedEnd(*file, name, along, axis);
+    }
+    if (arrangement.components) kind.components += static_cast<int>(array.shape[*arrangement.components]);
     kind.complex = kind.complex || array.complex;
     AddParts(array, arrangement, communicator, arrays);
   }

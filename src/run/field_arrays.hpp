@@ -16,7 +16,7 @@ struct FieldArrays {
   std::vector<std::vector<double>> parts;  ///< in the order of kind.Datasets()
 };
 
-/// Reads `field.file` from .npy, .npz or HDF5 files. The result is on `grid`, unless it may be resampled.
+/// Reads `field.file` from files of arrays. The result is on `grid`, unless it may be resampled.
 FieldArrays ReadFieldArrays(const FieldSettings& field, const Grid& grid, const Communicator& communicator);
 
 /// Throws InputError unless the grids differ in their numbers of points at most.

@@ -2,7 +2,7 @@ set(readers ${PROJECT_BINARY_DIR}/readers)
 add_test(NAME cli_readers COMMAND ${PROJECT_SOURCE_DIR}/scripts/install_readers ${readers})
 set_tests_properties(cli_readers PROPERTIES FIXTURES_SETUP readers)
 
-set(topics commands output initial_files restart failures)
+set(topics commands output initial_files described_files typing restart failures)
 if(TARGET nablacl_mpi)
   list(APPEND topics ranks)
 endif()
