@@ -36,13 +36,13 @@ Candidate MakeChecked(const OpenclBackend& backend, const Geometry& pass, const 
 }
 
 Candidate MakeDefault(const OpenclBackend& backend, const Geometry& pass, const VkfftSettings& given) {
-  const VkfftSettings settings = FillIn(given, DefaultSettings(backend.Info(), pass));
-  try {
-    return MakeChecked(backend, pass, settings);
-  } catch (const Refusal&) {
-    // VkFFT's own defaults are slower, and more widely tested.
-    if (settings == given) throw;
-    return MakeChecked(backend, pass, given);
+  const std::vector<VkfftSettings> fallbacks = SettingsInTurn(backend.Info(), pass, given);
+  for (auto settings = fallbacks.begin();; ++settings) {
+    try {
+      return MakeChecked(backend, pass, *settings);
+    } catch (const Refusal&) {
+      if (settings + 1 == fallbacks.end()) throw;
+    }
   }
 }
 

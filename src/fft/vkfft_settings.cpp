@@ -109,6 +109,19 @@ VkfftSettings DefaultSettings(const DeviceInfo& device, const Geometry& pass) {
   return settings;
 }
 
+std::vector<VkfftSettings> SettingsInTurn(const DeviceInfo& device, const Geometry& pass, const VkfftSettings& given) {
+  std::vector<VkfftSettings> list;
+  const auto add = [&](const VkfftSettings& settings) {
+    if (std::ranges::count(list, settings) == 0) list.push_back(settings);
+  };
+  // VkFFT's own defaults are slower than ours, and more widely tested.
+  const VkfftSettings ours = FillIn(given, DefaultSettings(device, pass));
+  for (const VkfftSettings& settings : {ours, given}) add(settings);
+  // PoCL 7 miscompiles some of Rader's kernels, which serve prime factors from 17 up. Bluestein's serve them too.
+  for (const VkfftSettings& settings : {ours, given}) add(FillIn(settings, {.max_rader_prime = 17}));
+  return list;
+}
+
 std::vector<VkfftSettings> ShapesToTry(const DeviceInfo& device, const Geometry& pass) {
   const int number_bytes = 2 * static_cast<int>(BytesOf(pass.precision));
   std::vector<VkfftSettings> shapes = {{}, {.aim_threads = 64}, {.aim_threads = 512}, {.max_rader_prime = 17}};

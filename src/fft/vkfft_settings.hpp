@@ -19,6 +19,9 @@ std::string Describe(const VkfftSettings& settings);
 
 VkfftSettings DefaultSettings(const DeviceInfo& device, const Geometry& pass);
 
+/// What to try for the user's `given` settings, until one passes the known-answer check. The fastest comes first.
+std::vector<VkfftSettings> SettingsInTurn(const DeviceInfo& device, const Geometry& pass, const VkfftSettings& given);
+
 /// The tuner's first round, of whole settings, and its second, of changes to the winner.
 std::vector<VkfftSettings> ShapesToTry(const DeviceInfo& device, const Geometry& pass);
 std::vector<VkfftSettings> RefinementsToTry(const DeviceInfo& device);

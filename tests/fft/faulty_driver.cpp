@@ -9,12 +9,14 @@ namespace {
 
 std::string faulty_text;
 std::string faulty_replacement;
+std::string faulty_mark;
 
 }  // namespace
 
 std::atomic<int> vkfft_compilations = 0;
 
-Miscompile::Miscompile(std::string text, std::string replacement) {
+Miscompile::Miscompile(std::string text, std::string replacement, std::string only_with) {
+  faulty_mark = std::move(only_with);
   faulty_text = std::move(text);
   faulty_replacement = std::move(replacement);
 }
@@ -29,7 +31,8 @@ extern "C" cl_program clCreateProgramWithSource(cl_context context, cl_uint coun
   std::string source = lengths == nullptr ? strings[0] : "";
   if (source.find("VkFFT_main") == std::string::npos) return create(context, count, strings, lengths, status);
   ++vkfft_compilations;
-  if (!faulty_text.empty()) source.replace(source.rfind(faulty_text), faulty_text.size(), faulty_replacement);
+  if (!faulty_text.empty() && source.find(faulty_mark) != std::string::npos)
+    source.replace(source.rfind(faulty_text), faulty_text.size(), faulty_replacement);
   const char* text = source.c_str();
   return create(context, 1, &text, nullptr, status);
 }

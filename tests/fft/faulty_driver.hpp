@@ -5,10 +5,10 @@
 
 namespace nablacl::test {
 
-/// While it lives, the driver compiles VkFFT's kernels with `text` replaced.
+/// While it lives, the driver compiles VkFFT's kernels with `text` replaced, in those that hold `only_with`.
 class Miscompile {
  public:
-  Miscompile(std::string text, std::string replacement);
+  Miscompile(std::string text, std::string replacement, std::string only_with = "");
   ~Miscompile();
 };
 

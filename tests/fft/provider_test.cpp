@@ -58,6 +58,15 @@ BOOST_AUTO_TEST_CASE(AMiscompiledVkfftGivesWayToClfft) {
   CheckThrows([&] { FftPlan(backend, {.shape = {4}, .provider = FftProvider::kVkfft}); }, {"known-answer"});
 }
 
+BOOST_AUTO_TEST_CASE(MiscompiledRaderKernelsGiveWayToBluesteins) {
+  const OpenclBackend backend = NewBackend({.cache_directory = "off"});
+  const Miscompile one_store_is_lost("outputs[", "if (0) outputs[", /*only_with=*/"g_pow");
+  const FftPlan plan(backend, {.shape = {34}, .batch = 2});
+  BOOST_TEST(NameOf(plan.Provider()) == "VkFFT");
+  BOOST_TEST(plan.Settings().at(0).max_rader_prime == 17);
+  BOOST_TEST(FindFault(backend, plan) == "");
+}
+
 BOOST_AUTO_TEST_CASE(KernelsThatDoNotCompileGiveWayToClfft) {
   const OpenclBackend backend = NewBackend({.cache_directory = "off"});
   const Miscompile nonsense("outputs[", "nonsense[");
