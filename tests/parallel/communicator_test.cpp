@@ -53,6 +53,32 @@ BOOST_AUTO_TEST_CASE(ParcelsChangePlacesAndNothingElseMoves) {
   BOOST_TEST(backend.Read(buffer) == values, boost::test_tools::per_element());
 }
 
+BOOST_AUTO_TEST_CASE(ParcelsCrossPiecesWithOrWithoutRoomToPackThem) {
+  constexpr std::size_t kRuns = 5, kRun = 7, kBlock = kRuns * kRun, kPiece = 3 * kRun;
+  const int rank = World().Rank();
+  std::vector<int> values(kBlock * World().Size());
+  std::iota(values.begin(), values.end(), 1000 * rank);
+  for (const bool has_room : {true, false}) {
+    const OpenclBackend backend("auto", {.memory_limit_bytes = values.size() * sizeof(int) * (has_room ? 4 : 1),
+                                         .rank_on_node = World().Info().rank_on_node});
+    std::vector<Buffer<int>> pieces;
+    for (std::size_t first = 0; first < values.size(); first += kPiece) {
+      const std::vector part(&values[first], values.data() + std::min(first + kPiece, values.size()));
+      pieces.push_back(backend.CreateBuffer("piece " + std::to_string(first), part));
+    }
+    parallel::Exchange exchange(backend, World(), /*shares_cores=*/false);
+    exchange.Start({{pieces.begin(), pieces.end()}, kPiece * sizeof(int)},
+                   {(kRun + 2) * sizeof(int), 3 * sizeof(int), 4, kRun * sizeof(int), kBlock * sizeof(int)});
+    exchange.Finish();
+    BOOST_TEST((backend.MemoryInUse() > values.size() * sizeof(int)) == has_room);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const bool moves = i % kBlock >= kRun && i % kRun >= 2 && i % kRun <= 4;
+      const int expected = moves ? static_cast<int>(1000 * (i / kBlock) + rank * kBlock + i % kBlock) : values[i];
+      BOOST_TEST(backend.Read(pieces[i / kPiece], i % kPiece, 1).front() == expected);
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(AMessageMayExceedTwoGibibytes,
                      *boost::unit_test::precondition([](auto) { return World().Size() == 2; })) {
   constexpr std::size_t kBytes = (std::size_t{1} << 31) + 4099, kStride = (1 << 24) - 1;
