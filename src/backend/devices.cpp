@@ -52,6 +52,7 @@ DeviceInfo Describe(cl_device_id device) {
       .fp64 = extensions.find("cl_khr_fp64") != std::string::npos,
       .fp16 = extensions.find("cl_khr_fp16") != std::string::npos,
       .images = number(CL_DEVICE_IMAGE_SUPPORT) != 0,
+      .max_parameter_bytes = size(CL_DEVICE_MAX_PARAMETER_SIZE),
   };
 }
 
@@ -150,39 +151,43 @@ std::vector<DeviceInfo> ListDevices() {
   return devices;
 }
 
-std::size_t SelectDevice(std::string_view selector, const std::vector<DeviceInfo>& devices, int turn) {
+std::size_t SelectDevice(std::string_view selector, const std::vector<DeviceInfo>& devices, int turn,
+                         std::optional<Precision> precision) {
   if (devices.empty()) {
     throw DeviceError("no OpenCL device was found; install your GPU's OpenCL driver, or pocl-opencl-icd for the CPU");
   }
   std::string word = Lowercase(selector);
   word.erase(0, word.find_first_not_of(" \t\r\n"));
   word.erase(word.find_last_not_of(" \t\r\n") + 1);
-  long index = 0;
+  std::optional<long> index;
   if (const auto position = ParseIndex(word); position && *position < std::ssize(devices)) {
     // A larger number may be part of a name, such as 4090.
-    index = *position;
+    index = position;
     word = "auto";
-    turn = 0;
   } else if (const std::size_t colon = word.rfind(':'); colon != std::string::npos) {
-    if (const auto among_matches = ParseIndex(std::string_view(word).substr(colon + 1))) {
-      index = *among_matches;
-      word.resize(colon);
-      turn = 0;
-    }
+    index = ParseIndex(std::string_view(word).substr(colon + 1));
+    if (index) word.resize(colon);
   }
   const bool too_short_for_a_name = word.size() < 3 && ParseIndex(word);
+  std::vector<std::size_t> matches;
   std::string listing;
   for (std::size_t i = 0; i < devices.size(); ++i) {
-    if (!too_short_for_a_name && Matches(devices[i], word) && index-- == 0) return InTurn(devices, i, turn);
+    if (!too_short_for_a_name && Matches(devices[i], word)) matches.push_back(i);
     listing += "\n  " + devices[i].Summary();
+  }
+  if (index && *index >= 0 && *index < std::ssize(matches)) return matches[*index];
+  if (!index && !matches.empty()) {
+    std::ranges::stable_partition(matches,
+                                  [&](std::size_t i) { return !precision || devices[i].Supports(*precision); });
+    return InTurn(devices, matches.front(), turn);
   }
   throw DeviceError(fmt::format("no OpenCL device matches '{}'. The devices are:{}", selector, listing));
 }
 
-cl_device_id detail::FindDevice(std::string_view selector, int turn) {
+cl_device_id detail::FindDevice(std::string_view selector, int turn, std::optional<Precision> precision) {
   const char* steered = Lowercase(selector) == "auto" ? std::getenv("NABLACL_DEVICE") : nullptr;
   try {
-    return AllDevices()[SelectDevice(steered ? steered : selector, ListDevices(), turn)].id;
+    return AllDevices()[SelectDevice(steered ? steered : selector, ListDevices(), turn, precision)].id;
   } catch (const DeviceError& error) {
     if (!steered) throw;
     throw DeviceError(fmt::format("NABLACL_DEVICE: {}", error.what()));

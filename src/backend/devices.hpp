@@ -8,7 +8,7 @@
 namespace nablacl::detail {
 
 /// Applies NABLACL_DEVICE to "auto".
-cl_device_id FindDevice(std::string_view selector, int turn);
+cl_device_id FindDevice(std::string_view selector, int turn, std::optional<Precision> precision);
 
 DeviceInfo InfoOf(cl_device_id device);
 

@@ -49,7 +49,7 @@ const cl::CommandQueue& BackendState::ServiceQueue() {
 }  // namespace detail
 
 OpenclBackend::OpenclBackend(std::string_view device, const BackendOptions& options) {
-  cl_device_id id = detail::FindDevice(device, options.rank_on_node);
+  cl_device_id id = detail::FindDevice(device, options.rank_on_node, options.precision);
   const auto platform = Query<cl_platform_id>(clGetDeviceInfo, id, CL_DEVICE_PLATFORM);
   const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform),
                                               0};

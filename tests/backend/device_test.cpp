@@ -32,6 +32,17 @@ BOOST_AUTO_TEST_CASE(SelectsByTypePositionAndName) {
   CheckThrows<DeviceError>([] { SelectDevice("auto", {}); }, {"no OpenCL device", "pocl"});
 }
 
+BOOST_AUTO_TEST_CASE(PassesOverDevicesThatLackThePrecision) {
+  const DeviceInfo card = {.name = "Radeon", .type = DeviceType::kGpu, .fp64 = true};
+  const DeviceInfo arc = {.name = "Arc", .type = DeviceType::kGpu}, cpu = {.type = DeviceType::kCpu, .fp64 = true};
+  BOOST_TEST(SelectDevice("auto", {arc, cpu}, 0, Precision::kDouble) == 1U);
+  BOOST_TEST(SelectDevice("auto", {arc, cpu}, 0, Precision::kSingle) == 0U);
+  BOOST_TEST(SelectDevice("gpu", {arc, card, card, cpu}, 1, Precision::kDouble) == 2U);
+  // Where the user has named the device, or no match can run it, the refusal is that device's.
+  for (const char* selector : {"gpu", "gpu:0", "0", "arc"})
+    BOOST_TEST(SelectDevice(selector, {arc, cpu}, 0, Precision::kDouble) == 0U, selector);
+}
+
 BOOST_AUTO_TEST_CASE(RanksTakeEqualDevicesInTurn) {
   const DeviceInfo card = {.name = "H100", .type = DeviceType::kGpu};
   const std::vector<DeviceInfo> list = {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,6 +41,7 @@ struct DeviceInfo {
   bool fp64 = false;
   bool fp16 = false;
   bool images = false;
+  std::size_t max_parameter_bytes = 0;  ///< All arguments of one kernel together.
 
   bool IsGpu() const { return type == DeviceType::kGpu; }
   bool IsPocl() const { return platform == "Portable Computing Language"; }
@@ -58,7 +60,9 @@ std::vector<DeviceInfo> ListDevices();
 /// The position in `devices` of the one that `selector` names, in any letter case: "auto" (the first), a type ("gpu"),
 /// a position ("1"), part of the name of a device or platform ("h100"), or a type or name with a position among its
 /// matches ("gpu:1"). Throws a DeviceError that lists the devices.
-/// Without a position, `turn` counts on from that device, round and round those of its name and platform.
-std::size_t SelectDevice(std::string_view selector, const std::vector<DeviceInfo>& devices, int turn = 0);
+/// Without a position, it is the first match that can run `precision`, if any can. `turn` then counts on from that
+/// device, round and round those of its name and platform.
+std::size_t SelectDevice(std::string_view selector, const std::vector<DeviceInfo>& devices, int turn = 0,
+                         std::optional<Precision> precision = {});
 
 }  // namespace nablacl

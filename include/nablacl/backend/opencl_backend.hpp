@@ -44,6 +44,8 @@ struct BackendOptions {
   std::optional<std::size_t> memory_limit_bytes;
   /// Under MPI, spreads the ranks of a node over its devices; see SelectDevice().
   int rank_on_node = 0;
+  /// Makes a selector such as "auto" pass over the devices that cannot run it.
+  std::optional<Precision> precision;
 };
 
 enum class Reduction { kSum, kMin, kMax };
