@@ -11,7 +11,7 @@ foreach(example IN LISTS examples)
 endforeach()
 file(CONFIGURE OUTPUT gallery.inc CONTENT "@gallery@" @ONLY)
 
-nablacl_add_executable(nablacl arguments.cpp commands.cpp console.cpp main.cpp signals.cpp)
+nablacl_add_executable(nablacl arguments.cpp commands.cpp console.cpp launcher.cpp main.cpp signals.cpp)
 target_include_directories(nablacl PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(nablacl PRIVATE nablacl::run CLI11::CLI11 fmt::fmt)
 if(TARGET nablacl_mpi)

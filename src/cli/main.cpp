@@ -7,6 +7,16 @@
 #include "cli/ranks.hpp"
 #include "nablacl/core/error.hpp"
 
+namespace {
+
+/// Whether the ranks work on it together. The other commands leave MPI to a later one in the same script.
+bool IsShared(nablacl::cli::Arguments::Command command) {
+  using enum nablacl::cli::Arguments::Command;
+  return command == kRun || command == kCheck;
+}
+
+}  // namespace
+
 int main(int count, char** words) {
   using namespace nablacl::cli;
   nablacl::Communicator ranks;
@@ -18,12 +28,19 @@ int main(int count, char** words) {
     std::_Exit(status);
   };
   try {
-    ranks = JoinRanks();
+    const Launcher launcher = Launcher::Find();
     // The help and errors of usage, once.
+    const bool is_quiet = launcher.offers_mpi && launcher.rank > 0;
     for (std::ostream* stream : {&std::cout, &std::cerr})
-      stream->setstate(ranks.Rank() > 0 ? std::ios::badbit : std::ios::goodbit);
+      stream->setstate(is_quiet ? std::ios::badbit : std::ios::goodbit);
     const auto parsed = ParseArguments(count, words);
     const auto* const arguments = std::get_if<Arguments>(&parsed);
+    // After an error of usage the ranks wait for rank 0 to say it, since the first that fails ends them all.
+    if (arguments ? IsShared(arguments->command) : launcher.offers_mpi && std::get<ExitStatus>(parsed) != kDone) {
+      ranks = JoinRanks(launcher);
+    } else if (is_quiet) {
+      return kDone;
+    }
     const ExitStatus status = arguments ? Execute(*arguments, ranks) : std::get<ExitStatus>(parsed);
     ranks.Barrier();
     LeaveRanks(ranks, false);

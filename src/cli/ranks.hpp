@@ -1,22 +1,13 @@
 #pragma once
 
-#include <cstdlib>
-#include <string_view>
-
+#include "cli/launcher.hpp"
 #include "nablacl/parallel/communicator.hpp"
 
 namespace nablacl::cli {
 
-/// Whether mpirun or srun has started this process as one of several. Otherwise MPI is never started.
-inline bool HasOtherRanks() {
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
-    if (const char* size = std::getenv(name)) return std::string_view(size) != "1";
-  }
-  return std::getenv("PMIX_RANK") != nullptr;
-}
-
-/// All that the launcher has started, or this process alone.
-Communicator JoinRanks();
+/// All that the launcher has started. A process that is alone never starts MPI, which can be done only once for each
+/// launch. Throws InputError if there are others and it cannot reach them.
+Communicator JoinRanks(const Launcher& launcher);
 
 /// Waits for rank 0 to have its say: a launcher ends all ranks once one has failed.
 void LeaveRanks(const Communicator& ranks, bool has_failed);
