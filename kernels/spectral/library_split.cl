@@ -4,11 +4,23 @@
 #define COLUMNS ((index_t)BAND.layout.cells * (SPLITS_Y ? BAND.layout.rows : 1))
 #define PLANE_LINES (SPLITS_Y ? Y_AXIS.length : 1)
 
+#if IN_PIECES
+// One rank also goes this way if a field exceeds a buffer, since each plan can then take a batch of columns or planes.
+// A spectrum is [batch][last axis][column]. Given: BATCH_COLUMNS, BATCH_STRIDE, SPECTRA_STRIDE (between fields).
+#undef SPLITS_Y
+#define SPLITS_Y (DIMENSIONS == 3)
+INLINE global cplx* in_columns(PARAMETERS, int field, index_t position, Mode m) {
+  const index_t column = (SPLITS_Y ? own_row(Y_AXIS, m.y) * BAND.layout.cells : 0) + own_cell(m.cell);
+  const index_t batch = field * SPECTRA_STRIDE + column / BATCH_COLUMNS * BATCH_STRIDE;
+  return &all_spectra[batch + position * BATCH_COLUMNS + column % BATCH_COLUMNS];
+}
+#else
 INLINE global cplx* in_columns(PARAMETERS, int field, index_t position, Mode m) {
   global cplx* const spectra[] = {SPECTRA};
   return spectra[field] + position * COLUMNS + (SPLITS_Y ? own_row(Y_AXIS, m.y) * BAND.layout.cells : 0) +
          own_cell(m.cell);
 }
+#endif
 
 INLINE Mode mode_of_column(int owner, index_t column, int last) {
   const int cell = cell_in_own(owner, column % BAND.layout.cells);

@@ -4,7 +4,11 @@
 
 INLINE int opposite(Axis axis, int mode) { return axis.walls || 2 * mode == axis.length ? mode : -mode; }
 
+#if IN_PIECES
+kernel void symmetrize(STATE_PIECES, int rank) {
+#else
 kernel void symmetrize(global real* state, int rank) {
+#endif
   const Band band = STATE;
   const index_t item = get_global_id(0), column = item / band.z.modes;
   const int field = column / band.layout.rows / PLANES, plane = column / band.layout.rows % PLANES;
@@ -15,7 +19,11 @@ kernel void symmetrize(global real* state, int rank) {
   const Mode n = mode_at(m.cell, opposite(band.y, m.y), opposite(band.z, m.z));
   const size_t here = address(band, field, m), there = address(band, kPartners[field], n);
   if (there < here) return;
+#if IN_PIECES
+  global real *a = (global real*)&state[here] + x % LANES, *b = (global real*)&state[there] + x % LANES;
+#else
   global real *a = state + here * 2 * LANES + x % LANES, *b = state + there * 2 * LANES + x % LANES;
+#endif
   const real sign = popcount(kOdd[field]) & 1 ? -1 : 1;
   const real re = (a[0] + sign * b[0]) / 2, im = (a[LANES] - sign * b[LANES]) / 2;
   a[0] = re;

@@ -24,7 +24,23 @@ void CheckRanksAgree(const TaskPlan& plan) {
 
 bool Skips(const Launch& launch, const BufferUse& use) {
   if (use.kind == BufferUse::Kind::kRegister) return launch.skips_registers;
-  return use.kind != BufferUse::Kind::kArray && (use.bytes == 0 || use.name == launch.skipped_buffer);
+  return use.kind != BufferUse::Kind::kArray && (use.pieces.bytes == 0 || use.name == launch.skipped_buffer);
+}
+
+std::string NameOfPiece(const BufferUse& use, std::size_t piece) {
+  return piece == 0 ? use.name : fmt::format("{}, piece {}", use.name, piece + 1);
+}
+
+/// The buffer that a run supplies for a piece, or none: a register may have fewer pieces than the round's others.
+const cl::Buffer* Supplied(const BufferUse& use, std::size_t piece, const RunArguments& arguments, int input) {
+  if (use.kind == BufferUse::Kind::kArray) {
+    const std::size_t place = use.index * use.pieces.Count() + piece;
+    if (place < arguments.arrays.size()) return &arguments.arrays[place];
+    throw InputError("the values at all points exceed the device's largest buffer");
+  }
+  const std::vector<DeviceMemory>& buffers =
+      arguments.registers[use.index == Slot::kInput ? input : use.index].Buffers();
+  return piece < buffers.size() ? &buffers[piece] : nullptr;
 }
 
 }  // namespace
@@ -32,6 +48,7 @@ bool Skips(const Launch& launch, const BufferUse& use) {
 TaskPlan::TaskPlan(const Setup& setup, const Task& task)
     : precision(setup.precision),
       communicator(setup.communicator),
+      points(setup),
       schedule(MakeSchedule(task)),
       rounds(PlanRounds(setup, schedule)),
       scalars(task.scalars) {}
@@ -40,7 +57,10 @@ BufferSizes TaskPlan::Sizes(BufferUse::Kind kind) const {
   BufferSizes sizes;
   for (const RoundPlan& round : rounds) {
     for (const BufferUse& use : round.buffers) {
-      if (use.kind == kind) sizes[use.name] = std::max({sizes[use.name], use.bytes, sizeof(double)});
+      for (std::size_t piece = 0; use.kind == kind && piece < use.pieces.Count(); ++piece) {
+        std::size_t& size = sizes[NameOfPiece(use, piece)];
+        size = std::max({size, use.pieces.BytesOf(piece), sizeof(double)});
+      }
     }
   }
   return sizes;
@@ -94,6 +114,23 @@ CompiledTask::CompiledTask(const OpenclBackend& backend, const TaskPlan& plan, W
   for (const RoundPlan& round : plan.rounds) rounds_.push_back(Compile(round, workspace));
 }
 
+FftBuffer CompiledTask::Binding::At(std::size_t offset) const {
+  const std::size_t piece = use.pieces.PieceAt(offset);
+  return {*buffers[piece], offset - piece * use.pieces.piece_bytes};
+}
+
+CompiledTask::Binding CompiledTask::Resolve(const BufferUse& use, Workspace& workspace) const {
+  Binding binding{use};
+  for (std::size_t piece = 0; piece < use.pieces.Count(); ++piece) {
+    const std::string name = NameOfPiece(use, piece);
+    if (use.kind == BufferUse::Kind::kOwn) binding.buffers.push_back(&own_.at(name));
+    if (use.kind == BufferUse::Kind::kWork) binding.buffers.push_back(&workspace.Reserve(backend_, name, 0));
+    if (use.kind == BufferUse::Kind::kShared)
+      binding.buffers.push_back(&workspace.ReserveShared(backend_, communicator_, name, 0));
+  }
+  return binding;
+}
+
 CompiledTask::CompiledRound CompiledTask::Compile(const RoundPlan& plan, Workspace& workspace) {
   const std::span tables(reinterpret_cast<const double*>(plan.tables.data()), 2 * plan.tables.size());
   CompiledRound round{.tables = UploadReals(backend_, precision_, "tables", tables),
@@ -101,23 +138,18 @@ CompiledTask::CompiledRound CompiledTask::Compile(const RoundPlan& plan, Workspa
                       .reductions = plan.reductions,
                       .is_constant = plan.is_constant,
                       .runs_stages = plan.runs_stages};
-  for (const BufferUse& use : plan.buffers) {
-    Binding& binding = round.bindings.emplace_back(Binding{use});
-    if (use.kind == BufferUse::Kind::kOwn) binding.memory = &own_.at(use.name);
-    if (use.kind == BufferUse::Kind::kWork) binding.memory = &workspace.Reserve(backend_, use.name, 0);
-    if (use.kind == BufferUse::Kind::kShared)
-      binding.memory = &workspace.ReserveShared(backend_, communicator_, use.name, 0);
-  }
+  for (const BufferUse& use : plan.buffers) round.bindings.push_back(Resolve(use, workspace));
+  if (plan.packs_uniforms) round.packed_uniforms.emplace(backend_, precision_, plan.uniforms.size());
   // Without signed zeros, the compiler drops the sums with the modes that were cut.
   const Program program =
       backend_.CompileSource(plan.source, CompileOption().AddFlags("-cl-no-signed-zeros -w"), "generated");
   for (const Launch& launch : plan.launches) {
     Pass& pass = round.passes.emplace_back(Pass{launch});
-    if (!launch.spectrum.empty()) pass.spectrum = &workspace.Reserve(backend_, launch.spectrum, 0);
-    if (!launch.points.empty()) {
-      pass.points = &workspace.Reserve(backend_, launch.points, 0);
-      pass.fft.emplace(backend_, launch.fft);
+    for (const Binding& binding : round.bindings) {
+      if (binding.use.name == launch.spectrum.array) pass.spectrum = binding;
+      if (binding.use.name == launch.points.array) pass.points = binding;
     }
+    if (!launch.points.array.empty()) pass.fft.emplace(backend_, launch.fft, workspace.ForPlans());
     if (launch.kind != Launch::Kind::kKernel) continue;
     pass.kernel = program.CreateKernel(launch.kernel);
     pass.kernel.SetArgument(kRank, communicator_.Rank());
@@ -131,19 +163,17 @@ void CompiledTask::Bind(const CompiledRound& round, const Pass& pass, const RunA
   kernel.SetArgument(kDraw, arguments.draw);
   kernel.SetArgument(kTables, round.tables);
   unsigned index = kFirstBuffer;
-  for (const auto& [use, memory] : round.bindings) {
-    if (Skips(pass.launch, use)) {
-      kernel.SetArgument(index++, cl::Buffer());
-      continue;
-    }
-    switch (use.kind) {
-      case BufferUse::Kind::kArray: kernel.SetArgument(index++, arguments.arrays[use.index]); break;
-      case BufferUse::Kind::kRegister:
-        kernel.SetArgument(index++, arguments.registers[use.index == Slot::kInput ? input : use.index]);
-        break;
-      default: kernel.SetArgument(index++, *memory);
+  const cl::Buffer none;
+  for (const auto& [use, buffers] : round.bindings) {
+    const bool skips = Skips(pass.launch, use);
+    for (std::size_t piece = 0; piece < use.pieces.Count(); ++piece) {
+      const cl::Buffer* buffer = skips             ? nullptr
+                                 : buffers.empty() ? Supplied(use, piece, arguments, input)
+                                                   : buffers[piece];
+      kernel.SetArgument(index++, buffer != nullptr ? *buffer : none);
     }
   }
+  if (round.packed_uniforms) return kernel.SetArgument(index, round.packed_uniforms->Memory());
   for (const double value : *round.uniform_values) {
     precision_ == Precision::kDouble ? kernel.SetArgument(index++, value)
                                      : kernel.SetArgument(index++, static_cast<float>(value));
@@ -157,9 +187,13 @@ void CompiledTask::Execute(const CompiledRound& round, const RunArguments& argum
     const auto& [launch, kernel, spectrum, points, fft] = pass;
     if (std::exchange(is_primed_, false) && launch.may_be_done) continue;
     switch (launch.kind) {
-      case Launch::Kind::kInverseFft: fft->Inverse(*spectrum, *points); continue;
-      case Launch::Kind::kForwardFft: fft->Forward(*points, *spectrum); continue;
-      case Launch::Kind::kStartExchange: exchange_->Start(*spectrum, launch.parcel); continue;
+      case Launch::Kind::kInverseFft:
+        fft->Inverse(spectrum.At(launch.spectrum.offset), points.At(launch.points.offset));
+        continue;
+      case Launch::Kind::kForwardFft:
+        fft->Forward(points.At(launch.points.offset), spectrum.At(launch.spectrum.offset));
+        continue;
+      case Launch::Kind::kStartExchange: StartExchange(pass); continue;
       case Launch::Kind::kFinishExchanges: exchange_->Finish(launch.part); continue;
       case Launch::Kind::kJoinReductions: JoinReductions(round); continue;
       case Launch::Kind::kKernel: break;
@@ -175,6 +209,12 @@ void CompiledTask::Execute(const CompiledRound& round, const RunArguments& argum
     kernel.SetArgument(kPart, round.runs_stages ? stages : is_primed_ ? *launch.chaining_part : launch.part);
     backend_.Enqueue(kernel, {launch.groups * launch.width, launch.height}, {launch.width, launch.height});
   }
+}
+
+void CompiledTask::StartExchange(const Pass& pass) const {
+  parallel::Blocks blocks{.piece_bytes = pass.spectrum.use.pieces.piece_bytes};
+  for (const cl::Buffer* buffer : pass.spectrum.buffers) blocks.pieces.push_back(*buffer);
+  exchange_->Start(std::move(blocks), pass.launch.parcel);
 }
 
 void CompiledTask::JoinReductions(const CompiledRound& round) const {
@@ -197,6 +237,7 @@ void CompiledTask::Queue(const RunArguments& arguments) {
     const auto steps_held = static_cast<std::uint32_t>((first_held_.variant + held_) / std::ssize(inputs_));
     if (!is_same || arguments.draw != first_held_.draw + steps_held) Flush();
     if (!is_same) round.uniform_values = uniforms;
+    if (!is_same && round.packed_uniforms) round.packed_uniforms->Set(uniforms);
     if (round.runs_stages && rounds_.size() == 1) {
       if (held_++ == 0) first_held_ = arguments;
     } else if (!round.is_constant || !is_same) {

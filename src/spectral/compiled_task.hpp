@@ -10,6 +10,9 @@
 #include "nablacl/backend/opencl_backend.hpp"
 #include "nablacl/fft/fft_plan.hpp"
 #include "parallel/shared_memory.hpp"
+#include "spectral/packed_uniforms.hpp"
+#include "spectral/point_array.hpp"
+#include "spectral/register.hpp"
 #include "spectral/round_builder.hpp"
 
 namespace nablacl::spectral {
@@ -21,13 +24,14 @@ using BufferSizes = std::map<std::string, std::size_t>;
 struct TaskPlan {
   TaskPlan(const Setup& setup, const Task& task);
 
-  /// The largest size that any round asks for, for each buffer of one kind.
+  /// The largest size that any round asks for, for each buffer of one kind. Each piece of an array is a buffer.
   BufferSizes Sizes(BufferUse::Kind kind) const;
   /// Whether a kernel names the register, other than as its input.
   bool UsesRegister(int index) const;
 
   Precision precision;
   Communicator communicator;
+  PointLayout points;  ///< of the caller's arrays
   Schedule schedule;
   std::vector<RoundPlan> rounds;
   std::vector<Term> scalars;
@@ -41,16 +45,18 @@ class Workspace {
   const cl::Buffer& ReserveShared(const OpenclBackend& backend, const Communicator& communicator,
                                   const std::string& name, std::size_t bytes);
   parallel::Exchange& GetExchange(const OpenclBackend& backend, const Communicator& communicator);
+  const FftWorkspace& ForPlans() const { return for_plans_; }
 
  private:
   std::map<std::string, DeviceMemory> buffers_;
   std::map<std::string, parallel::SharedBuffer> shared_;
   std::optional<parallel::Exchange> exchange_;
+  FftWorkspace for_plans_;
 };
 
 struct RunArguments {
-  std::span<const DeviceMemory> registers;
-  std::span<const cl::Buffer> arrays;
+  std::span<const Register> registers;
+  std::span<const cl::Buffer> arrays;  ///< the pieces of each in turn; see point_array.hpp
   int variant = 0;
   std::uint32_t draw = 0;  ///< which sample of white noise
 };
@@ -75,21 +81,23 @@ class CompiledTask {
   const std::vector<double>& ReadScalars();
 
  private:
+  struct Binding {
+    FftBuffer At(std::size_t offset) const;
+
+    BufferUse use;
+    std::vector<const cl::Buffer*> buffers;  // one for each piece, unless the run supplies them
+  };
   struct Pass {
     Launch launch;
     Kernel kernel;
-    const DeviceMemory* spectrum = nullptr;
-    const DeviceMemory* points = nullptr;
+    Binding spectrum, points;
     std::optional<FftPlan> fft;
-  };
-  struct Binding {
-    BufferUse use;
-    const cl::Buffer* memory = nullptr;  // unless the run supplies it
   };
   struct CompiledRound {
     DeviceMemory tables;
     std::vector<Binding> bindings;
     expr::Evaluator uniforms;
+    std::optional<PackedUniforms> packed_uniforms;
     std::vector<Pass> passes;
     std::vector<Term> reductions;
     bool is_constant = false;
@@ -97,9 +105,11 @@ class CompiledTask {
     std::optional<std::vector<double>> uniform_values;  // as last bound
   };
 
+  Binding Resolve(const BufferUse& use, Workspace& workspace) const;
   CompiledRound Compile(const RoundPlan& plan, Workspace& workspace);
   void Bind(const CompiledRound& round, const Pass& pass, const RunArguments& arguments, int input) const;
   void Execute(const CompiledRound& round, const RunArguments& arguments, int stages);
+  void StartExchange(const Pass& pass) const;
   void JoinReductions(const CompiledRound& round) const;
 
   OpenclBackend backend_;

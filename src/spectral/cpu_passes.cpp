@@ -156,8 +156,8 @@ int UseScratch(RoundBuilder& builder, int workers, bool is_line) {
       std::max(array_lines + arrays * array_pitch, column_pitch * (1 + std::max(builder.forwards, builder.Handed()))) +
       64;
   builder.source.Define({{"SCRATCH_CELLS", scratch}, {"ARRAY_LINES", array_lines}, {"ARRAY_PITCH", array_pitch}});
-  builder.UseBuffer({BufferUse::Kind::kWork, "scratch", "cplx", 0, builder.setup.CellBytes() * scratch * workers});
-  builder.UseBuffer({BufferUse::Kind::kOwn, "counter", "int", 0, sizeof(int)});
+  builder.UseBuffer({BufferUse::Kind::kWork, "scratch", "cplx", 0, {builder.setup.CellBytes() * scratch * workers}});
+  builder.UseBuffer({BufferUse::Kind::kOwn, "counter", "int", 0, {sizeof(int)}});
   return row_pitch;
 }
 

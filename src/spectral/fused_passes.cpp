@@ -1,7 +1,6 @@
 #include "spectral/fused_passes.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "spectral/gpu_shape.hpp"
 
@@ -77,17 +76,37 @@ int FusedPasses::ExchangedChunk(int unit) const {
   return RoundUp(static_cast<int>(std::min(wish, share)), unit);
 }
 
+std::size_t FusedPasses::RunStride() const {
+  const std::size_t stride = builder_.band.dimensions == 3 ? block_->z_stride : block_->y_stride;
+  return stride < block_->field_stride ? block_->tile_stride : stride;
+}
+
+// Rounds hand fields to each other in these arrays, so the places of the cuts must not depend on the round.
+void FusedPasses::UseArray(const std::string& name, const Layout& layout, bool has_blocks) {
+  const Setup& setup = builder_.setup;
+  const std::size_t ranks = has_blocks ? setup.share.ranks : 1, cell = setup.CellBytes();
+  const bool is_shared = has_blocks && setup.shares_blocks;
+  // A shared buffer has a part for each rank, and an exchange takes whole runs from each piece.
+  const std::size_t piece_bytes =
+      is_shared ? setup.PieceBytes(ranks * cell) / ranks
+                : setup.PieceBytes(ranks > 1 ? std::max<std::size_t>(RunStride(), 1) * cell : cell);
+  builder_.UseBuffer({is_shared ? BufferUse::Kind::kShared : BufferUse::Kind::kWork,
+                      name,
+                      "cplx",
+                      0,
+                      {layout.size * ranks * cell, piece_bytes}});
+}
+
 bool FusedPasses::StartExchange(int first, int fields) {
   const Setup& setup = builder_.setup;
   const bool has_planes = builder_.band.dimensions == 3;
   const std::size_t count = std::clamp(setup.PointShare(builder_.band) - first, 0, chunk_), cell = setup.CellBytes();
   if (!setup.Exchanges() || fields == 0 || count == 0) return false;
   const std::size_t stride = has_planes ? block_->z_stride : block_->y_stride, wanted = fields * block_->field_stride;
-  parallel::Parcel parcel{first * stride * cell, wanted * cell, count, stride * cell, block_->size * cell};
+  parallel::Parcel parcel{first * stride * cell, wanted * cell, count, RunStride() * cell, block_->size * cell};
   if (stride < block_->field_stride) {
     parcel.run_bytes = count * stride * cell;
     parcel.runs = wanted / block_->tile_stride;
-    parcel.run_stride = block_->tile_stride * cell;
   }
   builder_.StartExchange(has_planes ? "planes" : "rows", parcel);
   return true;
@@ -113,11 +132,8 @@ void FusedPasses::AppendShared(const Layout& planes, const Layout& rows, int chu
   block_ = band.dimensions == 3 ? planes : rows;
   chunk_ = chunk;
   const std::size_t ranks = setup.share.ranks;
-  for (const auto& [name, layout, dimensions] : {std::tuple("planes", planes, 3), {"rows", rows, 2}}) {
-    const bool has_blocks = band.dimensions == dimensions;
-    builder_.UseBuffer({has_blocks && setup.shares_blocks ? BufferUse::Kind::kShared : BufferUse::Kind::kWork, name,
-                        "cplx", 0, layout.size * (has_blocks ? ranks : 1) * setup.CellBytes()});
-  }
+  UseArray("planes", planes, band.dimensions == 3);
+  UseArray("rows", rows, band.dimensions == 2);
   // Each field is written once and read once. On a CPU, a plane's rows stay in the cache.
   for (int axis = builder_.setup.shape == Shape::kCpu ? band.dimensions - 1 : 1; axis > 0 && axis < band.dimensions;
        ++axis) {

@@ -39,6 +39,9 @@ class FusedPasses {
 
  private:
   int ExchangedFields() const;
+  /// In cells: from one run of a parcel to the next.
+  std::size_t RunStride() const;
+  void UseArray(const std::string& name, const Layout& layout, bool has_blocks);
   /// Returns whether there was anything to send.
   bool StartExchange(int first, int fields);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "expr/emit.hpp"
 #include "spectral/line_plan.hpp"
@@ -33,6 +34,7 @@ KernelSource::KernelSource(const Setup& setup) : setup_(setup) {
           {"RUN_CELLS", std::max(setup.share.run / setup.lanes, 1)},
           {"IOTA", fmt::format("((lanes)({}))", fmt::join(iota, ", "))}});
   Include({"numbers.cl", "modes.cl", "own_modes.cl"});
+  types_.swap(body_);
 }
 
 void KernelSource::Define(const std::vector<Macro>& macros) { header_ += Definitions(macros); }
@@ -42,10 +44,15 @@ void KernelSource::DefineList(std::string_view name, const std::vector<int>& val
                          values.empty() ? "0" : fmt::format("{}", fmt::join(values, ", ")));
 }
 
+void KernelSource::AppendVerbatim(std::string code) {
+  sections_.emplace_back(std::exchange(body_, ""), std::move(code));
+}
+
 void KernelSource::Include(std::initializer_list<std::string_view> files, const std::vector<Macro>& macros) {
   body_ += fmt::format("\n{}", Definitions(macros));
+  const bool in_pieces = std::ranges::count(macros, "IN_PIECES", &Macro::name) > 0;
   for (const std::string_view file : files) {
-    for (const auto& [name, text] : kFiles) body_ += name == file ? text : "";
+    for (const auto& [name, text] : kFiles) body_ += name == file ? ChooseBranches(text, in_pieces) : "";
   }
   for (const Macro& macro : macros) body_ += fmt::format("#undef {}\n", macro.name.substr(0, macro.name.find('(')));
 }
@@ -83,6 +90,13 @@ int KernelSource::LaneRoots(int cells, int order, const std::function<int(int, i
   return start;
 }
 
+void KernelSource::NotePieces(const std::string& name, const std::string& type, const Pieces& pieces,
+                              std::size_t ranks) {
+  if (pieces.Count() == 1) return;
+  const std::size_t element_bytes = type == "real" ? setup_.RealBytes() : setup_.CellBytes();
+  cut_arrays_.push_back({name, type, pieces.ParameterNames(name), ranks * pieces.piece_bytes / element_bytes});
+}
+
 std::string KernelSource::BandCode(const Band& band) {
   std::string text;
   for (const BandAxis& axis : band.axes) {
@@ -95,7 +109,14 @@ std::string KernelSource::BandCode(const Band& band) {
 std::string KernelSource::RealCode(double value) const { return expr::Literal(value, setup_.precision); }
 
 std::string KernelSource::Text() const {
-  return Definitions({{"INDEX", largest_extent_ < (1U << 31) ? "uint" : "ulong"}}) + header_ + body_;
+  const auto adapted = [&](std::string code) {
+    for (const CutArray& array : cut_arrays_) code = ThroughLocator(std::move(code), array);
+    return code;
+  };
+  std::string text = Definitions({{"INDEX", largest_extent_ < (1U << 31) ? "uint" : "ulong"}}) + header_ + types_;
+  for (const CutArray& array : cut_arrays_) text += LocatorCode(array);
+  for (const auto& [own, verbatim] : sections_) text += adapted(own) + verbatim;
+  return text + adapted(body_);
 }
 
 }  // namespace nablacl::spectral

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "spectral/piece_code.hpp"
+#include "spectral/pieces.hpp"
 #include "spectral/setup.hpp"
 
 namespace nablacl::spectral {
@@ -34,7 +36,10 @@ class KernelSource {
   /// A `constant` array, for the whole program.
   void DefineList(std::string_view name, const std::vector<int>& values);
   void Append(std::string_view code) { body_ += code; }
-  /// Appends files of kernels/spectral, with macros that hold only for them.
+  /// For the user's own code, whose names may be those of our arrays.
+  void AppendVerbatim(std::string code);
+  /// Appends files of kernels/spectral, with macros that hold only for them. A macro IN_PIECES, of any value, chooses
+  /// their branches; see piece_code.hpp.
   void Include(std::initializer_list<std::string_view> files, const std::vector<Macro>& macros = {});
   /// Appends dftRADIX, once.
   void IncludeButterfly(int radix);
@@ -47,6 +52,8 @@ class KernelSource {
   int LaneRoots(int cells, int order, const std::function<int(int cell, int lane)>& power);
   /// Notes an array's size, which decides whether indices have 32 bits.
   void NoteExtent(std::size_t elements) { largest_extent_ = std::max(largest_extent_, elements); }
+  /// Makes all code reach an array through its pieces, if it has several. Each holds a part for each of `ranks`.
+  void NotePieces(const std::string& name, const std::string& type, const Pieces& pieces, std::size_t ranks = 1);
   /// As a `Band` of kernels/spectral/modes.cl.
   std::string BandCode(const Band& band);
   std::string RealCode(double value) const;
@@ -56,7 +63,10 @@ class KernelSource {
 
  private:
   const Setup& setup_;
-  std::string header_, body_;
+  std::string header_, types_;
+  std::vector<std::pair<std::string, std::string>> sections_;  // before the body: our code, and then verbatim code
+  std::string body_;
+  std::vector<CutArray> cut_arrays_;
   std::vector<int> butterflies_;
   std::vector<std::complex<double>> tables_;
   std::map<std::pair<int, int>, int> roots_, twiddles_;

@@ -2,27 +2,22 @@
 
 #include <algorithm>
 
-#include "nablacl/core/error.hpp"
 #include "spectral/gpu_shape.hpp"
+#include "spectral/register.hpp"
 
 namespace nablacl::spectral {
 
 std::vector<RoundPlan> PlanRounds(const Setup& setup, const Schedule& schedule) {
   std::vector<RoundPlan> plans;
   for (std::size_t index = 0; index < schedule.rounds.size(); ++index) {
-    RoundBuilder builder(setup, schedule, index, index > 0 && plans.back().launches.back().chaining_part);
-    if (!builder.round.HasPoints()) {
-      builder.AppendExpressions();
-      builder.source.Append("#define transformed(...) zero()\n");
-      builder.SweepModes();
-    } else if (setup.shape == Shape::kCpu) {
-      AddCpuPasses(builder);
-    } else if (setup.shape == Shape::kGpu && WhyNotOnGpu(setup, builder.band).empty()) {
-      AddGpuPasses(builder);
-    } else {
-      AddLibraryPasses(builder);
+    const bool is_primed = index > 0 && plans.back().launches.back().chaining_part;
+    std::optional<RoundBuilder> builder;
+    for (const bool bundles : {false, true}) {
+      builder.emplace(setup, schedule, index, is_primed).bundles_fields = bundles;
+      builder->AddPasses();
+      if (!builder->HasTooManyBuffers()) break;
     }
-    plans.push_back(builder.Finish());
+    plans.push_back(builder->Finish());
   }
   return plans;
 }
@@ -62,7 +57,22 @@ RoundBuilder::RoundBuilder(const Setup& engine_setup, const Schedule& task_sched
   source.DefineList("kScalarIndices", indices);
   source.NoteExtent(2 * MakeBand(setup.grid, round.space).TotalLength());
   source.Include({"noise.cl", "arrays.cl", "reductions.cl"});
-  UseBuffer({BufferUse::Kind::kOwn, "scalars", "real", 0, schedule.scalars.size() * setup.RealBytes()});
+  UseBuffer({BufferUse::Kind::kOwn, "scalars", "real", 0, {schedule.scalars.size() * setup.RealBytes()}});
+}
+
+void RoundBuilder::AddPasses() {
+  if (!round.HasPoints()) {
+    AppendExpressions();
+    source.Append("#define transformed(...) zero()\n");
+    SweepModes();
+  } else if (setup.shape == Shape::kCpu) {
+    AddCpuPasses(*this);
+  } else if (setup.shape == Shape::kGpu && WhyNotOnGpu(setup, band).empty()) {
+    AddGpuPasses(*this);
+  } else {
+    AddLibraryPasses(*this);
+  }
+  UseBuffer({BufferUse::Kind::kWork, "partials", "real", 0, {partials_ * round.reductions.size() * setup.RealBytes()}});
 }
 
 std::vector<Term> RoundBuilder::InverseOperands(const Round& of) {
@@ -79,7 +89,7 @@ std::vector<int> RoundBuilder::OddAxes(const std::vector<Term>& transforms) {
 
 std::string RoundBuilder::UseBuffer(const BufferUse& use) {
   if (std::ranges::count(plan_.buffers, use.name, &BufferUse::name) == 0) plan_.buffers.push_back(use);
-  source.NoteExtent(use.bytes / setup.CellBytes() * (use.kind == BufferUse::Kind::kShared ? setup.share.ranks : 1));
+  source.NoteExtent(use.pieces.bytes / setup.CellBytes() * RanksIn(use));
   return use.name;
 }
 
@@ -105,7 +115,7 @@ void RoundBuilder::FinishReductions(std::size_t jobs) {
 }
 
 void RoundBuilder::StartExchange(const std::string& buffer, const parallel::Parcel& parcel) {
-  AddLaunch({.kind = Launch::Kind::kStartExchange, .spectrum = buffer, .parcel = parcel});
+  AddLaunch({.kind = Launch::Kind::kStartExchange, .spectrum = {buffer}, .parcel = parcel});
   plan_.exchanged += parcel.Bytes() * (setup.share.ranks - 1);
 }
 
@@ -118,44 +128,25 @@ void RoundBuilder::SweepModes() {
 }
 
 void RoundBuilder::RunWholeStages() {
-  std::string input;
-  for (std::size_t variant = 0; variant < schedule.inputs.size(); ++variant) {
-    input += fmt::format("variant == {} ? {} : ", variant, Register(schedule.inputs[variant]));
+  const auto pieces_of = [&](int index) {
+    return Register::PiecesOf(setup, register_fields_).ParameterNames(UseRegister(index));
+  };
+  std::vector<std::string> choices;
+  for (std::size_t piece = 0; piece < Register::PiecesOf(setup, register_fields_).Count(); ++piece) {
+    std::string input;
+    for (std::size_t variant = 0; variant < schedule.inputs.size(); ++variant)
+      input += fmt::format("variant == {} ? {} : ", variant, pieces_of(schedule.inputs[variant])[piece]);
+    choices.push_back(fmt::format("{} = {}0", pieces_of(Slot::kInput)[piece], input));
   }
-  source.Define(
-      {{"STAGES", schedule.inputs.size()}, {"NEXT_INPUT", fmt::format("{} = {}0", Register(Slot::kInput), input)}});
+  source.Define({{"STAGES", schedule.inputs.size()}, {"NEXT_INPUT", fmt::format("{}", fmt::join(choices, ", "))}});
   source.Include({"fused_stages.cl"});
   plan_.runs_stages = true;
 }
 
 RoundPlan RoundBuilder::Finish() {
-  constexpr std::size_t kMostParameters = 400;
-  UseBuffer({BufferUse::Kind::kWork, "partials", "real", 0, partials_ * round.reductions.size() * setup.RealBytes()});
-  if (plan_.buffers.size() + plan_.uniforms.size() > kMostParameters) {
-    throw InputError(
-        fmt::format("the expressions need over {} distinct parameters and arrays at once", kMostParameters));
-  }
-  // Only the kernels say `restrict`: in an inlined function it leaves markers that Oclgrind cannot run.
-  std::string parameters = "int variant, int part, uint draw, int rank, global const pair* only tables";
-  std::string arguments = "variant, part, draw, rank, tables";
-  for (const BufferUse& use : plan_.buffers) {
-    // `restrict` would let a GPU compiler move loads across barriers.
-    const bool may_alias =
-        use.kind == BufferUse::Kind::kRegister || use.kind == BufferUse::Kind::kArray || setup.shape == Shape::kGpu;
-    parameters += fmt::format(", global {}* {}{}", use.type, may_alias ? "" : "only ", use.name);
-    arguments += ", " + use.name;
-  }
-  for (std::size_t i = 0; i < plan_.uniforms.size(); ++i) {
-    parameters += fmt::format(", real uniform{}", i);
-    arguments += fmt::format(", uniform{}", i);
-  }
+  DefineParameters();
   const double weight = round.SumsModes() ? 1 : 1 / static_cast<double>(setup.grid.TotalPoints());
-  source.Define({{"PARAMETERS_WITH(only)", parameters},
-                 {"PARAMETERS", "PARAMETERS_WITH()"},
-                 {"KERNEL_PARAMETERS", "PARAMETERS_WITH(restrict)"},
-                 {"ARGUMENTS", arguments},
-                 {"PARTIALS", partials_},
-                 {"SUM_WEIGHT", source.RealCode(weight)}});
+  source.Define({{"PARTIALS", partials_}, {"SUM_WEIGHT", source.RealCode(weight)}});
   plan_.source = source.Text();
   plan_.tables = source.Tables();
   plan_.reductions = round.reductions;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,7 @@
 
 namespace nablacl::spectral {
 
-/// A buffer among a round's kernel parameters.
+/// An array among a round's kernel parameters.
 struct BufferUse {
   enum class Kind {
     kRegister,  ///< `index`, which may be Slot::kInput
@@ -26,7 +27,7 @@ struct BufferUse {
   std::string name;
   std::string type;
   int index = 0;
-  std::size_t bytes = 0;
+  Pieces pieces;
 };
 
 struct Launch {
@@ -51,18 +52,23 @@ struct Launch {
   bool may_be_done = false;
   /// If it is the last forward pass: the `part` that makes it go on with the successor's first inverse pass.
   std::optional<int> chaining_part;
-  std::string spectrum, points;  ///< the buffers of a library transform; the first also of an exchange
+  struct Place {
+    std::string array;
+    std::size_t offset = 0;  ///< in bytes
+  };
+  Place spectrum, points;  ///< of a library transform, each within one piece; the first also names an exchange's array
   FftSpec fft;
   parallel::Parcel parcel;
 };
 
 /// One round as an OpenCL program and the launches that run it. All its kernels take the same parameters:
-/// variant, part, draw, rank, tables, the buffers, and the uniforms.
+/// variant, part, draw, rank, tables, the pieces of the arrays, and the uniforms.
 struct RoundPlan {
   std::string source;
   std::vector<std::complex<double>> tables;
   std::vector<BufferUse> buffers;
   std::vector<Term> uniforms;
+  bool packs_uniforms = false;  ///< whether they come in one buffer, as they would exceed the limit on arguments
   std::vector<Launch> launches;
   std::vector<Term> reductions;
   bool is_constant = false;
@@ -122,6 +128,10 @@ class RoundBuilder {
   static std::vector<Term> InverseOperands(const Round& of);
   static std::vector<int> OddAxes(const std::vector<Term>& transforms);
 
+  /// Adds the engine's kernels and launches.
+  void AddPasses();
+  /// After that: whether the buffers alone exceed the device's limit on a kernel's arguments.
+  bool HasTooManyBuffers() const;
   RoundPlan Finish();
 
   const Setup& setup;
@@ -133,17 +143,19 @@ class RoundBuilder {
   const Band band;
   const int inverses, forwards;
   KernelSource source;
-  Clusters clusters;           ///< of the update, if a pass can part it
-  bool stages_arrays = false;  ///< see kernels/spectral/cpu_arrays.cl
+  Clusters clusters;            ///< of the update, if a pass can part it
+  bool bundles_fields = false;  ///< whether the library engine keeps all fields in one array, to save arguments
+  bool stages_arrays = false;   ///< see kernels/spectral/cpu_arrays.cl
 
  private:
   using Loaded = std::optional<std::string>;
   Loaded LoadUniform(Term term);
   Loaded LoadAtMode(Term term, std::string_view carried, bool after_forward);
   Loaded LoadAtPoint(Term term, expr::Emitter& emitter);
-  std::string Register(int index);
+  std::string UseRegister(int index, int field = 0);
   std::string Temporary(Term job);
   std::string CallersArray(int index);
+  bool IncludeAccessInPieces(const std::string& name);
   std::string ReadArray(const std::string& name);
   std::string WriteArray(const std::string& name, const std::string& value);
   std::string CoordinateCode(int axis) const;
@@ -155,9 +167,17 @@ class RoundBuilder {
   void AppendUserFunctions();
   int SweepGroup() const;
   int SweepSpan() const;
+  std::size_t RanksIn(const BufferUse& use) const {
+    return use.kind == BufferUse::Kind::kShared ? setup.share.ranks : 1;
+  }
+  std::size_t ParameterBytes(bool packs_uniforms) const;
+  void CheckParameters() const;
+  void DefineParameters();
 
   RoundPlan plan_;
   std::vector<StagedArray> staged_;
+  std::set<std::string> read_in_pieces_;
+  int register_fields_ = 1;  // how far into a register the round may reach
   std::size_t partials_ = 0;
   std::optional<int> handed_;
   int most_reads_ = 1;

@@ -2,6 +2,8 @@
 #include <set>
 
 #include "expr/algebra.hpp"
+#include "spectral/point_array.hpp"
+#include "spectral/register.hpp"
 #include "spectral/round_builder.hpp"
 
 // The part of RoundBuilder that turns a round's terms into OpenCL C functions.
@@ -18,21 +20,28 @@ std::optional<std::size_t> IndexIn(const std::vector<Term>& terms, Term term) {
 
 }  // namespace
 
-std::string RoundBuilder::Register(int index) {
-  return UseBuffer(
+/// All registers of a round are alike, since any may be its input.
+std::string RoundBuilder::UseRegister(int index, int field) {
+  std::string name = UseBuffer(
       {BufferUse::Kind::kRegister, index == Slot::kInput ? "input" : fmt::format("register{}", index), "cplx", index});
+  register_fields_ = std::max(register_fields_, field + 1);
+  source.NoteExtent(setup.ModeLayout(setup.state, register_fields_).size);
+  for (BufferUse& use : plan_.buffers) {
+    if (use.kind == BufferUse::Kind::kRegister) use.pieces = Register::PiecesOf(setup, register_fields_);
+  }
+  return name;
 }
 
 std::string RoundBuilder::Temporary(Term job) {
   const int index = schedule.temporaries.at(job);
   if (job.Is(Op::kStored)) {
-    const std::size_t bytes = setup.MostPoints() * setup.RealBytes();
-    return UseBuffer({BufferUse::Kind::kWork, fmt::format("stored{}", index), "real", 0, bytes});
+    return UseBuffer({BufferUse::Kind::kWork, fmt::format("stored{}", index), "real", 0, PointLayout(setup).pieces});
   }
   const Space space = DomainOf(job).space;
+  const Pieces pieces{setup.ModeLayout(MakeBand(setup.grid, space)).size * setup.CellBytes(),
+                      setup.PieceBytes(setup.CellBytes())};
   return UseBuffer({space == Space::kDoubled ? BufferUse::Kind::kOwn : BufferUse::Kind::kWork,
-                    fmt::format("intermediate{}", index), "cplx", 0,
-                    setup.ModeLayout(MakeBand(setup.grid, space)).size * setup.CellBytes()});
+                    fmt::format("intermediate{}", index), "cplx", 0, pieces});
 }
 
 RoundBuilder::Loaded RoundBuilder::LoadUniform(Term term) {
@@ -53,8 +62,7 @@ RoundBuilder::Loaded RoundBuilder::LoadAtMode(Term term, std::string_view carrie
     case Op::kModes: {
       const auto [buffer, field] = SlotOf(term);
       if (buffer == Slot::kCarried) return fmt::format("*{}(ARGUMENTS, {}, m)", carried, field);
-      source.NoteExtent(setup.ModeLayout(setup.state, field + 1).size);
-      const std::string load = fmt::format("{}[address(STATE, {}, m)]", Register(buffer), field);
+      const std::string load = fmt::format("{}[address(STATE, {}, m)]", UseRegister(buffer, field), field);
       return band == setup.state ? load : fmt::format("is_in_band(STATE, m) ? {} : zero()", load);
     }
     case Op::kForward:
@@ -79,16 +87,27 @@ std::string RoundBuilder::CoordinateCode(int axis) const {
 }
 
 std::string RoundBuilder::CallersArray(int index) {
-  return UseBuffer({BufferUse::Kind::kArray, fmt::format("array{}", index), "real", index});
+  return UseBuffer({BufferUse::Kind::kArray, fmt::format("array{}", index), "real", index, PointLayout(setup).pieces});
+}
+
+/// Returns whether the array is in pieces, and so needs functions of its own.
+bool RoundBuilder::IncludeAccessInPieces(const std::string& name) {
+  if (std::ranges::find(plan_.buffers, name, &BufferUse::name)->pieces.Count() == 1) return false;
+  if (read_in_pieces_.insert(name).second)
+    source.Include({"array_pieces.cl"},
+                   {{"READ", "read_" + name}, {"WRITE", "write_" + name}, {"ELEMENT(i)", name + "[i]"}});
+  return true;
 }
 
 std::string RoundBuilder::ReadArray(const std::string& name) {
+  if (IncludeAccessInPieces(name)) return fmt::format("read_{}(ARGUMENTS, p)", name);
   if (!stages_arrays) return fmt::format("read_array({}, p)", name);
   staged_.push_back({name, false});
   return fmt::format("array_line(scratch, {})[p.x]", staged_.size() - 1);
 }
 
 std::string RoundBuilder::WriteArray(const std::string& name, const std::string& value) {
+  if (IncludeAccessInPieces(name)) return fmt::format("  write_{}(ARGUMENTS, p, {});\n", name, value);
   if (!stages_arrays) return fmt::format("  write_array({}, p, {});\n", name, value);
   staged_.push_back({name, true});
   return fmt::format("  if (!p.mirrored) array_line(scratch, {})[p.x] = {};\n", staged_.size() - 1, value);
@@ -149,7 +168,7 @@ void RoundBuilder::AppendUserFunctions() {
       arguments.push_back(fmt::format("b{}.each[lane]", i));
     }
     // The macro keeps the user's name apart from the engine's own.
-    source.Append(fmt::format(
+    source.AppendVerbatim(fmt::format(
         "\n#define {0} user_{0}\n#line 1 \"{0}\"\n{1}\n#line 1 \"generated\"\n#undef {0}\n"
         "INLINE lanes {2}({3}) {{\n  Lanes result, {4};\n"
         "  for (int lane = 0; lane < LANES; ++lane) result.each[lane] = user_{0}({5});\n  return result.all;\n}}\n",

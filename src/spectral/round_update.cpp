@@ -33,9 +33,8 @@ std::string RoundBuilder::UpdateBlock(std::size_t variant, std::vector<std::stri
       value = fmt::format("values[{}]", target.field);
     }
     if (is_input && passing.contains(target.field)) continue;
-    source.NoteExtent(setup.ModeLayout(setup.state, target.field + 1).size);
-    results += fmt::format("  if ({}) {}[address(STATE, {}, m)] = {};\n", if_own(target.field), Register(target.buffer),
-                           target.field, value);
+    results += fmt::format("  if ({}) {}[address(STATE, {}, m)] = {};\n", if_own(target.field),
+                           UseRegister(target.buffer, target.field), target.field, value);
   }
   return "{\n" + emitter.Statements() + results + "}\n";
 }

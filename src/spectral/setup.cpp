@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdint>
 
 #include "nablacl/core/error.hpp"
 #include "nablacl/fft/fft_spec.hpp"
@@ -62,6 +63,11 @@ ModeShare ShareModes(const Setup& setup) {
           .ranks = ranks};
 }
 
+/// A description of a device may leave a limit out.
+std::size_t LimitOf(std::size_t tuned, std::size_t reported) {
+  return tuned > 0 ? tuned : reported > 0 ? reported : PTRDIFF_MAX;
+}
+
 }  // namespace
 
 Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, DeviceInfo device_info)
@@ -102,6 +108,9 @@ Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, D
       tile = std::clamp(tuning.row_bytes / static_cast<int>(CellBytes()), 1, WidestCellOrTile(*this));
   }
 }
+
+std::size_t Setup::BufferLimit() const { return LimitOf(tuning.max_buffer_bytes, device.max_allocation_bytes); }
+std::size_t Setup::ParameterLimit() const { return LimitOf(tuning.max_parameter_bytes, device.max_parameter_bytes); }
 
 int Setup::CellsOf(const Band& band) const { return RoundUp(RoundUp(band[0].modes, lanes) / lanes, tile); }
 

@@ -7,6 +7,7 @@
 #include "nablacl/spectral/spectrum.hpp"
 #include "spectral/band.hpp"
 #include "spectral/layout.hpp"
+#include "spectral/pieces.hpp"
 
 namespace nablacl::spectral {
 
@@ -26,6 +27,12 @@ struct Setup {
   /// For this rank's part of the state and of intermediate spectra. A column along the last axis is contiguous.
   Layout ModeLayout(const Band& band, int fields = 1) const;
   std::size_t StateBytes(int fields) const { return ModeLayout(state, fields).size * CellBytes(); }
+
+  /// The most bytes in one buffer, and in all arguments of a kernel.
+  std::size_t BufferLimit() const;
+  std::size_t ParameterLimit() const;
+  /// The size of the pieces of an array that can be cut after any multiple of `unit` bytes.
+  std::size_t PieceBytes(std::size_t unit) const { return Pieces::Fitting(BufferLimit(), unit); }
 
   bool IsSplit() const { return share.ranks > 1; }
   bool Exchanges() const { return IsSplit() && !shares_blocks; }

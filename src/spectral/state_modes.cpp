@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "spectral/device_arrays.hpp"
 #include "spectral/kernel_source.hpp"
 
 namespace nablacl::spectral {
@@ -46,9 +45,8 @@ std::size_t RealsPerField(const Setup& setup) { return setup.StateBytes(1) / set
 
 }  // namespace
 
-Spectrum ReadSpectrum(const OpenclBackend& backend, const Setup& setup, const DeviceMemory& memory, int field) {
-  const std::size_t count = RealsPerField(setup);
-  const std::vector<double> reals = ReadReals(backend, setup.precision, memory, field * count, count);
+Spectrum ReadSpectrum(const OpenclBackend& backend, const Setup& setup, const Register& memory, int field) {
+  const std::vector<double> reals = memory.ReadField(backend, field);
   Spectrum spectrum{.modes = ExtentsOf(setup.state), .share = setup.share};
   spectrum.values.resize(spectrum.Count());
   ForEachMode(setup, spectrum, [&](std::size_t mode, std::size_t real) {
@@ -57,7 +55,7 @@ Spectrum ReadSpectrum(const OpenclBackend& backend, const Setup& setup, const De
   return spectrum;
 }
 
-void WriteSpectrum(const OpenclBackend& backend, const Setup& setup, const DeviceMemory& memory, int field,
+void WriteSpectrum(const OpenclBackend& backend, const Setup& setup, const Register& memory, int field,
                    const Spectrum& spectrum) {
   const std::array<int, 3> extents = ExtentsOf(setup.state);
   if (spectrum.share != setup.share) throw InputError("the stored state is not this rank's share of the modes");
@@ -70,11 +68,11 @@ void WriteSpectrum(const OpenclBackend& backend, const Setup& setup, const Devic
     reals[real] = spectrum.values[mode].real();
     reals[real + setup.lanes] = spectrum.values[mode].imag();
   });
-  WriteReals(backend, setup.precision, memory, reals, field * reals.size());
+  memory.WriteField(backend, field, reals);
 }
 
 Symmetrizer::Symmetrizer(const OpenclBackend& backend, const Setup& setup, const std::vector<StoredField>& fields)
-    : backend_(backend) {
+    : backend_(backend), pieces_(Register::PiecesOf(setup, static_cast<int>(fields.size()))) {
   const Band& band = setup.state;
   const Layout::Extents own = setup.ModeLayout(band).extents;
   const int planes = band[0].walls ? std::min(own.cells * setup.lanes, band[0].modes) : band[0].KeepsNyquist() ? 2 : 1;
@@ -88,14 +86,21 @@ Symmetrizer::Symmetrizer(const OpenclBackend& backend, const Setup& setup, const
   source.NoteExtent(RealsPerField(setup) * fields.size());
   source.DefineList("kPartners", partners);
   source.DefineList("kOdd", odd);
-  source.Include({"symmetrize.cl"}, {{"STATE", source.BandCode(band)}, {"PLANES", planes}, {"FIELDS", fields.size()}});
+  std::vector<Macro> macros = {{"STATE", source.BandCode(band)}, {"PLANES", planes}, {"FIELDS", fields.size()}};
+  if (pieces_.Count() > 1) {
+    const std::string list =
+        fmt::format("global cplx* {}", fmt::join(pieces_.ParameterNames("state"), ", global cplx* "));
+    macros.insert(macros.end(), {{"IN_PIECES", true}, {"STATE_PIECES", list}});
+  }
+  source.NotePieces("state", "cplx", pieces_);
+  source.Include({"symmetrize.cl"}, macros);
   kernel_ =
       backend.CompileSource(source.Text(), CompileOption().AddFlags("-w"), "symmetrize.cl").CreateKernel("symmetrize");
-  kernel_.SetArgument(1, setup.share.rank);
+  kernel_.SetArgument(pieces_.Count(), setup.share.rank);
 }
 
-void Symmetrizer::operator()(const DeviceMemory& state) const {
-  kernel_.SetArgument(0, state);
+void Symmetrizer::operator()(const Register& state) const {
+  for (std::size_t piece = 0; piece < pieces_.Count(); ++piece) kernel_.SetArgument(piece, state.Buffers().at(piece));
   backend_.Enqueue(kernel_, {CeilDivide(items_, kGroup) * kGroup}, {kGroup});
 }
 

@@ -1,5 +1,7 @@
 #include <numeric>
 
+#include "expr/algebra.hpp"
+#include "spectral/compiled_task.hpp"
 #include "spectral/gpu_shape.hpp"
 #include "spectral/roots.hpp"
 #include "support/check_throws.hpp"
@@ -63,6 +65,51 @@ BOOST_AUTO_TEST_CASE(EverySmoothLengthFitsEveryVendor) {
       }
     }
   }
+}
+
+/// Products of neighbours among `fields`, as a task that updates them all.
+Task Products(expr::Graph& graph, int fields) {
+  Task task{.variants = {{}}};
+  const auto points = [&](int field) { return Inverse(Modes(graph, {0, field % fields}), {}); };
+  for (int f = 0; f < fields; ++f) task.variants[0].push_back({{1, f}, Forward(points(f) * points(f + 1), {})});
+  return task;
+}
+
+BOOST_AUTO_TEST_CASE(NoBufferExceedsAQuarterOfASixteenGibibyteCard) {
+  DeviceInfo card = Gpu(1024, 48 << 10);
+  card.max_allocation_bytes = std::size_t{4} << 30;
+  card.max_parameter_bytes = 1024;
+  for (const auto& [points, fields, engine] : {std::tuple<std::size_t, int, Engine>(640, 5, Engine::kFused),
+                                               {1080, 1, Engine::kFused},
+                                               {842, 1, Engine::kLibrary}}) {
+    BOOST_TEST_INFO_SCOPE(points << " points");
+    expr::Graph graph(Grid({points, points, points}, {1}));
+    const auto plan_for = [&, fields = fields, engine = engine](const DeviceInfo& device) {
+      return TaskPlan(Setup(graph.grid, 2, {.engine = engine}, device), Products(graph, fields));
+    };
+    const auto largest_and_total = [](const TaskPlan& plan) {
+      std::pair<std::size_t, std::size_t> bytes;
+      for (const auto& [name, size] : plan.Sizes(BufferUse::Kind::kWork))
+        bytes = {std::max(bytes.first, size), bytes.second + size};
+      return bytes;
+    };
+    const auto whole = largest_and_total(plan_for(Gpu(1024, 48 << 10))), cut = largest_and_total(plan_for(card));
+    BOOST_TEST(whole.first > card.max_allocation_bytes);
+    BOOST_TEST(cut.first <= card.max_allocation_bytes);
+    BOOST_TEST(cut.second <= whole.second * (engine == Engine::kFused ? 1 : 1.3));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(WhatJustFitsIsNotCut) {
+  expr::Graph graph(Grid({64, 64, 64}, {1}));
+  const auto plan_for = [&](std::size_t limit) {
+    return TaskPlan(Setup(graph.grid, 2, {.tuning = {.slabs = 1, .max_buffer_bytes = limit}}, Gpu(1024, 48 << 10)),
+                    Products(graph, 3));
+  };
+  const TaskPlan whole = plan_for(0);
+  const std::size_t planes = whole.Sizes(BufferUse::Kind::kWork).at("planes");
+  BOOST_TEST((plan_for(planes).rounds[0].source == whole.rounds[0].source));
+  BOOST_TEST(plan_for(planes - 1).Sizes(BufferUse::Kind::kWork).at("planes") < planes);
 }
 
 BOOST_AUTO_TEST_CASE(FallsBackOnlyWhenAllowed) {

@@ -40,6 +40,10 @@ struct FusedTuning {
   Pass first_inverse, middle, rows, last_forward;
   std::optional<bool> twins;  ///< whether two rows of a field share a transform along x, in 3-D and in the GPU shape
   int teams = 0;              ///< sets of work-items that share the fields of a row
+
+  // In place of the device's limits, for either engine.
+  std::size_t max_buffer_bytes = 0;
+  std::size_t max_parameter_bytes = 0;  ///< of all arguments of a kernel
 };
 
 struct EngineOptions {
