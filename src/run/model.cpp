@@ -109,8 +109,10 @@ std::vector<Expr> RealParts(const Expr& value) {
 }
 
 OpenclBackend OpenDevice(const Settings& settings, const BackendOptions& options) {
+  BackendOptions wanted = options;
+  wanted.precision = settings.precision;
   const OpenclBackend backend =
-      At(settings.PlaceOf("device"), 0, [&] { return OpenclBackend(settings.device, options); });
+      At(settings.PlaceOf("device"), 0, [&] { return OpenclBackend(settings.device, wanted); });
   At(settings.PlaceOf("precision"), 0, [&] { backend.Info().Require(settings.precision); });
   return backend;
 }

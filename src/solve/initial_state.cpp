@@ -2,7 +2,7 @@
 
 #include "expr/algebra.hpp"
 #include "expr/nonlocal.hpp"
-#include "spectral/device_arrays.hpp"
+#include "spectral/point_array.hpp"
 
 namespace nablacl::solve {
 
@@ -27,11 +27,11 @@ spectral::Task InitialTask(const System& system) {
 }
 
 std::vector<double> SetInitialState(const OpenclBackend& backend, const spectral::TaskPlan& plan,
-                                    const std::vector<std::vector<double>>& samples, const DeviceMemory& state) {
-  std::vector<DeviceMemory> uploads;
+                                    const std::vector<std::vector<double>>& samples, const spectral::Register& state) {
+  std::vector<spectral::PointArray> uploads;
   for (const std::vector<double>& values : samples)
-    uploads.push_back(spectral::UploadReals(backend, plan.precision, "samples", values));
-  const std::vector<cl::Buffer> arrays(uploads.begin(), uploads.end());
+    uploads.emplace_back(backend, plan.points, "samples").Write(backend, values);
+  const std::vector<cl::Buffer> arrays = spectral::PointArray::BuffersOf(uploads);
   spectral::Workspace workspace;
   spectral::CompiledTask task(backend, plan, workspace);
   task.Run({.registers = {&state, 1}, .arrays = arrays});

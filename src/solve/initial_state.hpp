@@ -12,6 +12,6 @@ spectral::Task InitialTask(const System& system);
 
 /// Runs that task in work buffers of its own, and returns its scalars.
 std::vector<double> SetInitialState(const OpenclBackend& backend, const spectral::TaskPlan& plan,
-                                    const std::vector<std::vector<double>>& samples, const DeviceMemory& state);
+                                    const std::vector<std::vector<double>>& samples, const spectral::Register& state);
 
 }  // namespace nablacl::solve

@@ -11,7 +11,6 @@
 #include "expr/algebra.hpp"
 #include "expr/nonlocal.hpp"
 #include "expr/operands.hpp"
-#include "spectral/device_arrays.hpp"
 
 namespace nablacl::solve {
 
@@ -86,7 +85,7 @@ StepPlan::StepPlan(const System& system, Stepping settings, const FusedTuning& t
       stage(WithTuning(system.setup, tuning), WithSpeed(system, scheme.task, speed)) {}
 
 Integrator::Integrator(const OpenclBackend& backend, const System& system, const StepPlan& plan,
-                       spectral::Workspace& workspace, const DeviceMemory& state)
+                       spectral::Workspace& workspace, const spectral::Register& state)
     : backend_(backend),
       system_(system),
       plan_(plan),
@@ -94,14 +93,14 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
       registers_{state},
       stage_(backend, plan.stage, workspace),
       eigenvalues_(SquaredEigenvalues(plan.scheme)) {
-  const std::size_t bytes = system.setup.StateBytes(system.fields.evolving);
   for (int index = 1; index < plan.scheme.registers; ++index) {
     // A register that is never stored is still bound as the input of launches that do not read it.
-    registers_.push_back(plan.Stores(index) ? spectral::AllocateZeros(backend, "stage values", bytes) : state);
+    registers_.push_back(
+        plan.Stores(index) ? spectral::Register(backend, system.setup, "stage values", system.fields.evolving) : state);
   }
   if (const std::vector<Term>& tables = plan.scheme.tables; !tables.empty()) {
     registers_.resize(Scheme::kTableRegister);
-    registers_.push_back(backend.Allocate("coefficients", system.setup.StateBytes(static_cast<int>(tables.size()))));
+    registers_.emplace_back(backend, system.setup, "coefficients", static_cast<int>(tables.size()));
     spectral::Task fill{.variants = {{}}};
     for (int i = 0; i < std::ssize(tables); ++i) fill.variants[0].push_back({{Scheme::kTableRegister, i}, tables[i]});
     tables_.emplace(backend, TaskPlan(system.setup, fill), workspace);
@@ -118,8 +117,8 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
   error_.emplace(backend, TaskPlan(system.setup, norms), workspace);
 }
 
-void Integrator::CopyState(const DeviceMemory& from, const DeviceMemory& to) const {
-  backend_.Copy(Buffer<char>(from), 0, Buffer<char>(to), 0, system_.setup.StateBytes(system_.fields.evolving));
+void Integrator::CopyState(const spectral::Register& from, const spectral::Register& to) const {
+  from.CopyTo(backend_, to, system_.fields.evolving);
 }
 
 void Integrator::RunStages(const Clock& clock, double start, double step) {
@@ -213,8 +212,7 @@ double Integrator::FirstStep(Clock& clock, double limit) {
   if (std::isinf(step)) step = limit - clock.time;
   if (std::isinf(step)) throw InputError("nothing bounds the first step; give a step, or a finite time to reach");
   if (!plan_.speed) return step;
-  const DeviceMemory before =
-      backend_.Allocate("state before a trial step", system_.setup.StateBytes(system_.fields.evolving));
+  const spectral::Register before(backend_, system_.setup, "state before a trial step", system_.fields.evolving);
   CopyState(registers_[0], before);
   for (int trial = 0; trial < 8; ++trial, step /= 4) {
     RunStages(clock, clock.time, step);
@@ -222,7 +220,7 @@ double Integrator::FirstStep(Clock& clock, double limit) {
     CopyState(before, registers_[0]);
     if (speed <= clock.speed * (1 + kMostSpeedGain)) break;
   }
-  if (plan_.scheme.is_multistep) backend_.Fill(Buffer<float>(History()), 0.0F);
+  if (plan_.scheme.is_multistep) History().Clear(backend_);
   return step;
 }
 

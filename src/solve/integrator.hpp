@@ -29,7 +29,7 @@ class Integrator {
  public:
   /// All references must outlive it.
   Integrator(const OpenclBackend& backend, const System& system, const StepPlan& plan, spectral::Workspace& workspace,
-             const DeviceMemory& state);
+             const spectral::Register& state);
 
   /// May hold the step back, to launch it with later ones.
   void Step(Clock& clock, double limit);
@@ -37,7 +37,7 @@ class Integrator {
   void RunStages(const Clock& clock, double start, double step);
   /// Launches what has been held back.
   void Flush() { stage_.Flush(); }
-  const DeviceMemory& History() const { return registers_.at(1); }
+  const spectral::Register& History() const { return registers_.at(1); }
 
  private:
   double RunWithEstimate(const Clock& clock, double step);
@@ -45,14 +45,14 @@ class Integrator {
   double FirstStep(Clock& clock, double limit);
   double MeasureSpeed(double time);
   double LargestStep();
-  void CopyState(const DeviceMemory& from, const DeviceMemory& to) const;
+  void CopyState(const spectral::Register& from, const spectral::Register& to) const;
   void Settle(const Clock& clock, bool has_arrived);
 
   OpenclBackend backend_;
   const System& system_;
   const StepPlan& plan_;
   spectral::Workspace& workspace_;
-  std::vector<DeviceMemory> registers_;
+  std::vector<spectral::Register> registers_;
   spectral::CompiledTask stage_;
   std::optional<spectral::Symmetrizer> symmetrize_;
   std::optional<spectral::CompiledTask> speed_, error_, tables_;

@@ -13,7 +13,7 @@
 #include "solve/initial_state.hpp"
 #include "solve/summary.hpp"
 #include "solve/tuner.hpp"
-#include "spectral/device_arrays.hpp"
+#include "spectral/point_array.hpp"
 
 namespace nablacl {
 
@@ -75,7 +75,7 @@ class Simulation::Implementation {
     if (std::exchange(awaits_tuning, false))
       Plan(Stepping(steps->stepping), solve::TuneStages(backend, system, *steps));
     const int fields = std::max(static_cast<int>(system.fields.stored.size()), 1);
-    state = {spectral::AllocateZeros(backend, "state", system.setup.StateBytes(fields))};
+    state = {spectral::Register(backend, system.setup, "state", fields)};
     fill();
     if (steps) integrator.emplace(backend, system, *steps, workspace, state[0]);
     samples = {};
@@ -161,7 +161,7 @@ class Simulation::Implementation {
     }
     return slots;
   }
-  const DeviceMemory& MemoryOf(spectral::Slot slot) const {
+  const spectral::Register& MemoryOf(spectral::Slot slot) const {
     return slot.buffer == 0 ? state[0] : integrator->History();
   }
 
@@ -176,7 +176,7 @@ class Simulation::Implementation {
 
   bool started = false;
   Clock clock;
-  std::vector<DeviceMemory> state;  // register 0 alone
+  std::vector<spectral::Register> state;  // register 0 alone
   spectral::Workspace workspace;
   std::optional<solve::Integrator> integrator;
 
@@ -252,7 +252,7 @@ std::vector<double> Simulation::Measure(const std::vector<Expr>& quantities) {
 void Simulation::Evaluate(const std::vector<Expr>& values, const std::vector<cl::Buffer>& outputs) {
   Implementation& self = *implementation_;
   const Terms terms = self.ScalarsOf(values);
-  spectral::CheckArrays(self.backend, self.system.setup, outputs, terms.size(), "output");
+  spectral::CheckPieces(self.backend, self.system.setup, outputs, terms.size(), "output");
   self.Start();
   self.Prepare(Implementation::Purpose::kEvaluate, terms,
                [&](spectral::Lowering& lowering) { return OutputTask(lowering, terms, 0); })
@@ -264,16 +264,15 @@ std::vector<double> Simulation::Read(const Expr& value) {
   const spectral::Setup& setup = self.system.setup;
   self.Start();
   std::vector<Expr> components;
-  std::vector<DeviceMemory> buffers;
+  std::vector<spectral::PointArray> arrays;
   for (int i = 0; i < value.Size(); ++i) {
     components.push_back(value.IsVector() ? value[i] : value);
-    buffers.push_back(
-        self.backend.Allocate("values to read", std::max<std::size_t>(setup.OwnPoints(), 1) * setup.RealBytes()));
+    arrays.emplace_back(self.backend, spectral::PointLayout(setup), "values to read");
   }
-  Evaluate(components, {buffers.begin(), buffers.end()});
+  Evaluate(components, spectral::PointArray::BuffersOf(arrays));
   std::vector<double> values;
-  for (const DeviceMemory& buffer : buffers) {
-    const std::vector<double> part = spectral::ReadReals(self.backend, setup.precision, buffer, 0, setup.OwnPoints());
+  for (const spectral::PointArray& array : arrays) {
+    const std::vector<double> part = array.Read(self.backend);
     values.insert(values.end(), part.begin(), part.end());
   }
   return values;
@@ -284,7 +283,7 @@ Spectrum Simulation::ReadModes(const Expr& value) {
   const Terms terms = self.ScalarsOf({value});
   self.Start();
   const std::vector registers = {self.state[0],
-                                 self.backend.Allocate("modes to read", self.system.setup.StateBytes(1))};
+                                 spectral::Register(self.backend, self.system.setup, "modes to read", 1)};
   self.Prepare(Implementation::Purpose::kModes, terms,
                [&](spectral::Lowering& lowering) {
                  const spectral::Form form = lowering.ToModes({{terms[0], ExpansionOf(terms[0], true)}}).front();

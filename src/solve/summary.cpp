@@ -12,8 +12,8 @@ using spectral::BufferUse;
 
 namespace {
 
-MemoryNeed NeedOf(const spectral::TaskPlan& plan, std::size_t others, std::size_t largest_other) {
-  MemoryNeed need{others, largest_other};
+MemoryNeed NeedOf(const spectral::TaskPlan& plan, std::size_t others) {
+  MemoryNeed need{others, 0};
   for (const auto kind : {BufferUse::Kind::kWork, BufferUse::Kind::kOwn, BufferUse::Kind::kShared}) {
     const std::size_t parts = kind == BufferUse::Kind::kShared ? plan.communicator.Size() : 1;
     for (const auto& [name, bytes] : plan.Sizes(kind))
@@ -28,13 +28,13 @@ MemoryNeed MemoryNeedOf(const System& system, const spectral::TaskPlan& initial,
                         std::size_t samples) {
   const spectral::Setup& setup = system.setup;
   const std::size_t state = setup.StateBytes(static_cast<int>(system.fields.stored.size()));
-  const MemoryNeed start = NeedOf(initial, state + samples * setup.MostPoints() * setup.RealBytes(), state);
+  const MemoryNeed start = NeedOf(initial, state + samples * setup.MostPoints() * setup.RealBytes());
   if (steps == nullptr) return start;
   int stage_registers = steps->speed ? 1 : 0;
   for (int index = 1; index < steps->scheme.registers; ++index) stage_registers += steps->Stores(index) ? 1 : 0;
   const std::size_t tables = setup.StateBytes(static_cast<int>(steps->scheme.tables.size()));
   const MemoryNeed run =
-      NeedOf(steps->stage, state + tables + stage_registers * setup.StateBytes(system.fields.evolving), state);
+      NeedOf(steps->stage, state + tables + stage_registers * setup.StateBytes(system.fields.evolving));
   return {std::max(start.total, run.total), std::max(start.largest_buffer, run.largest_buffer)};
 }
 

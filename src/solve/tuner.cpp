@@ -7,7 +7,6 @@
 #include <sstream>
 
 #include "core/timing.hpp"
-#include "spectral/device_arrays.hpp"
 
 namespace nablacl::solve {
 namespace {
@@ -72,7 +71,7 @@ double StepSeconds(const OpenclBackend& backend, const System& system, const Ste
   const int fields = static_cast<int>(system.fields.stored.size());
   spectral::Workspace workspace;
   Integrator integrator(backend, system, plan, workspace,
-                        spectral::AllocateZeros(backend, "state to tune on", system.setup.StateBytes(fields)));
+                        spectral::Register(backend, system.setup, "state to tune on", fields));
   const auto run = [&](int steps) {
     for (int step = 0; step < steps; ++step) integrator.RunStages({.steps = step}, 0, 1);
     integrator.Flush();

@@ -73,7 +73,8 @@ class Simulation {
 
   /// A real expression at the grid points: [component][z][y][x].
   std::vector<double> Read(const Expr& value);
-  /// Queues the same for real scalars, into device buffers of the problem's precision, one for each.
+  /// Queues the same for real scalars, into device buffers of the problem's precision, one for each. Values that
+  /// exceed the device's largest buffer take several in turn, each with as many whole planes (rows in 2-D) as fit one.
   void Evaluate(const std::vector<Expr>& values, const std::vector<cl::Buffer>& outputs);
   /// The kept modes of a real scalar.
   Spectrum ReadModes(const Expr& value);
