@@ -4,10 +4,13 @@
 
 #include <algorithm>
 
+#include "expr/spelling.hpp"
 #include "nablacl/io/provenance.hpp"
 
 namespace nablacl::run {
 namespace {
+
+using expr::AddNamesIn;
 
 std::string WithoutBlanks(std::string text) {
   std::erase_if(text, [](unsigned char c) { return c <= ' '; });
@@ -16,7 +19,9 @@ std::string WithoutBlanks(std::string text) {
 
 std::string TextOf(const Formula& formula) {
   std::string text;
-  for (const SourceText& part : formula.parts) text.append(text.empty() ? "" : ",").append(WithoutBlanks(part.text));
+  for (const SourceText& part : formula.parts) {
+    text.append(text.empty() ? "" : ",").append(WithoutBlanks(expr::PlainSpelling(part.text)));
+  }
   return formula.is_list ? '[' + text + ']' : text;
 }
 
@@ -57,18 +62,6 @@ void AddUsedNames(const Settings& settings, std::set<std::string> used, Identity
 
 }  // namespace
 
-bool IsNameCharacter(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-}
-
-void AddNamesIn(std::string_view text, std::set<std::string>& names) {
-  for (auto word = text.begin(); (word = std::find_if(word, text.end(), IsNameCharacter)) != text.end();) {
-    const auto end = std::find_if_not(word, text.end(), IsNameCharacter);
-    names.emplace(word, end);
-    word = end;
-  }
-}
-
 std::string BasisText(const FieldSettings& field) {
   std::string text;
   for (const std::vector<Basis>& bases : field.basis) {
@@ -89,6 +82,7 @@ Identity IdentityOf(const Settings& settings) {
       // Without the folder, which changes when a run moves to another machine.
       for (const io::Path& path : field.file->paths) identity[key + ".file"] += WithoutBlanks(path.filename()) + ';';
       if (field.file->dataset) identity[key + ".dataset"] = WithoutBlanks(*field.file->dataset);
+      for (const std::string& axis : field.file->axes) identity[key + ".axes"] += axis + ';';
     } else {
       AddNamesIn(identity[key] = TextOf(field.initial), used);
     }

@@ -34,9 +34,4 @@ std::optional<Settings> TryParseSettings(std::string_view text);
 /// The value of "fields.NAME.basis", which is absent by default.
 std::string BasisText(const FieldSettings& field);
 
-bool IsNameCharacter(char c);
-
-/// Adds each word of an expression that may be a name.
-void AddNamesIn(std::string_view text, std::set<std::string>& names);
-
 }  // namespace nablacl::run

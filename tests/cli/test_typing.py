@@ -30,6 +30,14 @@ def test_greek_names_reach_the_output():
         np.testing.assert_allclose(data["θ"], np.exp(-0.5) * np.sin(data.x), atol=1e-14)
 
 
+def test_a_restart_sees_greek_names_through_their_spellings():
+    Path("paper.yaml").write_text(PAPER.replace("поле", "all"))
+    run("paper.yaml", "out", "time.end=0.5")
+    assert "parameters.μ is 1, but was 0.25" in run("paper.yaml", "out", "parameters.μ=1", restart=True, status=2)
+    run("paper.yaml", "out", "equations.θ=-μ*θ", restart=True)
+    np.testing.assert_allclose(table("out/diagnostics.csv")["⟨θ²⟩"][-1], np.exp(-0.5) / 2)
+
+
 def test_a_field_may_use_the_last_of_many_definitions():
     chain = ", ".join(["d0: 0", *(f"d{index}: d{index - 1} + 1" for index in range(1, 102))])
     run(HEAT, "out", f"definitions={{{chain}}}", "fields.u=d101", "time=null", "equations=null")
