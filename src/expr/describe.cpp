@@ -132,10 +132,22 @@ class Describer {
     if (IsCall(term, "is_less")) return Compare(term, term[0], term[1], "<", ">");
     if (IsCall(term, "is_at_most")) return Compare(term, term[0], term[1], "<=", ">=");
     if (IsCall(term, "sqrt") && term[0] == k2_) return K(1);
-    if (const Sum& square = known_.at(term[0]); IsCall(term, "sqrt") && IsSquaredModulus(square)) {
-      return Single({square[0].factors[0].text, RankOf(term)});
-    }
+    if (IsCall(term, "modulus")) return Modulus(term);
     return Call(term);
+  }
+
+  /// abs(psi) where the parts make up a complex value, and else abs([a, b]).
+  Sum Modulus(Term term) const {
+    Sum square;
+    std::vector<std::string> parts;
+    for (const Term part : term->arguments) {
+      if (part.Is(0.0)) continue;
+      square = Add(square, Multiply(known_.at(part), known_.at(part)));
+      parts.push_back(Text(part));
+    }
+    return Single(
+        {IsSquaredModulus(square) ? square[0].factors[0].text : fmt::format("abs([{}])", fmt::join(parts, ", ")),
+         RankOf(term)});
   }
 
   static bool IsSquaredModulus(const Sum& sum) {

@@ -39,6 +39,10 @@ Term InverseSquaredWavenumber(Graph& graph) {
   return Choose(k2, 1.0 / k2, graph.Constant(0));
 }
 
+Term WithoutPressure(Term symbol) {
+  return Substitute(symbol, InverseSquaredWavenumber(*symbol->graph), symbol.Constant(0));
+}
+
 Term Convolve(Term kernel, Term symbol, Term operand) {
   if (operand.Is(0.0)) return operand;
   if (operand->is_complex) return Convolve(kernel, symbol, Re(operand)) + kI * Convolve(kernel, symbol, Im(operand));

@@ -9,6 +9,8 @@ namespace nablacl::expr {
 Term Filter(Term symbol, Term operand, AxisMask odd);
 /// 1/k², and 0 for the mean.
 Term InverseSquaredWavenumber(Graph& graph);
+/// A symbol without its terms in 1/k², such as those of a projection.
+Term WithoutPressure(Term symbol);
 Term Convolve(Term kernel, Term symbol, Term operand);
 Term Reduce(ReduceKind reduction, Term operand);
 Term UserCall(int function, const std::vector<Term>& arguments);

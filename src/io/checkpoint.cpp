@@ -118,7 +118,7 @@ CheckpointReader::CheckpointReader(const Path& path, bool verify)
     : state_(new State{verify ? OpenVerified(path) : Hdf5File::Open(path)}) {
   const Hdf5File& file = state_->file;
   CheckpointHeader& header = state_->header;
-  header.provenance = {file.Text("settings"), file.Text("device"), file.Text("engine")};
+  header.provenance = {file.Text("settings"), file.Text("device"), file.Text("engine"), ReadFirstDraw(file)};
   header.grid = ReadGrid(file);
   header.clock = {.time = file.Number("time"),
                   .time_residual = file.Number("time_residual"),
@@ -141,13 +141,17 @@ const CheckpointHeader& CheckpointReader::Header() const { return state_->header
 
 std::vector<std::string> CheckpointReader::Names() const { return state_->file.Datasets(); }
 
+std::array<int, 3> CheckpointReader::Modes(const std::string& name) const {
+  const Hdf5File& file = state_->file;
+  const Shape shape = file.ShapeOf(file.OpenDataset(name));
+  if (shape.size() != 3) throw InputError(fmt::format("'{}' in {} holds no modes", name, file.GetPath().native()));
+  return {static_cast<int>(shape[2]), static_cast<int>(shape[1]), static_cast<int>(shape[0])};
+}
+
 Spectrum CheckpointReader::Read(const std::string& name, const ModeShare& share) const {
   const Hdf5File& file = state_->file;
   const Id dataset = file.OpenDataset(name);
-  const Shape shape = file.ShapeOf(dataset);
-  if (shape.size() != 3) throw InputError(fmt::format("'{}' in {} holds no modes", name, file.GetPath().native()));
-  Spectrum spectrum{.modes = {static_cast<int>(shape[2]), static_cast<int>(shape[1]), static_cast<int>(shape[0])},
-                    .share = share};
+  Spectrum spectrum{.modes = Modes(name), .share = share};
   spectrum.values.resize(spectrum.Count());
   file.ReadAt(dataset, ComplexType(), 2 - share.axis, spectrum.Indices(share.axis), spectrum.values.data());
   return spectrum;

@@ -28,6 +28,7 @@ void WriteHeader(const Hdf5File& file, std::string_view kind, const Provenance& 
   file.SetText(file.Root(), "engine", provenance.engine);
   file.SetNumber("time", time);
   file.SetInteger("step", step);
+  if (provenance.first_draw != 0) file.SetInteger("first_draw", provenance.first_draw);
 
   std::vector<std::int64_t> points;
   std::vector<double> length, origin;
@@ -56,11 +57,16 @@ bool IsOfKind(const Hdf5File& file, std::string_view kind) {
   return true;
 }
 
+std::int64_t ReadFirstDraw(const Hdf5File& file) {
+  return file.Has("first_draw") ? static_cast<std::int64_t>(file.Number("first_draw")) : 0;
+}
+
 std::optional<SnapshotStamp> ReadSnapshotStamp(const Path& path) {
   try {
     const Hdf5File file = Hdf5File::Open(path);
     if (!IsOfKind(file, "snapshot")) return std::nullopt;
-    return SnapshotStamp{file.Number("time"), static_cast<std::int64_t>(file.Number("step")), file.Text("settings")};
+    return SnapshotStamp{file.Number("time"), static_cast<std::int64_t>(file.Number("step")), file.Text("settings"),
+                         ReadFirstDraw(file)};
   } catch (const InputError&) {
     return std::nullopt;
   }

@@ -22,5 +22,6 @@ bool IsOfKind(const Hdf5File& file, std::string_view kind);
 void CheckFormatVersion(const Path& path, int version);
 
 Grid ReadGrid(const Hdf5File& file);
+std::int64_t ReadFirstDraw(const Hdf5File& file);
 
 }  // namespace nablacl::io

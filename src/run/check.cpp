@@ -56,6 +56,10 @@ std::vector<std::string> DescribeSetup(const Settings& settings, const DeviceInf
         device.type == DeviceType::kCpu ? fmt::format(", on {} core{} each", cores, cores == 1 ? "" : "s") : ""));
   }
   if (settings.time) lines.push_back("time: " + DescribeTime(*settings.time));
+  lines.push_back(DescribeModes(summary));
+  if (!summary.velocity.empty()) lines.push_back(fmt::format("cfl velocity: [{}]", fmt::join(summary.velocity, ", ")));
+  if (!summary.explicit_terms.empty())
+    lines.push_back(fmt::format("explicit linear terms: {}", fmt::join(summary.explicit_terms, "; ")));
   return lines;
 }
 
@@ -68,7 +72,6 @@ CheckReport Check(const Settings& settings, const Communicator& communicator) {
   const SimulationSummary& summary = model.simulation.Summary();
 
   std::vector<std::string> lines = run::DescribeSetup(settings, backend.Info(), summary, communicator);
-  lines.push_back(run::DescribeModes(summary));
   for (const SimulationSummary::Equation& equation : summary.equations) {
     lines.push_back(fmt::format("equation of {}\n  linear: {}\n  nonlinear: {}", equation.field, equation.linear,
                                 equation.remainder));

@@ -83,14 +83,33 @@ FieldArrays FromCheckpoint(const io::Path& path, const FieldSettings& field, con
                    [&](const std::string& name, const ModeShare& share) { return checkpoint->Read(name, share); });
 }
 
-}  // namespace
-
-Expr LoadInitialValue(const FieldSettings& field, Problem& problem) {
-  std::vector<io::Path> paths = field.file->paths;
+/// A run's folder stands for its checkpoint.
+std::vector<io::Path> FilesOf(const FieldFile& file) {
+  std::vector<io::Path> paths = file.paths;
   for (io::Path& path : paths) {
     if (std::filesystem::is_directory(path)) path /= kCheckpointFile;
     if (!std::filesystem::is_regular_file(path)) throw InputError(fmt::format("there is no file {}", path.native()));
   }
+  return paths;
+}
+
+}  // namespace
+
+std::int64_t DrawsBehind(const FieldFile& file) {
+  std::int64_t draws = 0;
+  for (const io::Path& path : FilesOf(file)) {
+    if (io::CheckpointReader::Recognizes(path)) {
+      const io::CheckpointHeader header = io::CheckpointReader(path, false).Header();
+      draws = std::max(draws, header.provenance.first_draw + header.clock.steps);
+    } else if (const std::optional<io::SnapshotStamp> stamp = io::ReadSnapshotStamp(path)) {
+      draws = std::max(draws, stamp->first_draw + stamp->step);
+    }
+  }
+  return draws;
+}
+
+Expr LoadInitialValue(const FieldSettings& field, Problem& problem) {
+  const std::vector<io::Path> paths = FilesOf(*field.file);
   if (paths.size() == 1 && io::CheckpointReader::Recognizes(paths.front())) {
     return AsSamples(FromCheckpoint(paths.front(), field, problem), problem);
   }

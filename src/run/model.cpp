@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <set>
 
 #include "nablacl/core/text.hpp"
@@ -25,17 +24,16 @@ Expr Parse(Problem& problem, const Formula& formula) {
 /// Where a fault of the formula as a whole is shown.
 const SourceText& PlaceOf(const Formula& formula) { return formula.is_list ? formula.name : formula.parts.front(); }
 
-void DefineNames(const Settings& settings, const std::optional<std::vector<std::string>>& stored_names,
-                 Problem& problem) {
+void DefineNames(const Settings& settings, const std::optional<StoredState>& stored, Problem& problem) {
   for (const ParameterSettings& parameter : settings.parameters) {
     At(parameter.name, 0, [&] { problem.Parameter(parameter.name.text, parameter.value); });
   }
   for (const FieldSettings& field : settings.fields) {
     problem.Declare(field.initial.name, [&] {
       At(field.file ? field.file->place : PlaceOf(field.initial), 0, [&] {
-        const Expr initial = !field.file    ? Parse(problem, field.initial)
-                             : stored_names ? UnusedInitialValue(field, problem, *stored_names)
-                                            : LoadInitialValue(field, problem);
+        const Expr initial = !field.file ? Parse(problem, field.initial)
+                             : stored    ? UnusedInitialValue(field, problem, stored->names)
+                                         : LoadInitialValue(field, problem);
         problem.Field(field.initial.name.text, initial, {field.complex, field.basis});
       });
     });
@@ -79,24 +77,40 @@ SeriesValues ParseSeries(const SeriesSettings& series, Problem& problem) {
   return values;
 }
 
-Simulation Plan(const Settings& settings, Problem& problem) {
+Simulation Plan(const Settings& settings, Problem& problem, std::int64_t first_draw) {
   std::optional<Stepping> stepping;
   if (const std::optional<TimeSettings>& time = settings.time) {
-    stepping = {.stepper = time->stepper, .step = time->step, .cfl = time->cfl, .tolerance = time->tolerance};
+    stepping = {.stepper = time->stepper,
+                .step = time->step,
+                .cfl = time->cfl,
+                .tolerance = time->tolerance,
+                .first_draw = first_draw};
     if (time->velocity) stepping->velocity = Parse(problem, *time->velocity);
   }
-  try {
-    return Simulation(problem, stepping);
-  } catch (const InputError& error) {
-    const auto mentions = [&](const char* word) { return std::strstr(error.what(), word) != nullptr; };
-    throw SourceError(settings.PlaceOf(mentions("engine")  ? "engine"
-                                       : mentions(" rank") ? "grid"
-                                                           : "time"),
-                      0, error.what());
-  }
+  return WithPlace(settings, [&] { return Simulation(problem, stepping); });
 }
 
 }  // namespace
+
+SourceText PlaceOf(const Settings& settings, const ProblemError::Place& place) {
+  using enum ProblemError::Part;
+  for (const FieldSettings& field : settings.fields) {
+    if (place.part == kInitialValue && field.initial.name.text == place.field)
+      return field.file ? field.file->place : PlaceOf(field.initial);
+  }
+  for (const Formula& equation : settings.equations) {
+    if (place.part == kEquation && equation.name.text == place.field) return PlaceOf(equation);
+  }
+  switch (place.part) {
+    case kEngine: return settings.PlaceOf("engine");
+    case kGrid: return settings.PlaceOf("grid");
+    case kVelocity: return PlaceOf(*settings.time->velocity);
+    case kInitialValue: return settings.PlaceOf("fields");
+    case kEquation: return settings.PlaceOf("equations");
+    case kStepping: break;
+  }
+  return settings.PlaceOf("time");
+}
 
 std::vector<Expr> RealParts(const Expr& value) {
   std::vector<Expr> parts;
@@ -118,11 +132,11 @@ OpenclBackend OpenDevice(const Settings& settings, const BackendOptions& options
 }
 
 Model BuildModel(const Settings& settings, const OpenclBackend& backend, const Communicator& communicator,
-                 const std::optional<std::vector<std::string>>& stored_names) {
+                 const std::optional<StoredState>& stored) {
   // The problem holds the samples from files, so it must not outlive the start.
   Problem problem(backend, settings.grid,
                   {settings.precision, settings.engine, settings.dealias_degree, {}, communicator, settings.tune});
-  DefineNames(settings, stored_names, problem);
+  DefineNames(settings, stored, problem);
   AddEquations(settings, problem);
   std::vector<Expr> diagnostics;
   for (const Formula& formula : settings.diagnostics) {
@@ -131,7 +145,12 @@ Model BuildModel(const Settings& settings, const OpenclBackend& backend, const C
   }
   std::vector<SeriesValues> series;
   for (const SeriesSettings& each : settings.output) series.push_back(ParseSeries(each, problem));
-  return {Plan(settings, problem), std::move(diagnostics), std::move(series)};
+  // The noise of a run that goes on from another's fields must not repeat what is in them.
+  std::int64_t first_draw = stored ? stored->first_draw : 0;
+  for (const FieldSettings& field : settings.fields) {
+    if (field.file && !stored) first_draw = std::max(first_draw, DrawsBehind(*field.file));
+  }
+  return {Plan(settings, problem, first_draw), std::move(diagnostics), std::move(series), first_draw};
 }
 
 }  // namespace nablacl::run

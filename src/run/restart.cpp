@@ -7,6 +7,7 @@
 #include "run/gather.hpp"
 #include "run/identity.hpp"
 #include "run/schedule.hpp"
+#include "spectral/band.hpp"
 
 namespace nablacl::run {
 namespace {
@@ -56,17 +57,36 @@ Clock Restart::ResumedClock() const {
   return clock;
 }
 
-void Restart::Restore(Simulation& simulation) const {
-  try {
-    simulation.Restore(ResumedClock(),
-                       [&](const std::string& name) { return checkpoint_->Read(name, simulation.OwnModes()); });
-  } catch (const InputError& error) {
-    if (!changes_.alter_equations) throw;
+Model Restart::BuildModel(const OpenclBackend& backend, const Communicator& communicator) const {
+  const StoredState stored{checkpoint_->Names(), checkpoint_->Header().provenance.first_draw};
+  const auto build = [&](const Settings& settings) { return run::BuildModel(settings, backend, communicator, stored); };
+  const auto degree_of = [](const Model& model) { return model.simulation.Summary().dealias_degree; };
+  const auto fits = [&](double degree) {
+    const spectral::Band band = spectral::MakeBand(settings_.grid, spectral::Space::kGrid, degree);
+    return stored.names.empty() ||
+           checkpoint_->Modes(stored.names[0]) == std::array{band[0].modes, band[1].modes, band[2].modes};
+  };
+  Model model = build(settings_);
+  if (fits(degree_of(model))) return model;
+  const std::optional<Settings> before = TryParseSettings(checkpoint_->Header().provenance.settings);
+  if (changes_.alter_equations && (!before || degree_of(build(*before)) != degree_of(model))) {
     throw InputError(
-        fmt::format("{}.\nA parameter that changes the degree of the equations also moves the dealiasing cut. For "
-                    "that, start a new run with this run's folder as each field's 'file'.",
-                    error.what()));
+        "a parameter that changes the degree of the equations also moves the dealiasing cut. For that, start a new run "
+        "with this run's folder as each field's 'file'.");
   }
+  Settings on_stored_modes = settings_;
+  for (int degree = 1; degree < degree_of(model); ++degree) {
+    if (fits(degree)) on_stored_modes.dealias_degree = degree;
+  }
+  backend.Log(
+      "restart: the checkpoint holds more modes than a new run of these equations keeps. The run continues on "
+      "them, so its products can alias; a new run with this folder as each field's 'file' would not");
+  return build(on_stored_modes);
+}
+
+void Restart::Restore(Simulation& simulation) const {
+  simulation.Restore(ResumedClock(),
+                     [&](const std::string& name) { return checkpoint_->Read(name, simulation.OwnModes()); });
 }
 
 void Restart::RewindFolder(const LogSink& log) const {

@@ -6,6 +6,7 @@
 #include "nablacl/run/run.hpp"
 #include "nablacl/solve/simulation.hpp"
 #include "run/changes.hpp"
+#include "run/model.hpp"
 #include "run/rewind.hpp"
 
 namespace nablacl::run {
@@ -18,10 +19,11 @@ class Restart {
 
   /// The checkpoint's, with this restart's changes added to its record.
   io::CheckpointHeader Header() const;
-  std::vector<std::string> StoredNames() const { return checkpoint_->Names(); }
   /// To parameters or diagnostics.
   bool HasChanges() const { return !changes_.lines.empty(); }
 
+  /// For a checkpoint that holds a state. The model keeps the modes that it holds.
+  Model BuildModel(const OpenclBackend& backend, const Communicator& communicator) const;
   void Restore(Simulation& simulation) const;
   /// Takes the folder back to the checkpoint, and tells `log` all that the restart does.
   void RewindFolder(const LogSink& log) const;

@@ -99,10 +99,10 @@ class Loop {
     if (!limit_) limit_ = NextStop(intervals_, before, settings_.End());
     try {
       model_.simulation.Step(*limit_);
-    } catch (const StepError&) {
+    } catch (const StepError& error) {
       // A step that adapts fails as soon as the state does, but cannot tell which field it was.
       CheckFinite();
-      throw;
+      throw StepError(AfterBlowUp(error.what()));
     }
     if (SameTime(clock_.time, *limit_)) {
       limit_.reset();
@@ -143,20 +143,21 @@ class Loop {
     }
   }
 
+  /// Saves the plot, and completes the message.
+  std::string AfterBlowUp(const std::string& event) {
+    recorder_.SavePlot();
+    return fmt::format("{}. {}{}", event, model_.simulation.ExplainBlowUp(),
+                       settings_.checkpoint.enabled
+                           ? fmt::format(" The last good checkpoint, at t = {:g}, is kept.", saved_time_)
+                           : "");
+  }
+
   void CheckFinite() {
     if (finite_.steps == clock_.steps) return;
     if (const std::optional<std::string> field = model_.simulation.NonFiniteField()) {
-      recorder_.SavePlot();
-      const TimeSettings& time = *settings_.time;
-      throw Error(fmt::format(
-          "the field '{}' is no longer finite at t = {:g}, step {}; it was finite at t = {:g}. Try a smaller time.{}, "
-          "more points or more dissipation, and check the equations' signs.{}",
-          *field, clock_.time, clock_.steps, finite_.time,
-          time.cfl    ? "cfl"
-          : time.step ? "step"
-                      : "tolerance",
-          settings_.checkpoint.enabled ? fmt::format(" The last good checkpoint, at t = {:g}, is kept.", saved_time_)
-                                       : ""));
+      throw Error(
+          AfterBlowUp(fmt::format("the field '{}' is no longer finite at t = {:g}, step {}; it was finite at t = {:g}",
+                                  *field, clock_.time, clock_.steps, finite_.time)));
     }
     finite_ = clock_;
     checked_at_ = Seconds();
@@ -225,18 +226,14 @@ RunResult RunOnThisRank(const Settings& settings, const RunOptions& options) {
                                                       .profile = options.profile,
                                                       .rank_on_node = ranks.Info().rank_on_node});
   RunResult result{.folder = folder.GetPath(), .device_seconds = device_watch.Seconds()};
-  Model model = BuildModel(settings, backend, ranks, resumes ? std::optional(restart->StoredNames()) : std::nullopt);
+  Model model = resumes ? restart->BuildModel(backend, ranks) : BuildModel(settings, backend, ranks);
   Simulation& simulation = model.simulation;
   At(settings.PlaceOf("grid"), 0, [&] { simulation.CheckFits(); });
   for (const std::string& line : DescribeSetup(settings, backend.Info(), simulation.Summary(), ranks))
     backend.Log(line);
   backend.Log("output: " + folder.GetPath().string());
 
-  if (resumes) {
-    restart->Restore(simulation);
-  } else {
-    At(settings.PlaceOf("fields"), 0, [&] { simulation.Start(); });
-  }
+  WithPlace(settings, [&] { resumes ? restart->Restore(simulation) : simulation.Start(); });
   const bool has_changes = restart && restart->HasChanges();
   if (restart) restart->RewindFolder([&](std::string_view line) { backend.Log(fmt::format("restart: {}", line)); });
   restart.reset();

@@ -4,85 +4,26 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
-#include <span>
+#include <utility>
 
-#include "expr/algebra.hpp"
-#include "expr/nonlocal.hpp"
-#include "expr/operands.hpp"
+#include "solve/solenoidal.hpp"
 
 namespace nablacl::solve {
 
 using namespace expr;
-using spectral::Modes;
 using spectral::TaskPlan;
 
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-Expr DefaultVelocity(const System& system) {
-  for (const Problem::FieldInfo& field : system.infos) {
-    if (field.value.IsVector() || system.graph->grid.Dimensions() == 1) return field.value;
-  }
-  throw InputError("a cfl number needs a velocity, and no field is a vector; name one, such as curl(psi)");
-}
-
-std::optional<Term> SpeedOf(const System& system, const Stepping& stepping) {
-  if (!stepping.cfl) return std::nullopt;
-  const Grid& grid = system.graph->grid;
-  const Expr velocity = MoveTo(system.graph, stepping.velocity ? *stepping.velocity : DefaultVelocity(system));
-  const Terms components = TermsOf(velocity);
-  CheckNoWavenumbers(velocity);
-  CheckNoSamples(components);
-  if (velocity.IsVector() && velocity.Size() < grid.Dimensions()) {
-    throw InputError(fmt::format("the velocity needs a component for each of the {} axes", grid.Dimensions()));
-  }
-  Term sum = system.graph->Constant(0);
-  for (int axis = 0; axis < grid.Dimensions(); ++axis) {
-    sum = sum + 1 / grid.Spacing(axis) * Apply("fabs", {components[velocity.IsVector() ? axis : 0]});
-  }
-  return Reduce(ReduceKind::kMax, sum);
-}
-
-Scheme CheckedScheme(const System& system, const Stepping& stepping) {
-  CheckStepping(stepping, system.setup.precision == Precision::kDouble);
-  if (system.evolving == 0) throw InputError("time stepping needs an equation");
-  Scheme scheme = MakeScheme(system, stepping.stepper, stepping.tolerance.has_value());
-  if (!stepping.tolerance) return scheme;
-  if (scheme.is_multistep)
-    throw InputError("a tolerance needs a one-step scheme, and " + stepping.stepper + " is multistep");
-  if (HasWhiteNoise(system.Rates())) {
-    throw InputError("a tolerance cannot judge a step with white noise; give a step or a cfl number");
-  }
-  return scheme;
-}
-
-/// The speed rides along with the right-hand side, which mostly has the velocity at the points anyway.
-spectral::Task WithSpeed(const System& system, spectral::Task task, std::optional<Term> speed) {
-  if (speed) task.scalars = {system.MakeLowering(spectral::Slot::kInput).ToPoints(*speed)};
-  return task;
-}
-
-spectral::Setup WithTuning(spectral::Setup setup, const FusedTuning& tuning) {
-  setup.tuning = tuning;
-  return setup;
-}
-
-std::vector<Term> SquaredEigenvalues(const Scheme& scheme) {
-  std::vector<Term> squares;
-  for (const SplitRate& rate : scheme.rates) squares.push_back(Norm(rate.linear));
-  return squares;
+/// The user's parameters in the speed, if there is one.
+std::vector<Term> ParametersOf(std::optional<Term> speed) {
+  std::vector<Term> parameters = speed ? PostOrder({*speed}) : std::vector<Term>();
+  std::erase_if(parameters, [](Term term) { return !term.Is(Op::kParameter) || term.Uses(kUsesClock); });
+  return parameters;
 }
 
 }  // namespace
-
-StepPlan::StepPlan(const System& system, Stepping settings, const FusedTuning& tuning)
-    : stepping(std::move(settings)),
-      scheme(CheckedScheme(system, stepping)),
-      speed(SpeedOf(system, stepping)),
-      stage(WithTuning(system.setup, tuning), WithSpeed(system, scheme.task, speed)) {}
 
 Integrator::Integrator(const OpenclBackend& backend, const System& system, const StepPlan& plan,
                        spectral::Workspace& workspace, const spectral::Register& state)
@@ -92,7 +33,8 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
       workspace_(workspace),
       registers_{state},
       stage_(backend, plan.stage, workspace),
-      eigenvalues_(SquaredEigenvalues(plan.scheme)) {
+      bounds_(backend, system, plan, workspace, state),
+      speed_parameters_(ParametersOf(plan.speed)) {
   for (int index = 1; index < plan.scheme.registers; ++index) {
     // A register that is never stored is still bound as the input of launches that do not read it.
     registers_.push_back(
@@ -110,11 +52,8 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
   const bool is_plain =
       system.setup.state.dimensions == 1 && system.graph->walls == 0 && evolving.size() == system.evolving;
   if (!is_plain) symmetrize_.emplace(backend, system.setup, evolving);
-  if (!plan.scheme.estimate) return;
-  const auto modes = [&](int field) { return Modes(*system.graph, {0, field}); };
-  spectral::Task norms{.scalars = system.SquaredNorms(modes, true)};
-  for (const Term square : plan.scheme.estimate->squares) norms.scalars.push_back(square);
-  error_.emplace(backend, TaskPlan(system.setup, norms), workspace);
+  if (!system.solenoidal.empty()) project_.emplace(backend, TaskPlan(system.setup, ProjectionTask(system)), workspace);
+  if (plan.scheme.estimate) error_.emplace(backend, system, plan.scheme, workspace);
 }
 
 void Integrator::CopyState(const spectral::Register& from, const spectral::Register& to) const {
@@ -132,14 +71,16 @@ void Integrator::RunStages(const Clock& clock, double start, double step) {
   }
   for (int stage = 0; stage < std::ssize(scheme.stage_times); ++stage) {
     system_.Set(system_.graph->Time(), start + scheme.stage_times[stage] * step);
-    stage_.Queue({.registers = registers_, .variant = stage, .draw = static_cast<std::uint32_t>(clock.steps)});
+    const auto draw = static_cast<std::uint32_t>(plan_.stepping.first_draw + clock.steps);
+    stage_.Queue({.registers = registers_, .variant = stage, .draw = draw});
   }
-  if (plan_.stepping.cfl || plan_.stepping.tolerance) Flush();
+  if (plan_.Adapts()) Flush();
 }
 
-/// Takes the step, and returns its error in units of the tolerance. Step doubling keeps the result of the two halves.
-double Integrator::RunWithEstimate(const Clock& clock, double step) {
+/// Takes the step, and returns its error. Step doubling keeps the result of the two halves.
+StepErrors Integrator::RunWithEstimate(const Clock& clock, double step) {
   const Estimate& estimate = *plan_.scheme.estimate;
+  error_->SetScales();
   if (estimate.whole) CopyState(registers_[0], registers_[estimate.before]);
   RunStages(clock, clock.time, step);
   if (estimate.whole) {
@@ -148,61 +89,41 @@ double Integrator::RunWithEstimate(const Clock& clock, double step) {
     RunStages(clock, clock.time, step / 2);
     RunStages(clock, clock.time + step / 2, step / 2);
   }
-  error_->Run({.registers = registers_});
-  const std::span<const double> squares = error_->ReadScalars();
-  const std::size_t fields = estimate.squares.size();
-  return ErrorInTolerances(squares.first(fields), squares.last(fields), *plan_.stepping.tolerance,
-                           system_.setup.precision == Precision::kDouble);
+  if (const std::optional<StepErrors> errors = (*error_)(registers_, step, *plan_.stepping.tolerance)) return *errors;
+  CopyState(registers_[estimate.before], registers_[0]);
+  return RunWithEstimate(clock, step);
 }
 
 /// Takes the step, shortening `landing` until it meets the tolerance, and returns the size for the next.
 double Integrator::RunWithinTolerance(Clock& clock, Landing& landing, double limit) {
   const Estimate& estimate = *plan_.scheme.estimate;
   for (int rejected = 0;; ++rejected) {
-    const double error = RunWithEstimate(clock, landing.step);
+    const StepErrors errors = RunWithEstimate(clock, landing.step);
+    const bool gives_up_on_new_fields = rejected >= 16 || landing.step < 1e-9 * clock.time;
+    const double error = gives_up_on_new_fields ? errors.of_grown_fields : errors.worst;
     const double fitting = StepForError(landing.step, error, estimate.power);
-    // A field that starts from zero can have the same relative error at any step, so the start gives up in the end.
-    if (error <= 1 || (clock.steps == 0 && rejected >= 16 && std::isfinite(error))) {
+    if (error <= 1) {
       return landing.step < clock.next_step && error < 0.1 ? std::max(fitting, clock.next_step) : fitting;
     }
     CopyState(registers_[estimate.before], registers_[0]);
     clock.next_step = fitting;
     landing = Land(clock, fitting, limit, true);
     if (fitting < 1e-14 * clock.time || rejected > 100) {
-      throw StepError(fmt::format("at t = {} no step meets the tolerance; the solution may be blowing up", clock.time));
+      throw StepError(fmt::format("at t = {} no step meets the tolerance", clock.time));
     }
   }
 }
 
 double Integrator::MeasureSpeed(double time) {
-  if (!speed_)
-    speed_.emplace(backend_, TaskPlan(system_.setup, {.scalars = {system_.MakeLowering().ToPoints(*plan_.speed)}}),
-                   workspace_);
+  if (!speed_) speed_.emplace(backend_, TaskPlan(system_.setup, {.scalars = {*plan_.speed}}), workspace_);
   system_.Set(system_.graph->Time(), time);
   speed_->Run({.registers = registers_});
   return speed_->ReadScalars().front();
 }
 
-/// The user's bound and, for an adaptive explicit scheme, the stability limit of the linear part.
-double Integrator::LargestStep() {
-  double step = plan_.stepping.step.value_or(kInfinity);
-  if (plan_.scheme.stability_radius == 0 || (!plan_.stepping.cfl && !plan_.stepping.tolerance)) return step;
-  // Advection takes its own share of the stability region.
-  const double radius = plan_.scheme.stability_radius * (plan_.stepping.cfl ? 0.75 : 1);
-  for (int corner = 0; corner < 27; ++corner) {
-    const std::array sides = {corner % 3 - 1, corner / 3 % 3 - 1, corner / 9 - 1};
-    for (const double square : eigenvalues_([&](Term k) {
-           return sides.at(k->tag) * system_.setup.state[k->tag].limit * system_.graph->grid.Fundamental(k->tag);
-         })) {
-      step = std::min(step, radius / std::sqrt(square));
-    }
-  }
-  return step;
-}
-
 /// With a CFL number, tries steps until one leaves the speed much as it was: a flow at rest gives no bound.
 double Integrator::FirstStep(Clock& clock, double limit) {
-  double step = LargestStep();
+  double step = bounds_.Longest(clock.time);
   if (plan_.speed) {
     clock.speed = MeasureSpeed(clock.time);
     step = std::min(step, *plan_.stepping.cfl / clock.speed);
@@ -212,6 +133,9 @@ double Integrator::FirstStep(Clock& clock, double limit) {
   if (std::isinf(step)) step = limit - clock.time;
   if (std::isinf(step)) throw InputError("nothing bounds the first step; give a step, or a finite time to reach");
   if (!plan_.speed) return step;
+  // The trial must not leap over a pulse, and its stages must find no history.
+  step = bounds_.Shortened(clock.time, step);
+  clock.last_step = 0;
   const spectral::Register before(backend_, system_.setup, "state before a trial step", system_.fields.evolving);
   CopyState(registers_[0], before);
   for (int trial = 0; trial < 8; ++trial, step /= 4) {
@@ -224,12 +148,25 @@ double Integrator::FirstStep(Clock& clock, double limit) {
   return step;
 }
 
+/// The step that the last one has proposed, within what has changed since and what lies ahead.
+Landing Integrator::AdaptiveLanding(Clock& clock, double limit) {
+  const std::vector<double>& parameters = speed_parameters_();
+  const bool speed_has_changed = last_speed_parameters_.value_or(parameters) != parameters;
+  last_speed_parameters_ = parameters;
+  // A flow that has been at rest may start in any step, and is then as unknown as at the beginning.
+  const bool may_start = plan_.speed && plan_.speed->Uses(kUsesState | kUsesClock) && clock.speed == 0;
+  if (clock.next_step == 0 || speed_has_changed || may_start) clock.next_step = FirstStep(clock, limit);
+  clock.next_step = std::min(clock.next_step, bounds_.Longest(clock.time));
+  const Landing landing = Land(clock, clock.next_step, limit, true);
+  const double shortened = bounds_.Shortened(clock.time, landing.step);
+  return shortened < landing.step ? Landing{shortened, false} : landing;
+}
+
 void Integrator::Step(Clock& clock, double limit) {
   const Stepping& stepping = plan_.stepping;
-  const bool is_adaptive = stepping.cfl || stepping.tolerance;
-  clock.next_step = !is_adaptive ? *stepping.step : clock.next_step > 0 ? clock.next_step : FirstStep(clock, limit);
-  Landing landing = Land(clock, clock.next_step, limit, is_adaptive);
-  double next = LargestStep();
+  if (!plan_.Adapts()) clock.next_step = *stepping.step;
+  Landing landing = plan_.Adapts() ? AdaptiveLanding(clock, limit) : Land(clock, clock.next_step, limit, false);
+  double next = plan_.Adapts() ? bounds_.Longest(clock.time + landing.step) : *stepping.step;
   if (stepping.tolerance) {
     next = std::min(next, RunWithinTolerance(clock, landing, limit));
   } else {
@@ -238,13 +175,14 @@ void Integrator::Step(Clock& clock, double limit) {
   Tick(clock, landing, limit);
   Settle(clock, landing.arrives);
   if (stepping.cfl) {
+    system_.Set(system_.graph->Time(), clock.time);
     const double speed = stage_.ReadScalars().front();
-    if (!std::isfinite(speed))
-      throw StepError(fmt::format("at t = {} the velocity is no longer finite; try a smaller cfl number", clock.time));
+    if (!std::isfinite(speed)) throw StepError(fmt::format("at t = {} the velocity is no longer finite", clock.time));
+    if (*stepping.cfl / speed < 1e-9 * clock.time)
+      throw StepError(
+          fmt::format("at t = {} the velocity has grown so much that the step shrinks to nothing", clock.time));
     next = std::min(next, StepForCfl(clock, *stepping.cfl, speed));
     clock.speed = speed;
-    if (next < 1e-9 * clock.time)
-      throw StepError(fmt::format("at t = {} the step has shrunk to nothing; the solution is blowing up", clock.time));
   }
   clock.next_step = next;
 }
@@ -252,12 +190,16 @@ void Integrator::Step(Clock& clock, double limit) {
 void Integrator::Settle(const Clock& clock, bool has_arrived) {
   constexpr int kStepsPerSymmetrizing = 4;
   const bool symmetrizes = symmetrize_ && clock.steps % kStepsPerSymmetrizing == 0;
+  // Rounding adds a gradient part to a solenoidal field, and a term that drives the field would amplify it.
+  constexpr int kStepsPerProjection = 16;
+  const bool projects = project_ && clock.steps % kStepsPerProjection == 0;
   // The host runs ahead of the device, but not so far that the queue grows or the clock misleads.
   const auto points = static_cast<std::int64_t>(system_.setup.state.TotalLength());
   const std::int64_t points_ahead = backend_.Info().IsGpu() ? 1 << 23 : 1 << 21;
   const bool waits = clock.steps % std::clamp<std::int64_t>(points_ahead / points, 1, 128) == 0;
-  if (symmetrizes || waits || has_arrived) Flush();
+  if (symmetrizes || projects || waits || has_arrived) Flush();
   if (symmetrizes) (*symmetrize_)(registers_[0]);
+  if (projects) project_->Run({.registers = registers_});
   if (!waits) return;
   const cl::Event marker = backend_.Marker();
   if (earlier_work_() != nullptr) CheckOpencl(earlier_work_.wait(), "a time step");

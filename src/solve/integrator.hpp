@@ -3,26 +3,12 @@
 #include <optional>
 #include <vector>
 
-#include "nablacl/solve/stepping.hpp"
-#include "solve/scheme.hpp"
+#include "solve/error_measure.hpp"
+#include "solve/step_bounds.hpp"
 #include "solve/step_control.hpp"
-#include "spectral/compiled_task.hpp"
 #include "spectral/state_modes.hpp"
 
 namespace nablacl::solve {
-
-/// A stepper and its step control, planned for one system. Making one needs no device.
-struct StepPlan {
-  StepPlan(const System& system, Stepping settings, const FusedTuning& tuning);
-
-  /// Whether one of the scheme's registers needs memory.
-  bool Stores(int index) const { return index != scheme.task.scratch || stage.UsesRegister(index); }
-
-  Stepping stepping;
-  Scheme scheme;
-  std::optional<Term> speed;  ///< before lowering
-  spectral::TaskPlan stage;
-};
 
 /// Advances a state on the device.
 class Integrator {
@@ -38,13 +24,14 @@ class Integrator {
   /// Launches what has been held back.
   void Flush() { stage_.Flush(); }
   const spectral::Register& History() const { return registers_.at(1); }
+  StepBounds& Bounds() { return bounds_; }
 
  private:
-  double RunWithEstimate(const Clock& clock, double step);
+  Landing AdaptiveLanding(Clock& clock, double limit);
+  StepErrors RunWithEstimate(const Clock& clock, double step);
   double RunWithinTolerance(Clock& clock, Landing& landing, double limit);
   double FirstStep(Clock& clock, double limit);
   double MeasureSpeed(double time);
-  double LargestStep();
   void CopyState(const spectral::Register& from, const spectral::Register& to) const;
   void Settle(const Clock& clock, bool has_arrived);
 
@@ -55,8 +42,11 @@ class Integrator {
   std::vector<spectral::Register> registers_;
   spectral::CompiledTask stage_;
   std::optional<spectral::Symmetrizer> symmetrize_;
-  std::optional<spectral::CompiledTask> speed_, error_, tables_;
-  expr::Evaluator eigenvalues_;
+  std::optional<spectral::CompiledTask> speed_, tables_, project_;
+  std::optional<ErrorMeasure> error_;
+  StepBounds bounds_;
+  expr::Evaluator speed_parameters_;
+  std::optional<std::vector<double>> last_speed_parameters_;
   cl::Event earlier_work_;
 };
 

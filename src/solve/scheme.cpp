@@ -8,12 +8,11 @@
 #include "nablacl/core/text.hpp"
 #include "nablacl/solve/stepping.hpp"
 #include "solve/error_estimate.hpp"
+#include "solve/linearization.hpp"
 
 namespace nablacl::solve {
 
 using namespace expr;
-using spectral::Modes;
-using spectral::Slot;
 
 namespace {
 
@@ -133,11 +132,26 @@ void Etdrk4(StageWriter& r) {
   r.Set(0, r[1] + t.b[2] * dt * r.Nonlinear(kPassing, 1));
 }
 
+// Noise is new in each step, so its last value says nothing of the next, and is not extrapolated.
 void Etdab2(StageWriter& r) {
   const auto phi = r.PhiOf(1);
-  const Term n = r.Nonlinear(0, 0);
-  r.Set(0, phi[0] * r[0] + r.dt * (phi[1] * n + r.StepRatio() * phi[2] * (n - r[1])));
+  const Term n = r.Nonlinear(0, 0, false);
+  r.Set(0, phi[0] * r[0] + r.dt * (phi[1] * (n + r.AddedNoise()) + r.StepRatio() * phi[2] * (n - r[1])));
   r.Set(1, n);
+}
+
+/// What an exponential scheme makes of a constant forcing, as a multiple of dt times the forcing.
+Term ExactResponse(const StageWriter& r) { return r.PhiOf(1)[1]; }
+/// Lawson's scheme has Simpson's rule in place of that integral.
+Term LawsonResponse(const StageWriter& r) {
+  const Term half = r.Exponential(0.5);
+  return 1.0 / 6 * (half * half + 4.0 * half + 1.0);
+}
+/// The Taylor series of the exact response, to the order of an explicit scheme.
+template <int kLastDenominator>
+Term ExplicitResponse(const StageWriter& r) {
+  const Term last = kLastDenominator == 0 ? r.z.Constant(1.0 / 24) : 1.0 / kLastDenominator * r.z + 1.0 / 24;
+  return r.z * (r.z * (r.z * last + 1.0 / 6) + 0.5) + 1.0;
 }
 
 /// What any exponential scheme comes to without a remainder.
@@ -147,31 +161,46 @@ struct Stepper {
   std::string_view name;
   void (*write)(StageWriter&);
   int order;
-  double stability_radius = 0;  // of a half disc in the left half plane
+  double stability_radius;  // of a half disc in the left half plane; for order 2, growth near its edge is slow
+  bool is_explicit = false;
+  Term (*response)(const StageWriter&) = nullptr;
   // For an estimate of the error, one of these takes the place of `write`.
   Tableau (*tableau)(const StageWriter&) = nullptr;
   void (*write_with_error)(StageWriter&) = nullptr;
 };
 
-constexpr Stepper kSteppers[] = {{"rk4", Rk4, 4, 2.6, Rk4Tableau},
-                                 {"lsrk4", Lsrk4<false>, 4, 3.1, nullptr, Lsrk4<true>},
-                                 {"ifrk4", Ifrk4, 4, 0, Ifrk4Tableau},
-                                 {"etdrk2", Etdrk2<false>, 2, 0, nullptr, Etdrk2<true>},
-                                 {"etdrk4", Etdrk4, 4, 0, Etdrk4Tableau},
-                                 {"etdab2", Etdab2, 2},
-                                 {"strang", nullptr, 2}};
+constexpr Stepper kSteppers[] = {{"rk4", Rk4, 4, 2.6, true, ExplicitResponse<0>, Rk4Tableau},
+                                 {"lsrk4", Lsrk4<false>, 4, 3.1, true, ExplicitResponse<200>, nullptr, Lsrk4<true>},
+                                 {"ifrk4", Ifrk4, 4, 2.6, false, LawsonResponse, Ifrk4Tableau},
+                                 {"etdrk2", Etdrk2<false>, 2, 2, false, ExactResponse, nullptr, Etdrk2<true>},
+                                 {"etdrk4", Etdrk4, 4, 2.6, false, ExactResponse, Etdrk4Tableau},
+                                 {"etdab2", Etdab2, 2, 1, false, ExactResponse},
+                                 {"strang", nullptr, 2, 2}};
 
-void WriteFields(const System& system, Scheme& scheme, void (*write)(StageWriter&)) {
+void WriteFields(const System& system, Scheme& scheme, void (*write)(StageWriter&),
+                 Term (*response)(const StageWriter&) = nullptr) {
   for (int field = 0; field < system.fields.evolving; ++field) {
     StageWriter writer(system, scheme, field);
     write(writer);
+    if (response != nullptr && !writer.AddedNoise().Is(0.0)) writer.GiveNoiseItsVariance(response(writer));
   }
 }
 
-void WriteStrang(const System& system, Scheme& scheme, spectral::Lowering& lowering) {
+/// Whether white noise enters a rate through a product with the state, or with its mean.
+bool HasMultipliedNoise(const System& system) {
+  return std::ranges::any_of(system.rates, [](const SplitRate& rate) {
+    return std::ranges::any_of(rate.remainder, [](const auto& entry) {
+      return HoldsWhiteNoise(entry.first) && !IsAddedNoise(entry.first, entry.second);
+    });
+  });
+}
+
+void WriteStrang(const System& system, Scheme& scheme) {
   scheme.stage_times = {0.5};
+  scheme.splits = true;
   auto& assignments = scheme.task.variants.emplace_back();
-  for (const Form& form : system.StoredModes(lowering, StrangStep(system, scheme.step))) {
+  for (const Form& form :
+       system.StoredModes(system.MakeStageLowering(), StrangStep(system, scheme.step), Part::kEquation)) {
     assignments.push_back({{0, static_cast<int>(assignments.size())}, spectral::ToTerm(*system.graph, form)});
   }
 }
@@ -183,17 +212,18 @@ Scheme MakeScheme(const System& system, const std::string& name, bool with_estim
   if (stepper == std::end(kSteppers)) {
     throw InputError(fmt::format("unknown stepper '{}'; {}", name, SuggestName(name, StepperNames())));
   }
-  Graph& graph = *system.graph;
-  Scheme scheme{.order = stepper->order,
-                .stability_radius = stepper->stability_radius,
-                .step = graph.ClockParameter("dt"),
-                .step_ratio = graph.ClockParameter("dt/dt_last")};
-  spectral::Lowering lowering = system.MakeLowering(Slot::kInput, scheme.step);
-  for (const Form& rate : system.StoredModes(lowering, system.Rates())) {
-    scheme.rates.push_back(SplitLinear(rate, Modes(graph, {Slot::kInput, static_cast<int>(scheme.rates.size())})));
+  if (stepper->write == Etdab2 && !with_estimate && HasMultipliedNoise(system)) {
+    Scheme scheme = MakeScheme(system, "etdrk2", false);
+    scheme.remarks = {"etdrk2 runs in place of etdab2, which cannot give noise that multiplies a field its meaning"};
+    return scheme;
   }
-  const bool is_exact = stepper->stability_radius == 0 &&
-                        std::ranges::all_of(scheme.rates, [](const SplitRate& rate) { return rate.remainder.empty(); });
+  Scheme scheme{.order = stepper->order,
+                .is_explicit = stepper->is_explicit,
+                .stability_radius = stepper->stability_radius,
+                .step = system.Step(),
+                .step_ratio = system.graph->ClockParameter("dt/dt_last")};
+  const bool is_exact = !stepper->is_explicit &&
+                        std::ranges::all_of(system.rates, [](const SplitRate& rate) { return rate.remainder.empty(); });
   // The stages of one step sample too few times to judge an arbitrary function of t.
   const bool stages_estimate =
       with_estimate && std::ranges::none_of(system.Rates(), [](Term rate) { return rate.Uses(kUsesClock); });
@@ -206,7 +236,8 @@ Scheme MakeScheme(const System& system, const std::string& name, bool with_estim
     WriteFields(system, scheme, stepper->write_with_error);
     scheme.estimate = EmbeddedEstimate(system, scheme);
   } else {
-    stepper->write != nullptr ? WriteFields(system, scheme, stepper->write) : WriteStrang(system, scheme, lowering);
+    stepper->write != nullptr ? WriteFields(system, scheme, stepper->write, stepper->response)
+                              : WriteStrang(system, scheme);
     scheme.is_multistep = stepper->write == Etdab2;
     if (with_estimate) scheme.estimate = DoublingEstimate(system, scheme);
   }

@@ -10,9 +10,14 @@ namespace nablacl::solve {
 
 /// What the registers tell of the error, once a step has been taken.
 struct Estimate {
-  std::vector<Term> squares;  ///< for each field, the mean square of its error
-  int power = 0;              ///< of dt, with which the estimate grows
-  int before = 0;             ///< the register that holds the state before the step
+  /// The mean square of a field's error, scaled as the NormScale of the field's name says.
+  struct Squares {
+    Term of_mean, of_rest;
+  };
+
+  std::vector<Squares> squares;  ///< for each field
+  int power = 0;                 ///< of dt, with which the estimate grows
+  int before = 0;                ///< the register that holds the state before the step
   /// With step doubling, the register for the result of the whole step. The caller then fills it, and `before`.
   std::optional<int> whole;
 };
@@ -26,10 +31,12 @@ struct Scheme {
   std::vector<double> stage_times;  ///< as fractions of the step
   int registers = 1;
   int order = 0;
-  bool is_multistep = false;     ///< register 1 then holds the last step's nonlinear part
-  double stability_radius = 0;   ///< the largest |L|·dt that is stable; 0 if the linear part is exact
-  Term step, step_ratio;         ///< parameters: dt, and dt over the last step's
-  std::vector<SplitRate> rates;  ///< for each evolving stored field
+  bool is_multistep = false;    ///< register 1 then holds the last step's nonlinear part
+  bool is_explicit = false;     ///< whether it treats the linear part like the rest, and not exactly
+  bool splits = false;          ///< whether the whole state passes through the points, as in Strang splitting
+  double stability_radius = 0;  ///< the largest |λ|·dt that is stable, for an eigenvalue λ of the explicit terms
+  Term step, step_ratio;        ///< parameters: dt, and dt over the last step's
+  std::vector<std::string> remarks;
   std::optional<Estimate> estimate;
 };
 

@@ -5,12 +5,17 @@
 #include <algorithm>
 #include <cmath>
 #include <list>
+#include <set>
 #include <utility>
 
 #include "expr/operands.hpp"
 #include "expr/parity.hpp"
 #include "nablacl/core/text.hpp"
-#include "solve/initial_state.hpp"
+#include "solve/blow_up.hpp"
+#include "solve/cut_survey.hpp"
+#include "solve/integrator.hpp"
+#include "solve/scaled_reductions.hpp"
+#include "solve/solenoidal.hpp"
 #include "solve/summary.hpp"
 #include "solve/tuner.hpp"
 #include "spectral/point_array.hpp"
@@ -24,13 +29,13 @@ using spectral::Task;
 
 class Simulation::Implementation {
  public:
-  enum class Purpose { kMeasure, kEvaluate, kModes, kNorms };
+  enum class Purpose { kMeasure, kEvaluate, kModes };
 
   Implementation(const Problem& problem, const std::optional<Stepping>& stepping)
       : backend(problem.Backend()),
         system(problem),
         samples(problem.AllSamples()),
-        initial(system.setup, solve::InitialTask(system)),
+        initial(solve::SurveyOfInitialValues(system)),
         awaits_tuning(problem.Options().tune && stepping) {
     Plan(stepping, system.setup.tuning);
     if (stepping && !stepping->cfl && !stepping->tolerance) clock.next_step = *stepping->step;
@@ -39,7 +44,7 @@ class Simulation::Implementation {
   void Plan(const std::optional<Stepping>& stepping, const FusedTuning& tuning) {
     if (stepping) steps.emplace(system, *stepping, tuning);
     const solve::StepPlan* plan = steps ? &*steps : nullptr;
-    memory = solve::MemoryNeedOf(system, initial, plan, samples.size());
+    memory = solve::MemoryNeedOf(system, initial.Plan(), plan, samples.size());
     summary = solve::Summarize(system, plan, memory);
   }
 
@@ -74,8 +79,11 @@ class Simulation::Implementation {
     for (const std::string& remark : summary.remarks) backend.Log(remark);
     if (std::exchange(awaits_tuning, false))
       Plan(Stepping(steps->stepping), solve::TuneStages(backend, system, *steps));
+    SetTime();
+    if (steps) solve::CheckForcings(backend, system);
     const int fields = std::max(static_cast<int>(system.fields.stored.size()), 1);
     state = {spectral::Register(backend, system.setup, "state", fields)};
+    watch.emplace(backend, system, workspace);
     fill();
     if (steps) integrator.emplace(backend, system, *steps, workspace, state[0]);
     samples = {};
@@ -87,20 +95,61 @@ class Simulation::Implementation {
     if (integrator) integrator->Flush();
     if (started) return;
     Begin([&] {
-      SetTime();
-      const std::vector<double> whole = solve::SetInitialState(backend, initial, samples, state[0]), kept = Norms();
-      for (std::size_t field = 0; field < kept.size(); ++field) {
-        const std::string& name = system.infos[field].name;
-        if (!std::isfinite(kept[field]))
-          throw InputError(fmt::format("the initial value of '{}' is not finite, or its square overflows", name));
-        constexpr double kNoticeable = 1e-5;
-        const double lost = whole.empty() ? 0 : 1 - kept[field] / whole[field];
-        if (!(lost > kNoticeable)) continue;
-        backend.Log(
-            fmt::format("the initial '{}' loses {:.3g}% of its mean square to the dealiasing cut; it needs more points",
-                        name, 100 * lost));
+      solve::CheckInitialFormulas(backend, system);
+      const std::vector<solve::FieldSize> whole = initial.Write(backend, samples, state[0]);
+      const std::vector<solve::Watch::Tail> tails = Look();
+      if (const std::optional<std::size_t> field = watch->NonFiniteField()) {
+        const std::string& name = system.infos[*field].name;
+        throw ProblemError({solve::Part::kInitialValue, name},
+                           fmt::format("the initial value of '{}' is not finite", name));
       }
+      initial.Judge(backend, whole, watch->ComponentSizes());
+      RemoveGradientParts("initial");
+      Report(tails);
     });
+  }
+
+  /// After a look at the state. A pressure would remove those parts at once.
+  void RemoveGradientParts(std::string_view which) {
+    std::set<std::size_t> owners;
+    for (std::size_t vector = 0; vector < system.solenoidal.size(); ++vector) {
+      const std::size_t owner = system.solenoidal[vector].owner;
+      const double share = watch->GradientPart(vector) / watch->FieldSizes()[owner].Whole();
+      if (!(share > 1000 * system.Epsilon()) || !owners.insert(owner).second) continue;
+      backend.Log(
+          fmt::format("the equation of '{0}' keeps it free of divergence, so the {1} '{0}' is projected; that "
+                      "removes {2:.3g}% of its mean square",
+                      system.infos[owner].name, which, 100 * share * share));
+    }
+    if (owners.empty()) return;
+    CompiledTask(backend, spectral::TaskPlan(system.setup, solve::ProjectionTask(system)), workspace)
+        .Run({.registers = state});
+  }
+
+  std::vector<solve::Watch::Tail> Look() {
+    SetTime();
+    looked_at = clock.steps;
+    return watch->Look(state[0], clock);
+  }
+
+  void Report(const std::vector<solve::Watch::Tail>& tails) {
+    for (const solve::Watch::Tail& tail : tails)
+      backend.Log(solve::DescribeTail(system, tail, [&](const Terms& terms) { return Measure(terms); }));
+  }
+
+  /// A look costs a small part of a step, and the wait for its result.
+  void LookAfter(std::int64_t steps_between) {
+    if (clock.steps - looked_at >= steps_between) Report(Look());
+  }
+
+  std::vector<double> Measure(const Terms& terms) {
+    CompiledTask& task = Prepare(Purpose::kMeasure, terms, [&](spectral::Lowering& lowering) {
+      Task measure;
+      for (const Term term : terms) measure.scalars.push_back(lowering.ToPoints(term));
+      return measure;
+    });
+    task.Run({.registers = state});
+    return task.ReadScalars();
   }
 
   void SetTime() { system.Set(system.graph->Time(), clock.time); }
@@ -129,19 +178,6 @@ class Simulation::Implementation {
     return tasks_.front().task;
   }
 
-  /// Each field's mean square.
-  std::vector<double> Norms() {
-    CompiledTask& task = Prepare(Purpose::kNorms, {}, [&](spectral::Lowering&) {
-      return Task{.scalars = system.SquaredNorms(
-                      [&](int field) {
-                        return spectral::Modes(*system.graph, {0, field});
-                      },
-                      false)};
-    });
-    task.Run({.registers = state});
-    return task.ReadScalars();
-  }
-
   Terms ScalarsOf(const std::vector<Expr>& values) const {
     Terms terms;
     for (const Expr& value : values) {
@@ -168,7 +204,7 @@ class Simulation::Implementation {
   OpenclBackend backend;
   solve::System system;
   std::vector<std::vector<double>> samples;
-  spectral::TaskPlan initial;
+  solve::CutSurvey initial;
   bool awaits_tuning;
   std::optional<solve::StepPlan> steps;
   solve::MemoryNeed memory;
@@ -178,6 +214,8 @@ class Simulation::Implementation {
   Clock clock;
   std::vector<spectral::Register> state;  // register 0 alone
   spectral::Workspace workspace;
+  std::optional<solve::Watch> watch;
+  std::int64_t looked_at = 0;  // the step of the watch's last look
   std::optional<solve::Integrator> integrator;
 
  private:
@@ -206,7 +244,7 @@ void Simulation::Start() { implementation_->Start(); }
 std::vector<std::string> Simulation::KernelSources() const {
   const Implementation& self = *implementation_;
   std::vector<std::string> sources;
-  for (const spectral::RoundPlan& round : (self.steps ? self.steps->stage : self.initial).rounds)
+  for (const spectral::RoundPlan& round : (self.steps ? self.steps->stage : self.initial.Plan()).rounds)
     sources.push_back(round.source);
   return sources;
 }
@@ -223,6 +261,7 @@ void Simulation::Step(double limit) {
 void Simulation::AdvanceTo(double time) {
   if (!std::isfinite(time)) throw InputError("the time to advance to is not finite");
   while (Time() != time) Step(time);
+  if (implementation_->started) implementation_->LookAfter(100);
 }
 
 void Simulation::CheckMeasurable(const Expr& quantity) {
@@ -240,23 +279,28 @@ std::vector<double> Simulation::Measure(const std::vector<Expr>& quantities) {
   }
   const Terms terms = self.ScalarsOf(quantities);
   self.Start();
-  CompiledTask& task = self.Prepare(Implementation::Purpose::kMeasure, terms, [&](spectral::Lowering& lowering) {
-    Task measure;
-    for (const Term term : terms) measure.scalars.push_back(lowering.ToPoints(term));
-    return measure;
-  });
-  task.Run({.registers = self.state});
-  return task.ReadScalars();
+  self.LookAfter(16);
+  std::vector<double> values = self.Measure(terms);
+  // Such a value may be a power of a tiny or a huge field that has left the range of the precision.
+  const double smallest = self.system.setup.precision == Precision::kDouble ? 1e-70 : 1e-8;
+  const auto is_suspect = [&](double value) { return !std::isfinite(value) || std::abs(value) < smallest; };
+  if (std::ranges::none_of(values, is_suspect)) return values;
+  self.LookAfter(1);
+  const std::vector<solve::FieldSize> sizes = self.watch->FieldSizes();
+  if (!solve::HasExtremeField(self.system, sizes)) return values;
+  Terms scaled;
+  for (const Term term : terms) scaled.push_back(solve::WithScaledReductions(self.system, sizes, term));
+  return self.Measure(scaled);
 }
 
-void Simulation::Evaluate(const std::vector<Expr>& values, const std::vector<cl::Buffer>& outputs) {
+void Simulation::Evaluate(const std::vector<Expr>& values, const BufferList& outputs) {
   Implementation& self = *implementation_;
   const Terms terms = self.ScalarsOf(values);
   spectral::CheckPieces(self.backend, self.system.setup, outputs, terms.size(), "output");
   self.Start();
   self.Prepare(Implementation::Purpose::kEvaluate, terms,
                [&](spectral::Lowering& lowering) { return OutputTask(lowering, terms, 0); })
-      .Run({.registers = self.state, .arrays = outputs});
+      .Run({.registers = self.state, .arrays = outputs.Buffers()});
 }
 
 std::vector<double> Simulation::Read(const Expr& value) {
@@ -296,9 +340,16 @@ Spectrum Simulation::ReadModes(const Expr& value) {
 std::optional<std::string> Simulation::NonFiniteField() {
   Implementation& self = *implementation_;
   self.Start();
-  const std::vector<double> norms = self.Norms();
-  const auto found = std::ranges::find_if(norms, [](double norm) { return !std::isfinite(norm); });
-  return found == norms.end() ? std::nullopt : std::optional(self.system.infos[found - norms.begin()].name);
+  self.LookAfter(1);
+  const std::optional<std::size_t> field = self.watch->NonFiniteField();
+  return field ? std::optional(self.system.infos[*field].name) : std::nullopt;
+}
+
+std::string Simulation::ExplainBlowUp() {
+  Implementation& self = *implementation_;
+  if (!self.steps) throw InputError("the simulation was made without time stepping");
+  self.Start();
+  return solve::ExplainBlowUp(self.system, *self.steps, self.integrator->Bounds(), *self.watch, self.clock);
 }
 
 std::vector<std::string> Simulation::StoredNames() const {
@@ -318,11 +369,16 @@ Spectrum Simulation::ReadStored(const std::string& name) {
 
 void Simulation::Restore(const Clock& clock, const std::function<Spectrum(const std::string&)>& read) {
   Implementation& self = *implementation_;
-  self.started ? self.Start() : self.Begin([] {});
+  if (self.started) self.Start();
+  self.clock = clock;
+  if (!self.started) self.Begin([] {});
   for (const auto& [name, slot] : self.StoredSlots()) {
     spectral::WriteSpectrum(self.backend, self.system.setup, self.MemoryOf(slot), slot.field, read(name));
   }
-  self.clock = clock;
+  if (self.integrator) self.integrator->Bounds().Forget();
+  const std::vector<solve::Watch::Tail> tails = self.Look();
+  self.RemoveGradientParts("restored");
+  self.Report(tails);
 }
 
 }  // namespace nablacl

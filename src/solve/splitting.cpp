@@ -56,10 +56,6 @@ class Factoring {
   TermMap<std::optional<Factored>> known_;
 };
 
-bool UsesFields(Term term) {
-  return std::ranges::any_of(PostOrder({term}), [](Term part) { return part.Is(Op::kField); });
-}
-
 }  // namespace
 
 std::vector<Term> StrangStep(const System& system, Term step) {
@@ -68,10 +64,10 @@ std::vector<Term> StrangStep(const System& system, Term step) {
     const Term field = system.components[i].field;
     const std::optional<Factored> factored = Factoring(field)(system.components[i].rate);
     if (!factored) {
-      throw InputError(
-          fmt::format("the stepper strang needs the equation of '{0}' in the form L {0} + V*{0}, with L "
-                      "made of derivatives and V any expression; etdrk4 takes any form",
-                      system.graph->components[field->tag].name));
+      throw ProblemError({Part::kEquation, system.NameOf(system.components[i])},
+                         fmt::format("the stepper strang needs the equation of '{0}' in the form L {0} + V*{0}, with L "
+                                     "made of derivatives and V any expression; etdrk4 takes any form",
+                                     system.graph->components[field->tag].name));
     }
     fields.push_back(field);
     potentials.push_back(factored->potential);
@@ -102,7 +98,7 @@ std::vector<Term> StrangStep(const System& system, Term step) {
       const bool is_density = std::ranges::any_of(fields, [&](Term field) { return part == Norm(field); });
       return is_density ? std::optional(system.graph->Coordinate(0)) : std::nullopt;
     });
-    return Re(potential).Is(0.0) && !UsesFields(rest);
+    return Re(potential).Is(0.0) && !Contains({rest}, Op::kField);
   });
   return drift(kick(1, is_invariant ? start : kick(0.5, start)));
 }

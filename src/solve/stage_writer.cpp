@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "expr/algebra.hpp"
+#include "solve/linearization.hpp"
 #include "solve/phi.hpp"
 
 namespace nablacl::solve {
@@ -12,13 +13,13 @@ using spectral::Slot;
 
 StageWriter::StageWriter(const System& system, Scheme& scheme, int field)
     : dt(scheme.step),
-      linear(scheme.rates[field].linear),
+      linear(system.rates[field].linear),
       z(Grouped(dt * linear)),
       system_(system),
       scheme_(scheme),
       field_(field) {}
 
-Term StageWriter::Nonlinear(int input, double time) {
+Term StageWriter::Nonlinear(int input, double time, bool with_added_noise) {
   if (field_ == 0) {
     scheme_.stage_times.push_back(time);
     scheme_.task.variants.emplace_back();
@@ -27,7 +28,8 @@ Term StageWriter::Nonlinear(int input, double time) {
   ++stage_;
   // The update names its registers outright, so that it reads none twice.
   Form form;
-  for (const auto& [source, symbol] : scheme_.rates[field_].remainder) {
+  for (const auto& [source, symbol] : system_.rates[field_].remainder) {
+    if (!with_added_noise && IsAddedNoise(source, symbol)) continue;
     const bool is_input = source.Is(Op::kModes) && spectral::SlotOf(source).buffer == Slot::kInput;
     form[is_input ? spectral::Modes(*system_.graph, {input, spectral::SlotOf(source).field}) : source] = symbol;
   }
@@ -35,6 +37,24 @@ Term StageWriter::Nonlinear(int input, double time) {
 }
 
 Term StageWriter::Rate(int input, double time) { return Nonlinear(input, time) + linear * (*this)[input]; }
+
+Term StageWriter::AddedNoise() const {
+  Form noise = system_.rates[field_].remainder;
+  std::erase_if(noise, [](const auto& entry) { return !IsAddedNoise(entry.first, entry.second); });
+  return spectral::ToTerm(*system_.graph, noise);
+}
+
+// Over a step, du = L u dt + dW gains the variance (exp(2 Re z) − 1)/(2 Re z) times that of dW. Any phase would do for
+// the gain; that of the step's middle leaves a difference of order z².
+void StageWriter::GiveNoiseItsVariance(Term response) {
+  if (z.Is(0.0)) return;
+  const Term growth = 2.0 * Re(z), one = z.Constant(1);
+  const Term size = growth.Is(0.0) ? one : Choose(growth, Apply("sqrt", {Apply("expm1", {growth}) / growth}), one);
+  const Term exact = Tabulated(size * Apply("exp", {0.5 * kI * Im(z)}));
+  for (auto& [target, value] : scheme_.task.variants.back()) {
+    if (target.buffer == 0 && target.field == field_) value = value + (exact - response) * (dt * AddedNoise());
+  }
+}
 
 void StageWriter::Set(int index, Term value) {
   scheme_.task.variants[stage_].push_back({{index, field_}, value});

@@ -14,7 +14,7 @@ class StageWriter {
   StageWriter(const System& system, Scheme& scheme, int field);
 
   /// Starts a stage, and gives the rate without its linear part.
-  Term Nonlinear(int input, double time);
+  Term Nonlinear(int input, double time, bool with_added_noise = true);
   /// Starts a stage, and gives the whole rate.
   Term Rate(int input, double time);
 
@@ -23,6 +23,12 @@ class StageWriter {
   void Set(int index, Term value);
   /// Sets kPassingRegister, which is of no use but as the next stage's input. An engine may never store it.
   void Pass(Term value);
+
+  /// The white noise in the rate whose strength does not depend on the state.
+  Term AddedNoise() const;
+  /// After the last stage. The stages hold that noise constant, and so make of it dt times `response`. In a mode that
+  /// decays or turns within a step, that is not the variance that white noise gives. This adds the difference.
+  void GiveNoiseItsVariance(Term response);
 
   Term Exponential(double fraction) const;
   std::array<Term, 4> PhiOf(double fraction) const;

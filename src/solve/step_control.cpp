@@ -33,18 +33,6 @@ double StepForCfl(const Clock& clock, double cfl, double speed) {
   return step;
 }
 
-double ErrorInTolerances(std::span<const double> fields, std::span<const double> errors, double tolerance,
-                         bool is_double) {
-  // A field that is only rounding beside the others must not set the step.
-  const double floor = std::pow((is_double ? 1e-15 : 1e-7) / tolerance, 2) * std::ranges::max(fields);
-  double worst = 0;
-  for (std::size_t field = 0; field < fields.size(); ++field) {
-    if (!std::isfinite(fields[field] + errors[field])) return std::numeric_limits<double>::infinity();
-    if (errors[field] > 0) worst = std::max(worst, errors[field] / std::max(fields[field], floor));
-  }
-  return std::sqrt(worst) / tolerance;
-}
-
 double StepForError(double step, double error, int power) {
   if (!std::isfinite(error)) return step / 10;
   return step * std::clamp(0.9 * std::pow(error, -1.0 / power), 0.1, 4.0);

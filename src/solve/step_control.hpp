@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "nablacl/solve/stepping.hpp"
 
 // The arithmetic of step sizes, apart from any device.
@@ -24,11 +22,6 @@ inline constexpr double kMostSpeedGain = 0.2;
 
 /// The next step from a CFL number, given the speed after the step that the clock has just counted.
 double StepForCfl(const Clock& clock, double cfl, double speed);
-
-/// The worst field's error in units of the tolerance, from the mean squares of the fields and of their errors.
-/// Infinite if any of them is not finite.
-double ErrorInTolerances(std::span<const double> fields, std::span<const double> errors, double tolerance,
-                         bool is_double);
 
 /// The step that would have met the tolerance, given that `step` made `error` times it and that errors go as dt^power.
 double StepForError(double step, double error, int power);

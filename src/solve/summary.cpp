@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "expr/algebra.hpp"
 #include "expr/describe.hpp"
+#include "expr/nonlocal.hpp"
+#include "spectral/balancer.hpp"
 
 namespace nablacl::solve {
 
@@ -20,6 +23,44 @@ MemoryNeed NeedOf(const spectral::TaskPlan& plan, std::size_t others) {
       need = {need.total + bytes, std::max(need.largest_buffer, bytes * parts)};
   }
   return need;
+}
+
+/// A term without what only keeps its numbers in range.
+std::string Written(Term term, const std::function<std::string(Term)>& name_of) {
+  const Term plain = Substitute(spectral::Unbalanced(term), [](Term part) -> std::optional<Term> {
+    if (part.Is(expr::Op::kLatticeFactor)) return part.Constant(1);
+    return IsCall(part, "without_pole") ? std::optional(part[0]) : std::nullopt;
+  });
+  return Describe(plain, name_of);
+}
+
+/// With products written out in place.
+std::string WrittenWhole(const System& system, Term term) {
+  return Written(term, [&](Term source) {
+    if (source.Is(expr::Op::kModes)) return system.fields.stored[spectral::SlotOf(source).field].name;
+    return fmt::format("fft({})", WrittenWhole(system, source[0]));
+  });
+}
+
+/// For each component that has some, "b: -N^2*u.y". The pressure that they cause is left out.
+std::vector<std::string> DescribeExplicitTerms(const System& system, const StepPlan& steps) {
+  expr::Graph& graph = *system.graph;
+  std::vector<std::string> lines;
+  for (std::size_t i = 0; i < system.evolving; ++i) {
+    const int stored = system.components[i].stored;
+    Term sum = graph.Constant(0);
+    for (const auto& [target, source, outer, coefficient, inner] : steps.explicit_linear) {
+      if (target != stored) continue;
+      Term modes = inner * spectral::Modes(graph, {0, source});
+      modes = coefficient.IsUniform() ? coefficient * modes
+                                      : spectral::Forward(coefficient * spectral::Inverse(modes, {}), {});
+      const bool is_projected = std::ranges::count(system.solenoidal, system.OwnerOf(stored), &StoredVector::owner) > 0;
+      sum = sum + (is_projected ? WithoutPressure(outer) : outer) * modes;
+    }
+    if (!sum.Is(0.0))
+      lines.push_back(fmt::format("{}: {}", system.fields.stored[stored].name, WrittenWhole(system, sum)));
+  }
+  return lines;
 }
 
 }  // namespace
@@ -46,6 +87,9 @@ SimulationSummary Summarize(const System& system, const StepPlan* steps, const M
   for (int axis = 0; axis < system.setup.state.dimensions; ++axis)
     summary.highest_mode.push_back(system.setup.state[axis].limit);
   if (steps == nullptr) return summary;
+  summary.remarks.insert(summary.remarks.end(), steps->scheme.remarks.begin(), steps->scheme.remarks.end());
+  for (const Term speed : steps->velocity) summary.velocity.push_back(WrittenWhole(system, speed));
+  summary.explicit_terms = DescribeExplicitTerms(system, *steps);
   summary.stages = static_cast<int>(steps->scheme.stage_times.size());
   for (const spectral::Round& round : steps->stage.schedule.rounds) {
     if (!round.HasPoints() || round.is_constant) continue;
@@ -65,12 +109,12 @@ SimulationSummary Summarize(const System& system, const StepPlan* steps, const M
   };
   for (std::size_t i = 0; i < system.evolving; ++i) {
     const int stored = system.components[i].stored;
-    const SplitRate& rate = steps->scheme.rates[stored];
-    summary.equations.push_back({system.fields.stored[stored].name, Describe(rate.linear, name_of),
-                                 Describe(spectral::ToTerm(*system.graph, rate.remainder), name_of)});
+    const SplitRate& rate = system.rates[stored];
+    summary.equations.push_back({system.fields.stored[stored].name, Written(rate.linear, name_of),
+                                 Written(spectral::ToTerm(*system.graph, rate.remainder), name_of)});
   }
   for (std::size_t i = 0; i < products.size(); ++i) {
-    summary.products.push_back(fmt::format("F#{} = fft({})", i + 1, Describe(products[i][0], name_of)));
+    summary.products.push_back(fmt::format("F#{} = fft({})", i + 1, Written(products[i][0], name_of)));
   }
   return summary;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "nablacl/solve/simulation.hpp"
-#include "solve/integrator.hpp"
+#include "solve/step_plan.hpp"
 
 namespace nablacl::solve {
 

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "expr/algebra.hpp"
 #include "expr/degree.hpp"
 #include "expr/nonlocal.hpp"
 #include "expr/operands.hpp"
+#include "solve/solenoidal.hpp"
 
 namespace nablacl::solve {
 
@@ -36,8 +38,15 @@ double DealiasDegree(const Problem& problem, std::vector<std::string>& remarks) 
   return highest;
 }
 
-EngineOptions EngineOptionsOf(const ProblemOptions& options) {
-  return {options.precision, options.engine, options.tuning, options.communicator};
+spectral::Setup SetupOf(const Problem& problem, double dealias_degree) {
+  const ProblemOptions& options = problem.Options();
+  const auto with = [&](Engine engine) {
+    return spectral::Setup(problem.GetGrid(), dealias_degree,
+                           {options.precision, engine, options.tuning, options.communicator}, problem.Backend().Info());
+  };
+  // What the library engine cannot run is a fault of the grid, since that engine takes any size.
+  Concerning({Part::kGrid}, [&] { with(Engine::kLibrary); });
+  return Concerning({Part::kEngine}, [&] { return with(options.engine); });
 }
 
 /// More ranks would only idle. That does no harm where nothing evolves, as when a small grid is resampled.
@@ -45,12 +54,30 @@ void CheckRankCount(const spectral::Setup& setup) {
   const int ranks = setup.share.ranks, axis = setup.share.axis;
   const int points = setup.state[axis + 1].points, modes = setup.state[axis].modes;
   if (ranks <= std::min(points, modes)) return;
-  throw InputError(
+  throw ProblemError(
+      {Part::kGrid},
       fmt::format("this grid takes at most {} ranks, not {}: it has {} points along {}, and keeps {} modes along {}",
                   std::min(points, modes), ranks, points, AxisName(axis + 1), modes, AxisName(axis)));
 }
 
-/// The terms of a sum that do not change with time, and those that do.
+SplitRate SplitLinear(const Form& rate, Term own_modes) {
+  SplitRate split{own_modes.Constant(0), rate};
+  if (const auto own = split.remainder.extract(own_modes)) {
+    const auto [steady, changing] = SplitSteady(own.mapped());
+    split.linear = steady;
+    spectral::AddScaled(split.remainder, changing, spectral::ToForm(own_modes));
+  }
+  return split;
+}
+
+}  // namespace
+
+Form SplitRate::Whole(Term own_modes) const {
+  Form whole = remainder;
+  spectral::AddScaled(whole, linear, spectral::ToForm(own_modes));
+  return whole;
+}
+
 std::pair<Term, Term> SplitSteady(Term symbol) {
   const auto changes = [](Term term) { return term.Uses(kUsesClock | kUsesReduction); };
   const auto distributes = [&](Term term) {
@@ -70,13 +97,11 @@ std::pair<Term, Term> SplitSteady(Term symbol) {
   return parts.at(symbol);
 }
 
-}  // namespace
-
 System::System(const Problem& problem)
     : graph(problem.GetGraph()),
       infos(problem.Fields()),
       dealias_degree(DealiasDegree(problem, remarks)),
-      setup(problem.GetGrid(), dealias_degree, EngineOptionsOf(problem.Options()), problem.Backend().Info()) {
+      setup(SetupOf(problem, dealias_degree)) {
   if (!setup.fallback_reason.empty()) {
     remarks.push_back("the library engine runs, since the fused engine cannot serve this grid: " +
                       setup.fallback_reason);
@@ -85,8 +110,11 @@ System::System(const Problem& problem)
   for (std::size_t owner = 0; owner < infos.size(); ++owner) {
     const Terms values = TermsOf(infos[owner].value), starts = TermsOf(infos[owner].initial);
     for (std::size_t i = 0; i < values.size(); ++i) {
-      initials[values[i]] = Substitute(
-          starts[i], [&](Term term) { return term.Is(Op::kField) ? std::optional(initials.at(term)) : std::nullopt; });
+      initials[values[i]] = Concerning({Part::kInitialValue, infos[owner].name}, [&] {
+        return Substitute(starts[i], [&](Term term) {
+          return term.Is(Op::kField) ? std::optional(initials.at(term)) : std::nullopt;
+        });
+      });
       const Term rate = infos[owner].rate ? TermsOf(*infos[owner].rate)[i] : Term();
       components.push_back({values[i], initials[values[i]], rate, 0, owner});
     }
@@ -104,12 +132,19 @@ System::System(const Problem& problem)
     if (info.is_complex) fields.stored.push_back({"conj(" + info.name + ")", info.odd, stored});
     if (i < evolving) fields.evolving = static_cast<int>(fields.stored.size());
   }
+  for (const Form& rate : StoredModes(MakeStageLowering(), Rates(), Part::kEquation))
+    rates.push_back(
+        SplitLinear(rate, spectral::Modes(*graph, {spectral::Slot::kInput, static_cast<int>(rates.size())})));
+  SplitSolenoidalRates(*this);
 }
 
-std::vector<Form> System::StoredModes(spectral::Lowering& lowering, const std::vector<Term>& values) const {
+std::vector<Form> System::StoredModes(spectral::Lowering lowering, const std::vector<Term>& values, Part part) const {
   std::vector<std::pair<Term, AxisMask>> wanted;
-  for (std::size_t i = 0; i < values.size(); ++i)
+  for (std::size_t i = 0; i < values.size(); ++i) {
     wanted.emplace_back(values[i], fields.stored[components[i].stored].odd);
+    // One by one first, to learn whose fault an error is.
+    Concerning({part, NameOf(components[i])}, [&] { lowering.ToModes({wanted.back()}); });
+  }
   const std::vector<Form> forms = lowering.ToModes(wanted);
   std::vector<Form> stored;
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -120,30 +155,19 @@ std::vector<Form> System::StoredModes(spectral::Lowering& lowering, const std::v
 }
 
 std::vector<Term> System::Rates() const {
-  std::vector<Term> rates;
-  for (std::size_t i = 0; i < evolving; ++i) rates.push_back(components[i].rate);
-  return rates;
+  std::vector<Term> written;
+  for (std::size_t i = 0; i < evolving; ++i) written.push_back(components[i].rate);
+  return written;
 }
 
-std::vector<Term> System::SquaredNorms(const std::function<Term(int)>& modes, bool evolving_only) const {
-  std::vector<Term> norms(infos.size(), graph->Constant(0));
-  for (std::size_t i = 0; i < (evolving_only ? evolving : components.size()); ++i) {
-    const Component& component = components[i];
-    const Term density = 0.5 * (Norm(modes(component.stored)) + Norm(modes(fields.stored[component.stored].partner)));
-    norms[component.owner] = norms[component.owner] + density;
-  }
-  for (Term& norm : norms) norm = norm.Is(0.0) ? norm : spectral::ModeSum(norm);
-  return norms;
+std::size_t System::OwnerOf(int stored) const {
+  const int first = std::min(stored, fields.stored[stored].partner);
+  return std::ranges::find(components, first, &Component::stored)->owner;
 }
 
-SplitRate SplitLinear(const Form& rate, Term own_modes) {
-  SplitRate split{own_modes.Constant(0), rate};
-  if (const auto own = split.remainder.extract(own_modes)) {
-    const auto [steady, changing] = SplitSteady(own.mapped());
-    split.linear = steady;
-    spectral::AddScaled(split.remainder, changing, spectral::ToForm(own_modes));
-  }
-  return split;
+double System::Epsilon() const {
+  return setup.precision == Precision::kDouble ? std::numeric_limits<double>::epsilon()
+                                               : std::numeric_limits<float>::epsilon();
 }
 
 }  // namespace nablacl::solve

@@ -13,6 +13,40 @@ namespace nablacl::solve {
 using expr::Term;
 using spectral::Form;
 
+using Part = ProblemError::Part;
+
+/// Runs `action`, and blames any InputError that has no place yet on `place`.
+template <class Action>
+auto Concerning(const ProblemError::Place& place, const Action& action) {
+  try {
+    return action();
+  } catch (const ProblemError&) {
+    throw;
+  } catch (const OutOfMemoryError&) {
+    throw;
+  } catch (const InputError& error) {
+    throw ProblemError(place, error.what());
+  }
+}
+
+/// A rate as L·u + N for one stored field: L is constant in time, and N holds all else.
+struct SplitRate {
+  Form Whole(Term own_modes) const;
+
+  Term linear;
+  Form remainder;
+};
+
+/// The terms of a symbol that do not change with time, and those that do.
+std::pair<Term, Term> SplitSteady(Term symbol);
+
+/// The arrays that hold a vector field, or its conjugate, along the grid's axes.
+struct StoredVector {
+  std::size_t owner = 0;
+  std::size_t first_component = 0;
+  std::vector<int> stored;
+};
+
 /// A Problem as lists of scalar components, with its engine and kept modes chosen.
 struct System {
   struct Component {
@@ -25,17 +59,23 @@ struct System {
 
   explicit System(const Problem& problem);
 
-  /// Reads the evolving fields from `buffer`.
-  spectral::Lowering MakeLowering(int buffer = 0, std::optional<Term> step = {}) const {
-    return {*graph, setup, fields, buffer, step};
-  }
-  /// For each stored field, in order, the modes of `values`, which are given for the first components.
-  std::vector<Form> StoredModes(spectral::Lowering& lowering, const std::vector<Term>& values) const;
+  /// For values of the state in register 0.
+  spectral::Lowering MakeLowering() const { return {*graph, setup, fields}; }
+  /// For values within a step, which read the evolving fields from the stage's input.
+  spectral::Lowering MakeStageLowering() const { return {*graph, setup, fields, spectral::Slot::kInput, Step()}; }
+  /// For each stored field, in order, the modes of `values`, which are given for the first components. Errors are
+  /// blamed on that `part` of a field.
+  std::vector<Form> StoredModes(spectral::Lowering lowering, const std::vector<Term>& values, Part part) const;
+  /// As the user wrote them, for the evolving components.
   std::vector<Term> Rates() const;
+  Term Step() const { return graph->ClockParameter("dt"); }
   /// Gives a clock parameter, such as the time, its value for the next launches.
   void Set(Term parameter, double value) const { graph->parameters[parameter->tag].value = value; }
-  /// Σ |c|² over the modes of each field, where `modes` gives c for a stored field.
-  std::vector<Term> SquaredNorms(const std::function<Term(int stored)>& modes, bool evolving_only) const;
+  /// The index of the field that a stored array belongs to.
+  std::size_t OwnerOf(int stored) const;
+  const std::string& NameOf(const Component& component) const { return infos[component.owner].name; }
+  /// The spacing of the precision's numbers at 1.
+  double Epsilon() const;
 
   std::shared_ptr<expr::Graph> graph;
   std::vector<Problem::FieldInfo> infos;
@@ -45,13 +85,8 @@ struct System {
   std::vector<Component> components;  ///< those that evolve come first
   std::size_t evolving = 0;
   spectral::StateFields fields;
+  std::vector<SplitRate> rates;          ///< for each evolving stored field, lowered
+  std::vector<StoredVector> solenoidal;  ///< the evolving fields that are kept free of divergence
 };
-
-/// A rate as L·u + N for one stored field: L is constant in time, and N holds all else.
-struct SplitRate {
-  Term linear;
-  Form remainder;
-};
-SplitRate SplitLinear(const Form& rate, Term own_modes);
 
 }  // namespace nablacl::solve

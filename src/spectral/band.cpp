@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "expr/algebra.hpp"
+
 namespace nablacl::spectral {
 
 AxisMask Band::NyquistAxes() const {
@@ -25,6 +27,11 @@ Band MakeBand(const Grid& grid, Space space, double degree) {
     axis.modes = index == 0 || axis.walls ? axis.limit + 1 : std::min(2 * axis.limit + 1, axis.length);
   }
   return band;
+}
+
+expr::Term BelowNyquist(expr::Graph& graph, const Band& band, int axis) {
+  return Less(expr::Apply("fabs", {graph.Wavenumber(axis)}),
+              (band[axis].length - 1) * graph.grid.Fundamental(axis) / 2);
 }
 
 }  // namespace nablacl::spectral

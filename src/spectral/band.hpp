@@ -42,4 +42,7 @@ struct Band {
 /// Keeps the modes with (degree + 1)·|m| < length, or all of them up to degree 1.
 Band MakeBand(const Grid& grid, Space space, double degree = 1);
 
+/// 1 for all modes but the Nyquist mode along `axis`.
+expr::Term BelowNyquist(expr::Graph& graph, const Band& band, int axis);
+
 }  // namespace nablacl::spectral

@@ -193,9 +193,7 @@ Form Lowering::WithRealNyquist(const Form& form, AxisMask forward_axes) const {
     for (int axis = 0; axis < state_.dimensions; ++axis) {
       const Term reflected = (axes >> axis & 1) != 0 ? Reflect(symbol, 1U << axis) : symbol;
       if (reflected == symbol) continue;
-      const double edge = (state_[axis].length - 1) * graph_.grid.Fundamental(axis) / 2;
-      const Term below_nyquist = Less(Apply("fabs", {graph_.Wavenumber(axis)}), edge);
-      symbol = 0.5 * (symbol + reflected) + below_nyquist * (0.5 * (symbol - reflected));
+      symbol = 0.5 * (symbol + reflected) + BelowNyquist(graph_, state_, axis) * (0.5 * (symbol - reflected));
     }
     result[source] = symbol;
   }

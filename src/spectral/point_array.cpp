@@ -67,11 +67,12 @@ std::vector<cl::Buffer> PointArray::BuffersOf(std::span<const PointArray> arrays
   return buffers;
 }
 
-void CheckPieces(const OpenclBackend& backend, const Setup& setup, const std::vector<cl::Buffer>& buffers,
-                 std::size_t count, std::string_view role) {
+void CheckPieces(const OpenclBackend& backend, const Setup& setup, const BufferList& list, std::size_t count,
+                 std::string_view role) {
   const PointLayout layout(setup);
   const std::size_t each = layout.pieces.Count();
-  if (each == 1) return CheckArrays(backend, setup, buffers, count, role);
+  if (each == 1) return CheckArrays(backend, setup, list, count, role);
+  const std::vector<cl::Buffer>& buffers = list.Buffers();
   bool fits = buffers.size() == count * each;
   for (std::size_t i = 0; fits && i < buffers.size(); ++i) {
     fits = buffers[i]() != nullptr && buffers[i].getInfo<CL_MEM_CONTEXT>()() == backend.Context()() &&

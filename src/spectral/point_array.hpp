@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "nablacl/backend/opencl_backend.hpp"
+#include "nablacl/spectral/buffer_list.hpp"
 #include "spectral/pieces.hpp"
 #include "spectral/setup.hpp"
 
@@ -50,7 +51,7 @@ class PointArray {
 };
 
 /// Throws InputError unless the caller has given the pieces of `count` arrays of this rank's points.
-void CheckPieces(const OpenclBackend& backend, const Setup& setup, const std::vector<cl::Buffer>& buffers,
-                 std::size_t count, std::string_view role);
+void CheckPieces(const OpenclBackend& backend, const Setup& setup, const BufferList& list, std::size_t count,
+                 std::string_view role);
 
 }  // namespace nablacl::spectral

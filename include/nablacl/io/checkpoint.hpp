@@ -59,6 +59,8 @@ class CheckpointReader {
 
   const CheckpointHeader& Header() const;
   std::vector<std::string> Names() const;
+  /// How many modes an array holds along x, y and z.
+  std::array<int, 3> Modes(const std::string& name) const;
   Spectrum Read(const std::string& name, const ModeShare& share = {}) const;
 
  private:

@@ -25,6 +25,7 @@ struct Provenance {
   std::string settings;  ///< YAML
   std::string device;
   std::string engine;
+  std::int64_t first_draw = 0;  ///< of its white noise; see Stepping
 };
 
 /// When a snapshot was taken, and under which settings.
@@ -32,6 +33,7 @@ struct SnapshotStamp {
   double time = 0;
   std::int64_t step = 0;
   std::string settings;  ///< YAML
+  std::int64_t first_draw = 0;
 };
 
 /// Empty for a file that is damaged, or is not a snapshot.

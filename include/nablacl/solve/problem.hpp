@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "nablacl/backend/opencl_backend.hpp"
+#include "nablacl/core/error.hpp"
 #include "nablacl/expr/calculus.hpp"
 #include "nablacl/expr/scope.hpp"
 #include "nablacl/spectral/engine_options.hpp"
@@ -29,6 +30,20 @@ struct FieldOptions {
   /// For each component, the basis along each axis; or one list for all components. By default a scalar takes the
   /// grid's basis, and a vector slips freely: sine along its own direction, cosine along the others.
   std::vector<std::vector<Basis>> basis;
+};
+
+/// Bad input that shows only when a problem is planned or started, with the part of the problem that is at fault.
+class ProblemError : public InputError {
+ public:
+  enum class Part { kEngine, kGrid, kStepping, kVelocity, kInitialValue, kEquation };
+  struct Place {
+    Part part;
+    std::string field;  ///< for an initial value or an equation
+  };
+
+  ProblemError(Place where, const std::string& cause) : InputError(cause), place(std::move(where)) {}
+
+  Place place;
 };
 
 /// Fields, their initial values and their equations. It is only a description: a Simulation runs it.

@@ -9,6 +9,7 @@
 
 #include "nablacl/solve/problem.hpp"
 #include "nablacl/solve/stepping.hpp"
+#include "nablacl/spectral/buffer_list.hpp"
 #include "nablacl/spectral/spectrum.hpp"
 
 namespace nablacl {
@@ -23,7 +24,10 @@ struct SimulationSummary {
 
   Engine engine = Engine::kAuto;  ///< fused or library
   std::vector<Equation> equations;
-  std::vector<std::string> products;  ///< the forward transforms: "F1 = fft(u^2)"
+  std::vector<std::string> products;  ///< the forward transforms: "F#1 = fft(u^2)"
+  std::vector<std::string> velocity;  ///< for `cfl`, the speed along each axis
+  /// The linear terms that are not integrated exactly, and so limit the step: "b: -N^2*u.y".
+  std::vector<std::string> explicit_terms;
   double dealias_degree = 1;
   std::vector<int> highest_mode;  ///< along each axis
   int stages = 0;                 ///< evaluations of the right-hand side in a step
@@ -42,7 +46,7 @@ struct SimulationSummary {
 /// With a communicator, arrays hold the rank's slab of points or share of modes, and numbers are the same on all ranks.
 class Simulation {
  public:
-  /// Plans only, and throws InputError if the problem cannot be run so. Without `stepping`, time stays at 0.
+  /// Plans only, and throws ProblemError if the problem cannot be run so. Without `stepping`, time stays at 0.
   explicit Simulation(const Problem& problem, const std::optional<Stepping>& stepping = {});
   Simulation(Simulation&&) noexcept;
   Simulation& operator=(Simulation&&) noexcept;
@@ -75,12 +79,15 @@ class Simulation {
   std::vector<double> Read(const Expr& value);
   /// Queues the same for real scalars, into device buffers of the problem's precision, one for each. Values that
   /// exceed the device's largest buffer take several in turn, each with as many whole planes (rows in 2-D) as fit one.
-  void Evaluate(const std::vector<Expr>& values, const std::vector<cl::Buffer>& outputs);
+  void Evaluate(const std::vector<Expr>& values, const BufferList& outputs);
   /// The kept modes of a real scalar.
   Spectrum ReadModes(const Expr& value);
 
-  /// The name of the first field that holds an infinity or a NaN, or whose mean square overflows.
+  /// The name of the first field that holds an infinity or a NaN. The same look at the modes also finds the fields that
+  /// have stopped being resolved, and tells the backend's log. Measure and AdvanceTo take such a look every few steps.
   std::optional<std::string> NonFiniteField();
+  /// After a field has become infinite, or a StepError: the likeliest cause and its cure, in whole sentences.
+  std::string ExplainBlowUp();
 
   /// The arrays of modes that a restart needs: "u.x", "psi", "conj(psi)", "history(u.x)" and so on.
   std::vector<std::string> StoredNames() const;

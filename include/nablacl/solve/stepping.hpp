@@ -14,12 +14,15 @@ namespace nablacl {
 struct Stepping {
   std::string stepper = "etdrk4";  ///< one of StepperNames()
   std::optional<double> step;
-  /// Keeps dt · max Σ |velocity_i| / spacing_i at this number.
+  /// Keeps dt · max Σ |velocity_i| / spacing_i at this number, or lower where explicit linear terms need that.
   std::optional<double> cfl;
-  /// For `cfl`. By default the first vector field or, on a line, the first field.
+  /// For `cfl`. By default it is found in the equations.
   std::optional<Expr> velocity;
-  /// The largest error of one step, relative to each field's root mean square.
+  /// The largest error of one step, relative to each field's variation.
   std::optional<double> tolerance;
+  /// White noise is drawn by number, one for each step from this one on. To go on from another simulation's fields with
+  /// fresh noise, give the sum of its own and its steps.
+  std::int64_t first_draw = 0;
 };
 
 std::vector<std::string> StepperNames();
