@@ -29,6 +29,12 @@ void Prepend(std::string& source, std::string_view text) {
 
 void Append(std::string& source, std::string_view text) { source.insert(source.rfind('}'), text); }
 
+void HideLocalIds(std::string& source) {
+  Prepend(source,
+          "volatile size_t local_ids[] = {get_local_id(0), get_local_id(1), get_local_id(2)};\n"
+          "#undef get_local_id\n#define get_local_id(axis) local_ids[axis]\n");
+}
+
 void AddParameter(std::string& source, std::string_view declaration) {
   source.insert(EndOfParameters(source), fmt::format(", {}", declaration));
 }

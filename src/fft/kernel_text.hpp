@@ -27,6 +27,9 @@ void ScaleLoads(std::string& source, std::string_view definitions, double scale,
 /// Makes each barrier order global memory too, for a kernel in place whose work-items write what others have read.
 void FenceGlobalMemory(std::string& source);
 
+/// Makes the kernel read its local ids from volatile variables. PoCL 7 miscompiles some branches on the ids themselves.
+void HideLocalIds(std::string& source);
+
 /// How many complex numbers the kernel keeps in local memory.
 std::size_t LocalElements(const std::string& source);
 

@@ -64,13 +64,13 @@ namespace {
 
 // What the hooks work on. VkFFT also makes and runs plans of its own, for Rader's and Bluestein's tables.
 struct Session {
-  Session(const OpenclBackend& planning, int warp);
+  Session(const OpenclBackend& planning, const VkfftSettings& wanted);
   ~Session();
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
   OpenclBackend backend;
-  int warp_size;
+  VkfftSettings settings;
   VkFFTApplication app = {};
   std::unordered_set<void*> allocations;
   std::exception_ptr failure;
@@ -87,7 +87,9 @@ struct Session {
 
 thread_local Session* session = nullptr;
 
-Session::Session(const OpenclBackend& planning, int warp) : backend(planning), warp_size(warp) { session = this; }
+Session::Session(const OpenclBackend& planning, const VkfftSettings& wanted) : backend(planning), settings(wanted) {
+  session = this;
+}
 
 Session::~Session() {
   deleteVkFFT(&app);
@@ -190,7 +192,7 @@ Recipe GenerateWithVkfft(const OpenclBackend& backend, const Geometry& pass, con
   SetKind(config, pass);
   SetTuning(config, settings);
 
-  const auto state = std::make_unique<Session>(OnPlanningQueue(backend), settings.warp_size);
+  const auto state = std::make_unique<Session>(OnPlanningQueue(backend), settings);
   Check(initializeVkFFT(&state->app, config));
   Recipe recipe{.launches = {Record(kSignal), Record(kSpectrum)}, .settings = settings};
   if (recipe.launches[kSignal].front().output == kScratch) recipe.scratch_bytes = scratch_bytes;
@@ -222,7 +224,7 @@ static VkFFTResult HookSchedule(VkFFTApplication* app, VkFFTPlan* plan, int axis
   // VkFFT would build kernels, tables and scratch for omitted axes too.
   if (config.omitDimension[axis] != 0) return VKFFT_SUCCESS;
   // It overlooks this setting.
-  if (session->warp_size != 0) config.warpSize = session->warp_size;
+  if (session->settings.warp_size != 0) config.warpSize = session->settings.warp_size;
   // For a long sine or cosine transform it takes the capacity of local memory for a factor of a power of two.
   if (config.performDCT + config.performDST > 0 && config.size[axis] > 4096) {
     config.sharedMemorySize = config.sharedMemorySizePow2;
@@ -243,7 +245,8 @@ static VkFFTResult HookSchedule(VkFFTApplication* app, VkFFTPlan* plan, int axis
 
 static VkFFTResult HookCompile(VkFFTApplication* app, VkFFTAxis* axis) {
   try {
-    const std::string source = nablacl::fft::RepairSincos(axis->specializationConstants.code0);
+    std::string source = nablacl::fft::RepairSincos(axis->specializationConstants.code0);
+    if (session->settings.volatile_ids > 0) nablacl::fft::HideLocalIds(source);
     if (app == &session->app) {
       session->sources[axis] = source;
     } else {

@@ -12,7 +12,7 @@ namespace nablacl::fft {
 namespace {
 
 // Raise it when recipes, their amendments or the default settings change.
-constexpr int kRecipeFormat = 3;
+constexpr int kRecipeFormat = 4;
 
 struct Candidate {
   Recipe recipe;

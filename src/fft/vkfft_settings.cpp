@@ -32,6 +32,7 @@ constexpr Setting kSettings[] = {
     {"local_memory", &VkfftSettings::local_memory, 1 << 14, 1 << 20, true},
     {"max_registers", &VkfftSettings::max_registers, 16, 255, false},
     {"half_length", &VkfftSettings::half_length, -1, 1, false},
+    {"volatile_ids", &VkfftSettings::volatile_ids, -1, 1, false},
 };
 
 // A pass along a strided axis moves short rows, and VkFFT's 32 bytes reach little more than half of a GPU's bandwidth.
@@ -110,15 +111,15 @@ VkfftSettings DefaultSettings(const DeviceInfo& device, const Geometry& pass) {
 }
 
 std::vector<VkfftSettings> SettingsInTurn(const DeviceInfo& device, const Geometry& pass, const VkfftSettings& given) {
-  std::vector<VkfftSettings> list;
-  const auto add = [&](const VkfftSettings& settings) {
-    if (std::ranges::count(list, settings) == 0) list.push_back(settings);
-  };
-  // VkFFT's own defaults are slower than ours, and more widely tested.
   const VkfftSettings ours = FillIn(given, DefaultSettings(device, pass));
-  for (const VkfftSettings& settings : {ours, given}) add(settings);
-  // PoCL 7 miscompiles some of Rader's kernels, which serve prime factors from 17 up. Bluestein's serve them too.
-  for (const VkfftSettings& settings : {ours, given}) add(FillIn(settings, {.max_rader_prime = 17}));
+  // VkFFT's own defaults are slower than ours, and more widely tested. The others are for PoCL 7, which miscompiles
+  // some kernels of Rader's algorithm and fewer of Bluestein's; both serve prime factors from 17 up.
+  std::vector<VkfftSettings> list;
+  for (const VkfftSettings& settings :
+       {ours, given, FillIn(ours, {.max_rader_prime = 17}), FillIn(ours, {.volatile_ids = 1}),
+        FillIn(given, {.max_rader_prime = 17, .volatile_ids = 1})}) {
+    if (std::ranges::count(list, settings) == 0) list.push_back(settings);
+  }
   return list;
 }
 

@@ -67,6 +67,15 @@ BOOST_AUTO_TEST_CASE(MiscompiledRaderKernelsGiveWayToBluesteins) {
   BOOST_TEST(FindFault(backend, plan) == "");
 }
 
+BOOST_AUTO_TEST_CASE(VolatileIdsAreTheLastResort) {
+  const OpenclBackend backend = NewBackend({.cache_directory = "off"});
+  const Miscompile one_store_is_lost("outputs[", "\n#ifndef get_local_id\nif (0)\n#endif\noutputs[");
+  const FftPlan plan(backend, {.shape = {4}});
+  BOOST_TEST(NameOf(plan.Provider()) == "VkFFT");
+  BOOST_TEST(plan.Settings().at(0).volatile_ids == 1);
+  BOOST_TEST(FindFault(backend, plan) == "");
+}
+
 BOOST_AUTO_TEST_CASE(KernelsThatDoNotCompileGiveWayToClfft) {
   const OpenclBackend backend = NewBackend({.cache_directory = "off"});
   const Miscompile nonsense("outputs[", "nonsense[");

@@ -42,6 +42,7 @@ struct VkfftSettings {
   int half_length = 0;      ///< 1 runs an even real line as a complex one of half the length where it can, -1 never.
   bool reorder_four_step = true;  ///< Without it, the spectrum of a long axis is permuted. Enough for convolutions.
   bool keep_source = false;       ///< For `FftPlan::KernelSources`.
+  int volatile_ids = 0;           ///< 1 keeps the compiler from reasoning about a work-item's place in its group.
 
   bool operator==(const VkfftSettings&) const = default;
 };
