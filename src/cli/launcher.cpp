@@ -78,8 +78,10 @@ Launcher Launcher::Find() {
   std::optional<Variable> rank =
       FirstOf({"OMPI_COMM_WORLD_RANK", "PMI_RANK", "MV2_COMM_WORLD_RANK", "PMIX_RANK", "PMI_ID"});
   const bool offers_mpi = count || rank;
-  // MPICH's launcher gives a port and no count, if it is asked to.
-  if (!count && !IsSet("PMI_ID")) {
+  if (!count && IsSet("PMI_ID")) {
+    // With -pmi-port, MPICH's launcher counts only the processes on this node.
+    if (const std::optional<Variable> here = FirstOf({"MPI_LOCALNRANKS"}); here && here->value > 1) count = here;
+  } else if (!count) {
     count = SlurmTasks();
     if (count && (IsInBatchScript() || IsTypedIntoSrunShell())) return {};
     if (count && !rank) rank = FirstOf({"SLURM_PROCID"});

@@ -14,7 +14,7 @@ struct Launcher {
   /// Throws an InputError that says why the processes cannot share a run, and how to start separate ones.
   [[noreturn]] void Refuse(const std::string& cause) const;
 
-  std::optional<int> processes = 1;  ///< none if the launcher leaves that to MPI
+  std::optional<int> processes = 1;  ///< at least; none if the launcher leaves that to MPI
   int rank = 0;
   bool offers_mpi = false;  ///< whether it lets some MPI join them
   std::string evidence;     ///< the variable that tells of several, with its value

@@ -66,7 +66,13 @@ def test_a_plain_srun_is_refused(task):
 
 @pytest.mark.parametrize(
     "variables",
-    [{"PMI_SIZE": 2, "PMI_RANK": 0}, {"PMI_SIZE": 2, "PMI_RANK": 1}, {"MV2_COMM_WORLD_SIZE": 2}, {"PMI_ID": 1}],
+    [
+        {"PMI_SIZE": 2, "PMI_RANK": 0},
+        {"PMI_SIZE": 2, "PMI_RANK": 1},
+        {"MV2_COMM_WORLD_SIZE": 2},
+        {"PMI_ID": 1},
+        {"MPI_LOCALNRANKS": 2, "PMI_ID": 0},
+    ],
 )
 def test_the_launcher_of_another_mpi_is_refused(variables):
     said = run(FLOW, "out", env=within(variables), status=2)
