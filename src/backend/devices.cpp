@@ -177,9 +177,9 @@ std::size_t SelectDevice(std::string_view selector, const std::vector<DeviceInfo
   }
   if (index && *index >= 0 && *index < std::ssize(matches)) return matches[*index];
   if (!index && !matches.empty()) {
-    std::ranges::stable_partition(matches,
-                                  [&](std::size_t i) { return !precision || devices[i].Supports(*precision); });
-    return InTurn(devices, matches.front(), turn);
+    const auto able =
+        std::ranges::find_if(matches, [&](std::size_t i) { return !precision || devices[i].Supports(*precision); });
+    return InTurn(devices, able != matches.end() ? *able : matches.front(), turn);
   }
   throw DeviceError(fmt::format("no OpenCL device matches '{}'. The devices are:{}", selector, listing));
 }
