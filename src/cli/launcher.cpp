@@ -69,6 +69,11 @@ bool IsTypedIntoSrunShell() {
   return IsSet("SLURM_PTY_PORT") && task && task->value == 0 && getpgrp() != getsid(0);
 }
 
+bool HasPmixOtherThanSlurms() {
+  const char* const name = std::getenv("PMIX_NAMESPACE");
+  return name != nullptr && !std::string_view(name).starts_with("slurm.");
+}
+
 }  // namespace
 
 Launcher Launcher::Find() {
@@ -83,7 +88,10 @@ Launcher Launcher::Find() {
     if (const std::optional<Variable> here = FirstOf({"MPI_LOCALNRANKS"}); here && here->value > 1) count = here;
   } else if (!count) {
     count = SlurmTasks();
-    if (count && (IsInBatchScript() || IsTypedIntoSrunShell())) return {};
+    if (count && (IsInBatchScript() || IsTypedIntoSrunShell())) {
+      if (!HasPmixOtherThanSlurms()) return {};
+      count.reset();
+    }
     if (count && !rank) rank = FirstOf({"SLURM_PROCID"});
   }
   if (!count && !rank) return {};

@@ -38,11 +38,18 @@ def test_a_process_that_is_alone_never_starts_mpi(variables):
     assert "finished at" in run(HEAT, "out", env=within(variables | NO_MPI))
 
 
-@pytest.mark.parametrize(("step", "status"), [("batch", 0), ("0", 2)])
-def test_a_job_that_was_submitted_from_a_task_is_not_that_task(step, status):
+@pytest.mark.parametrize(
+    ("step", "variables", "status"),
+    [
+        ("batch", srun(2, pmix=True), 0),
+        ("0", srun(2), 2),
+        ("batch", BATCH | {"PMIX_RANK": 0, "PMIX_NAMESPACE": "prun@1"}, 1),  # it tries to start MPI
+    ],
+)
+def test_a_job_that_was_submitted_from_a_task_is_not_that_task(step, variables, status):
     script = f"sh -c 'SLURM_TASK_PID=$$ exec {PROGRAM} run {HEAT}'; exit $?"
     daemon = [f"slurmstepd: [8.{step}]", "-c", script]
-    assert subprocess.call(daemon, executable="sh", env=within(srun(2) | NO_MPI), timeout=300) == status
+    assert subprocess.call(daemon, executable="sh", env=within(variables | NO_MPI), timeout=300) == status
 
 
 def test_a_command_typed_into_the_shell_of_srun_is_alone():
