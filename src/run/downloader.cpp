@@ -15,6 +15,7 @@ Downloader::Downloader(const OpenclBackend& backend, Simulation& simulation, Pre
     : backend_(backend),
       transfers_(backend),
       simulation_(simulation),
+      precision_(precision),
       real_bytes_(BytesOf(precision)),
       communicator_(std::move(communicator)),
       writer_(writer) {}
@@ -22,16 +23,16 @@ Downloader::Downloader(const OpenclBackend& backend, Simulation& simulation, Pre
 std::vector<Downloader::Field> Downloader::Evaluate(const std::vector<Expr>& parts, std::size_t first, const Grid& grid,
                                                     std::size_t wanted, std::vector<Field>& pool) {
   // Each part may need a field's worth of work space twice over, besides its result.
-  const std::size_t points = grid.PointsAcross() * communicator_.SlabOf(grid.Points(grid.Dimensions() - 1)).count;
-  const std::size_t bytes = std::max<std::size_t>(points, 1) * real_bytes_;
+  const spectral::PointLayout layout(grid, communicator_, precision_, backend_.Info().max_allocation_bytes);
+  const std::size_t bytes = layout.own_bytes;
   while (pool.empty() || (pool.size() < wanted &&
                           backend_.MemoryInUse() + (2 * pool.size() + 3) * bytes < backend_.MemoryLimit() / 10 * 9)) {
-    pool.emplace_back(backend_.Allocate("output", bytes));
+    pool.emplace_back(backend_, layout, "output");
   }
   const std::size_t room = std::ranges::min(communicator_.AllGather(std::vector{pool.size()}));
   const std::span batch = std::span(parts).subspan(first, std::min(room, parts.size() - first));
   std::vector<Field> fields(pool.begin(), pool.begin() + std::ssize(batch));
-  simulation_.Evaluate({batch.begin(), batch.end()}, {fields.begin(), fields.end()});
+  simulation_.Evaluate({batch.begin(), batch.end()}, Field::BuffersOf(fields));
   return fields;
 }
 
@@ -54,9 +55,8 @@ void Downloader::Collect(const Field& field, std::size_t part, const io::Region&
       size.at(last) = slab.count;
       start.at(last) = first - slab.first;
       extent.at(last) = std::min(step, end - first);
-      const auto in_bytes = [&](const auto& box) { return Range{box[0] * real_bytes_, box[1], box[2]}; };
       Communicator::Bytes bytes = rank == own_rank
-                                      ? backend_.ReadBox(field, {in_bytes(size), in_bytes(start)}, in_bytes(extent))
+                                      ? field.ReadBox(backend_, size, start, extent)
                                       : communicator_.Receive(across * extent.at(last) * real_bytes_, rank);
       const std::size_t held = bytes.size(), point = (first - region.Start(last)) * across;
       if (own_rank > 0) {
@@ -96,15 +96,14 @@ void Downloader::Stream(const std::vector<Expr>& parts, const io::Region& region
 }
 
 void Downloader::Drain(const std::vector<Field>& fields, std::size_t first_part, const Sink& sink) const {
-  const std::size_t bytes = fields.front().size(), piece_bytes = pieces_[0].size();
+  const std::size_t bytes = fields.front().Bytes(), piece_bytes = pieces_[0].size();
   const std::size_t per_field = (bytes + piece_bytes - 1) / piece_bytes, count = per_field * fields.size();
   const auto offset = [&](std::size_t piece) { return piece % per_field * piece_bytes; };
   const auto host = [&](std::size_t piece) {
     return std::span(pieces_[piece % 2].data(), std::min(piece_bytes, bytes - offset(piece)));
   };
   const auto request = [&](std::size_t piece) {
-    std::span<unsigned char> target = host(piece);
-    return transfers_.ReadAsync(fields[piece / per_field], target, offset(piece));
+    return fields[piece / per_field].ReadAsync(transfers_, host(piece), offset(piece));
   };
   cl::Event arrival = request(0);
   for (std::size_t piece = 0; piece < count; ++piece) {

@@ -8,6 +8,7 @@
 #include "nablacl/io/region.hpp"
 #include "nablacl/solve/simulation.hpp"
 #include "run/writer.hpp"
+#include "spectral/point_array.hpp"
 
 namespace nablacl::run {
 
@@ -27,7 +28,7 @@ class Downloader {
   void Stream(const std::vector<Expr>& parts, const io::Region& region, const Sink& sink);
 
  private:
-  using Field = Buffer<unsigned char>;
+  using Field = spectral::PointArray;
 
   /// Evaluates as many parts from `first` on as `pool` holds, after growing it towards `wanted` if memory allows.
   std::vector<Field> Evaluate(const std::vector<Expr>& parts, std::size_t first, const Grid& grid, std::size_t wanted,
@@ -38,6 +39,7 @@ class Downloader {
   OpenclBackend backend_;
   OpenclBackend transfers_;
   Simulation& simulation_;
+  Precision precision_;
   std::size_t real_bytes_;
   Communicator communicator_;
   Writer& writer_;
