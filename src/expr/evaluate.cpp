@@ -8,7 +8,8 @@
 
 namespace nablacl::expr {
 
-Evaluator::Evaluator(const std::vector<Term>& terms) : results_(terms.size()) {
+Evaluator::Evaluator(const std::vector<Term>& terms, const Values& values)
+    : parameters_(&values), results_(terms.size()) {
   TermMap<std::size_t> position;
   for (const Term term : PostOrder(terms, std::not_fn(IsArithmetic))) {
     position[term] = instructions_.size();
@@ -27,11 +28,11 @@ const std::vector<double>& Evaluator::operator()(const LeafValue& leaf) {
     for (std::size_t j = 0; j < arguments.size(); ++j) a[j] = values_[arguments[j]];
     switch (term->op) {
       case Op::kConstant: values_[i] = term->value.real(); break;
-      case Op::kParameter: values_[i] = term->graph->parameters[term->tag].value; break;
+      case Op::kParameter: values_[i] = parameters_->Get(term->tag); break;
       case Op::kAdd: values_[i] = a[0] + a[1]; break;
       case Op::kMul: values_[i] = a[0] * a[1]; break;
       case Op::kCall: values_[i] = Functions()[term->tag].host(a.data()); break;
-      case Op::kLatticeFactor: values_[i] = LatticeFactorValue(term); break;
+      case Op::kLatticeFactor: values_[i] = LatticeFactorValue(term, *parameters_); break;
       default: values_[i] = leaf(term);
     }
     if (const auto rounded = static_cast<double>(values_[i]); std::isnormal(rounded)) values_[i] = rounded;

@@ -38,12 +38,12 @@ constexpr Function kFunctions[] = {
     {"reciprocal", 1, [](Arguments a) { return 1 / a[0]; }, kOdd, false},
     {"is_less", 2, [](Arguments a) { return a[0] < a[1] ? 1.0L : 0.0L; }, kNone, false},
     {"is_at_most", 2, [](Arguments a) { return a[0] <= a[1] ? 1.0L : 0.0L; }, kNone, false},
-    // Unlike C's fmin and fmax, these two pass a NaN on.
-    {"smaller", 2, [](Arguments a) { return a[0] < a[1] || std::isnan(a[0]) ? a[0] : a[1]; }, kNone, false},
-    {"larger", 2, [](Arguments a) { return a[0] > a[1] || std::isnan(a[0]) ? a[0] : a[1]; }, kNone, false},
     {"choose", 3, [](Arguments a) { return a[0] != 0 ? a[1] : a[2]; }, kNone, false},
     {"any_parity", 1, [](Arguments a) { return a[0]; }, kNone, false},
     {"ein", 1, Ein, kNone, false},
+    // Unlike C's fmin and fmax, these two pass a NaN on.
+    {"smaller", 2, [](Arguments a) { return a[0] < a[1] || std::isnan(a[0]) ? a[0] : a[1]; }, kNone, false},
+    {"larger", 2, [](Arguments a) { return a[0] > a[1] || std::isnan(a[0]) ? a[0] : a[1]; }, kNone, false},
     // The length of a vector, even if its square is out of range.
     {"modulus", 3, [](Arguments a) { return std::hypot(a[0], a[1], a[2]); }, kEven, false},
     // (symbol, k²): the symbol, but 0 where it is infinite at k = 0.

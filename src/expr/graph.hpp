@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "expr/values.hpp"
 #include "nablacl/core/grid.hpp"
 #include "nablacl/expr/expr.hpp"
 
@@ -39,12 +40,12 @@ enum class Op {
   kRandom,    ///< (seed, spectrum); tag: whether it is white in time
 
   // What lowering makes. The tag of a transform is its Domain.
-  kModes,    ///< stored Fourier coefficients; tag: a Slot
-  kNoise,    ///< (seed): unit Gaussian coefficients; tag: the sine axes, and kRedrawn
-  kForward,  ///< the coefficients of a real pointwise operand
-  kInverse,  ///< the point values of a real field's coefficients
-  kStored,   ///< a pointwise operand, carried from one space to another through memory
-  kModeSum,  ///< the sum of a real operand over all modes
+  kModes,          ///< stored Fourier coefficients; tag: a Slot
+  kNoise,          ///< (seed): unit Gaussian coefficients; tag: the sine axes, and kRedrawn
+  kForward,        ///< the coefficients of a real pointwise operand
+  kInverse,        ///< the point values of a real field's coefficients
+  kStored,         ///< a pointwise operand, carried from one space to another through memory
+  kModeSum,        ///< the sum of a real operand over all modes
   kLatticeFactor,  ///< a number that gives noise its variance; see noise_spectrum.hpp
 };
 
@@ -122,7 +123,6 @@ struct Parity {
 
 struct ParameterInfo {
   std::string name;
-  double value = 0;
   bool frozen = false;  ///< its value is part of the graph's structure
 };
 
@@ -161,7 +161,7 @@ class Graph {
   Term Time() const { return time_; }
   Term Array(int index);
   Term AddParameter(std::string name);
-  /// Finds or adds a parameter that the stepper sets before each use.
+  /// Finds or adds a parameter that a simulation sets, among its own values, before each use.
   Term ClockParameter(const std::string& name);
   Term AddComponent(ComponentInfo component);
   /// The value of a real term of numbers and parameters, which can no longer be changed afterwards.
@@ -170,6 +170,8 @@ class Graph {
   const Grid grid;
   const AxisMask walls;
   std::vector<ParameterInfo> parameters;
+  /// What the problem states, which a constant expression is evaluated with. No simulation writes to it.
+  Values stated;
   std::vector<ComponentInfo> components;
   std::vector<UserFunction> functions;
 

@@ -36,7 +36,7 @@ Term IsotropicPart(Term spectrum) {
 /// A spectrum on the host. Its sign does not count, and where it is undefined it is 0.
 class Density {
  public:
-  explicit Density(Term spectrum) : evaluate_({spectrum}) {}
+  Density(Term spectrum, const Values& values) : evaluate_({spectrum}, values) {}
   double operator()(const Wavevector& k) {
     const double value = std::abs(evaluate_([&](Term wavenumber) { return k.at(wavenumber->tag); }).front());
     return std::isnan(value) ? 0 : value;
@@ -66,7 +66,7 @@ class Quadrature {
   Quadrature(Density& density, const Grid& grid, const std::set<double>& more_edges) {
     std::set<double> edges = more_edges;
     const double unit = grid.Fundamental(0);
-    for (double k = 1e-12; k < 1e12; k *= k > 0.01 && k < 1e4 ? 1.004 : 1.2) edges.insert(k * unit);
+    for (double k = 1e-12; k<1e12; k *= k> 0.01 && k < 1e4 ? 1.004 : 1.2) edges.insert(k * unit);
     edges_.assign(edges.begin(), edges.end());
     std::vector<std::array<double, 3>> values;
     double rough = 0;
@@ -185,16 +185,17 @@ void CheckIsHeld(const Variances& variances, const Grid& grid, const Lattice& la
         grid.Fundamental(0)));
   }
   if (variances.kept < kAlmostNone * variances.on_lattice) {
-    throw InputError(fmt::format("the spectrum lies beyond the kept modes, which end at the wavenumber {:.4g}; use more "
-                                 "points, or a band of lower wavenumbers",
-                                 lattice.HighestKept()));
+    throw InputError(
+        fmt::format("the spectrum lies beyond the kept modes, which end at the wavenumber {:.4g}; use more "
+                    "points, or a band of lower wavenumbers",
+                    lattice.HighestKept()));
   }
 }
 
-double ComputeFactor(Term node) {
+double ComputeFactor(Term node, const Values& values) {
   const Grid& grid = node->graph->grid;
   const Lattice lattice(node);
-  Density whole(node[0]), isotropic(node[1]);
+  Density whole(node[0], values), isotropic(node[1], values);
   Quadrature integral(isotropic, grid, {});
   const double farthest = integral.FirstEdge([&](double k, double) { return lattice.IsTooLarge(k); });
   // A spectrum that changes with time may pass through bands that hold no mode.
@@ -238,7 +239,7 @@ Term NoiseAmplitude(Term spectrum, const std::array<int, 3>& highest_mode) {
   Node node{.op = Op::kLatticeFactor, .arguments = {shape, IsotropicPart(shape)}};
   for (const int mode : highest_mode) node.arguments.push_back(graph.Constant(mode));
   const Term factor = graph.Intern(node, kUsesK);
-  LatticeFactorValue(factor);
+  LatticeFactorValue(factor, graph.stated);
 
   // The uniform factors stay apart, so that the variance may be too small for the precision while its root is not.
   const int dimensions = graph.grid.Dimensions();
@@ -250,12 +251,12 @@ Term NoiseAmplitude(Term spectrum, const std::array<int, 3>& highest_mode) {
   return Apply("sqrt", {Apply("fabs", {size}) * cell * factor}) * Choose(k2, per_mode, graph.Constant(0));
 }
 
-double LatticeFactorValue(Term node) {
-  const std::vector<double> inputs = Evaluator(UniformParts({node[0]}))();
+double LatticeFactorValue(Term node, const Values& values) {
+  const std::vector<double> inputs = Evaluator(UniformParts({node[0]}), values)();
   auto& known = node->graph->lattice_factors;
   if (const auto last = known.find(node); last != known.end() && last->second.first == inputs)
     return last->second.second;
-  return (known[node] = {inputs, ComputeFactor(node)}).second;
+  return (known[node] = {inputs, ComputeFactor(node, values)}).second;
 }
 
 }  // namespace nablacl::expr

@@ -16,7 +16,7 @@ namespace nablacl::expr {
 /// depend on the resolution.
 Term NoiseAmplitude(Term spectrum, const std::array<int, 3>& highest_mode);
 
-/// That factor, for an Op::kLatticeFactor node, with the parameters' present values.
-double LatticeFactorValue(Term node);
+/// That factor, for an Op::kLatticeFactor node.
+double LatticeFactorValue(Term node, const Values& values);
 
 }  // namespace nablacl::expr

@@ -18,7 +18,7 @@ namespace {
 /// Samples a formula on both sides of the first wall.
 bool LooksOdd(Term coefficient, int axis) {
   const Grid& grid = coefficient->graph->grid;
-  Evaluator evaluate({Re(coefficient), Im(coefficient)});
+  Evaluator evaluate({Re(coefficient), Im(coefficient)}, coefficient->graph->stated);
   double sum = 0, size = 0;
   for (const double fraction : {0.137, 0.419, 0.783}) {
     const auto sample = [&](double side) {

@@ -131,12 +131,11 @@ void Scope::SetParameter(const std::string& name, std::complex<double> value) {
   if (!std::isfinite(std::abs(value))) throw InputError(fmt::format("the parameter '{}' is not a finite number", name));
   if (parts.size() == 1 && value.imag() != 0) throw InputError(fmt::format("the parameter '{}' is real", name));
   for (std::size_t part = 0; part < parts.size(); ++part) {
-    expr::ParameterInfo& parameter = graph_->parameters[parts[part]];
     const double number = part == 0 ? value.real() : value.imag();
-    if (parameter.frozen && parameter.value != number) {
+    if (graph_->parameters[parts[part]].frozen && graph_->stated.Get(parts[part]) != number) {
       throw InputError(fmt::format("the parameter '{}' is a whole exponent or a seed, so it cannot change", name));
     }
-    parameter.value = number;
+    graph_->stated.Set(parts[part], number);
   }
 }
 

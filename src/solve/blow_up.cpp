@@ -18,7 +18,7 @@ namespace {
 std::optional<std::string> LinearGrowth(const System& system, double time) {
   const spectral::Band& band = system.setup.state;
   for (int field = 0; field < system.fields.evolving; ++field) {
-    Evaluator growth({Re(system.rates[field].linear)});
+    Evaluator growth = system.EvaluatorOf({Re(system.rates[field].linear)});
     double fastest = 0, of_long_waves = -std::numeric_limits<double>::infinity();
     bool peaks_at_cut = false;
     for (const std::array<int, 3>& mode : SampleModes(band)) {

@@ -37,7 +37,8 @@ std::string WhatIs(const System& system, const System::Component& component, Par
 void CheckFormula(const OpenclBackend& backend, const System& system, const System::Component& component, Part part,
                   Term formula) {
   Concerning({part, system.NameOf(component)}, [&] {
-    if (const auto remark = CheckSampling(formula, WhatIs(system, component, part))) backend.Log(*remark);
+    if (const auto remark = CheckSampling(formula, *system.values, WhatIs(system, component, part)))
+      backend.Log(*remark);
   });
 }
 
@@ -77,7 +78,7 @@ std::vector<FieldSize> CutSurvey::Write(const OpenclBackend& backend, const std:
     uploads.emplace_back(backend, plan_.points, "samples").Write(backend, values);
   const std::vector<cl::Buffer> arrays = spectral::PointArray::BuffersOf(uploads);
   spectral::Workspace workspace;
-  spectral::CompiledTask task(backend, plan_, workspace);
+  spectral::CompiledTask task(backend, plan_, *system_.values, workspace);
   std::vector<Complex> shifts(values_.size());
   std::vector<double> scales(values_.size(), 1);
   constexpr int kMostRuns = 4;

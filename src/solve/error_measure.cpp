@@ -28,7 +28,7 @@ ErrorMeasure::ErrorMeasure(const OpenclBackend& backend, const System& system, c
     : system_(system),
       scheme_(scheme),
       rounding_(system),
-      task_(backend, spectral::TaskPlan(system.setup, MakeTask()), workspace) {}
+      task_(backend, spectral::TaskPlan(system.setup, MakeTask()), *system.values, workspace) {}
 
 spectral::Task ErrorMeasure::MakeTask() {
   const Estimate& estimate = *scheme_.estimate;

@@ -52,21 +52,21 @@ class ForcingFinder {
 };
 
 /// The wavenumber of a sine or cosine along an axis, if the grid cannot tell it from a lower one.
-std::optional<double> UnsampledWavenumber(Term term, int axis) {
+std::optional<double> UnsampledWavenumber(Term term, int axis, const Values& values) {
   const Grid& grid = term->graph->grid;
   const std::optional<Term> wavenumber = WavenumberOf(term, axis);
   if (!wavenumber || !wavenumber->IsKnownToHost()) return std::nullopt;
-  const double value = std::abs(Evaluate(*wavenumber)), share = value * grid.Spacing(axis) / std::numbers::pi;
+  const double value = std::abs(Evaluate(*wavenumber, values)), share = value * grid.Spacing(axis) / std::numbers::pi;
   // Of the shortest wave, only the phase with its crests at the points is seen.
   const bool is_unseen = IsCall(term, grid.HasWalls(axis) ? "cos" : "sin");
   return share > (is_unseen ? 1 - 1e-9 : 1 + 1e-9) ? std::optional(value) : std::nullopt;
 }
 
 /// The mean square of `part` over the variance of `whole`, from scattered points between those of the grid.
-double ShareOfVariance(Term part, Term whole) {
+double ShareOfVariance(Term part, Term whole, const Values& parameters) {
   constexpr int kSamples = 4096;
   const Grid& grid = whole->graph->grid;
-  Evaluator evaluate({Re(part), Im(part), Re(whole), Im(whole)});
+  Evaluator evaluate({Re(part), Im(part), Re(whole), Im(whole)}, parameters);
   std::mt19937 random(1);
   std::vector<std::complex<WideReal>> wholes;
   std::complex<WideReal> mean;
@@ -108,14 +108,14 @@ std::vector<Term> ForcingsOf(Term rate) {
   return {forcings.begin(), forcings.end()};
 }
 
-std::optional<std::string> CheckSampling(Term formula, const std::string& what) {
+std::optional<std::string> CheckSampling(Term formula, const Values& values, const std::string& what) {
   if (!IsFormula(formula)) return std::nullopt;
   const Grid& grid = formula->graph->grid;
   std::string cause;
   // Only in sums and products is a wave's share the same as its effect.
   const Term sampled = Substitute(formula, [&](Term term) -> std::optional<Term> {
     for (int axis = 0; axis < grid.Dimensions(); ++axis) {
-      const std::optional<double> wavenumber = UnsampledWavenumber(term, axis);
+      const std::optional<double> wavenumber = UnsampledWavenumber(term, axis, values);
       if (!wavenumber) continue;
       cause = fmt::format("has the wavenumber {:.4g} along {}, but the points there can only hold those below {:.4g}",
                           *wavenumber, AxisName(axis), std::numbers::pi / grid.Spacing(axis));
@@ -123,7 +123,7 @@ std::optional<std::string> CheckSampling(Term formula, const std::string& what) 
     }
     return term.Is(Op::kAdd) || term.Is(Op::kMul) ? std::nullopt : std::optional(term);
   });
-  const double share = cause.empty() ? 0 : ShareOfVariance(formula - sampled, formula);
+  const double share = cause.empty() ? 0 : ShareOfVariance(formula - sampled, formula, values);
   if (share > 0.9) throw InputError(fmt::format("{} {}; it needs more points", what, cause));
   if (!(share > 1e-5)) return std::nullopt;
   return fmt::format("{:.2g}% of {} {}; it needs more points", 100 * share, what, cause);

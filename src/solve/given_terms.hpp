@@ -12,6 +12,6 @@ std::vector<Term> ForcingsOf(Term rate);
 /// Looks for waves such as cos(40*x) that are too short for the grid, whose samples would pass for a longer wave.
 /// Throws InputError if they make up almost all of the formula's variation, and else returns a remark if they matter.
 /// `what` names the formula.
-std::optional<std::string> CheckSampling(Term formula, const std::string& what);
+std::optional<std::string> CheckSampling(Term formula, const expr::Values& values, const std::string& what);
 
 }  // namespace nablacl::solve

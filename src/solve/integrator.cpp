@@ -32,9 +32,9 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
       plan_(plan),
       workspace_(workspace),
       registers_{state},
-      stage_(backend, plan.stage, workspace),
+      stage_(backend, plan.stage, *system.values, workspace),
       bounds_(backend, system, plan, workspace, state),
-      speed_parameters_(ParametersOf(plan.speed)) {
+      speed_parameters_(ParametersOf(plan.speed), *system.values) {
   for (int index = 1; index < plan.scheme.registers; ++index) {
     // A register that is never stored is still bound as the input of launches that do not read it.
     registers_.push_back(
@@ -45,14 +45,15 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
     registers_.emplace_back(backend, system.setup, "coefficients", static_cast<int>(tables.size()));
     spectral::Task fill{.variants = {{}}};
     for (int i = 0; i < std::ssize(tables); ++i) fill.variants[0].push_back({{Scheme::kTableRegister, i}, tables[i]});
-    tables_.emplace(backend, TaskPlan(system.setup, fill), workspace);
+    tables_.emplace(backend, TaskPlan(system.setup, fill), *system_.values, workspace);
   }
   const std::vector evolving(system.fields.stored.begin(), system.fields.stored.begin() + system.fields.evolving);
   // On a periodic line, real fields store no mode twice.
   const bool is_plain =
       system.setup.state.dimensions == 1 && system.graph->walls == 0 && evolving.size() == system.evolving;
   if (!is_plain) symmetrize_.emplace(backend, system.setup, evolving);
-  if (!system.solenoidal.empty()) project_.emplace(backend, TaskPlan(system.setup, ProjectionTask(system)), workspace);
+  if (!system.solenoidal.empty())
+    project_.emplace(backend, TaskPlan(system.setup, ProjectionTask(system)), *system_.values, workspace);
   if (plan.scheme.estimate) error_.emplace(backend, system, plan.scheme, workspace);
 }
 
@@ -115,7 +116,8 @@ double Integrator::RunWithinTolerance(Clock& clock, Landing& landing, double lim
 }
 
 double Integrator::MeasureSpeed(double time) {
-  if (!speed_) speed_.emplace(backend_, TaskPlan(system_.setup, {.scalars = {*plan_.speed}}), workspace_);
+  if (!speed_)
+    speed_.emplace(backend_, TaskPlan(system_.setup, {.scalars = {*plan_.speed}}), *system_.values, workspace_);
   system_.Set(system_.graph->Time(), time);
   speed_->Run({.registers = registers_});
   return speed_->ReadScalars().front();

@@ -102,7 +102,7 @@ LinearRates::LinearRates(const System& system, const std::vector<Coupling>& term
     auto [constant, uniform, rest] = Factor(coefficient);
     if (!uniform.IsKnownToHost()) rest = std::exchange(uniform, graph.Constant(1)) * rest;
     if (!rest.Is(1.0) && !stand_in_of.contains(rest)) {
-      const Term points = spectral::Balancer(system.setup)(rest);
+      const Term points = spectral::Balancer(system.setup.grid, system.setup.precision)(rest);
       extremes_.insert(extremes_.end(), {Reduce(ReduceKind::kMax, points), Reduce(ReduceKind::kMin, points)});
       coefficients_change_ = coefficients_change_ || rest.Uses(kUsesClock);
     }
@@ -120,9 +120,9 @@ LinearRates::LinearRates(const System& system, const std::vector<Coupling>& term
     for (const Term part : {Re(entry), Im(entry)}) parts.push_back(Substitute(part, with_stand_ins));
   }
   for (const SplitRate& rate : system.rates) parts.push_back((beside_linear_part ? -1.0 : 0.0) * Re(rate.linear));
-  entries_ = Evaluator(parts);
-  changing_ = Evaluator(changing);
-  steady_ = Evaluator(UniformParts(parts));
+  entries_ = system_.EvaluatorOf(parts);
+  changing_ = system_.EvaluatorOf(changing);
+  steady_ = system_.EvaluatorOf(UniformParts(parts));
 }
 
 double LinearRates::LongestStep(const std::vector<double>& extremes, PhaseLimit waves, PhaseLimit damping) {

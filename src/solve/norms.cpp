@@ -63,7 +63,7 @@ Term SumOverRest(Term density) {
 
 Norms::Norms(const OpenclBackend& backend, const System& system, const std::vector<Request>& requests,
              spectral::Workspace& workspace)
-    : task_(backend, spectral::TaskPlan(system.setup, TaskOf(system, requests)), workspace) {}
+    : task_(backend, spectral::TaskPlan(system.setup, TaskOf(system, requests)), *system.values, workspace) {}
 
 spectral::Task Norms::TaskOf(const System& system, const std::vector<Request>& requests) {
   spectral::Task task;

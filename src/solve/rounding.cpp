@@ -11,7 +11,7 @@ using namespace expr;
 
 std::array<double, 3> RoundingModel::OfSymbol(Term symbol) {
   auto known = symbols_.find(symbol);
-  if (known == symbols_.end()) known = symbols_.emplace(symbol, Evaluator({Re(symbol), Im(symbol)})).first;
+  if (known == symbols_.end()) known = symbols_.emplace(symbol, system_.EvaluatorOf({Re(symbol), Im(symbol)})).first;
   std::array<double, 3> sizes{};
   for (const int place : {0, 1, 2}) {
     const std::vector<double>& parts = known->second([&](Term leaf) {
@@ -35,7 +35,7 @@ double RoundingModel::OfCall(Term call) {
   const double first = SizeOf(call[0]), last = SizeOf(call->arguments.back());
   if (IsCall(call, "reciprocal")) return 1 / first;
   if (IsCall(call, "sqrt")) return std::sqrt(first);
-  if (IsCall(call, "pow")) return call[1].IsKnownToHost() ? std::pow(first, Evaluate(call[1])) : 0;
+  if (IsCall(call, "pow")) return call[1].IsKnownToHost() ? std::pow(first, Evaluate(call[1], *system_.values)) : 0;
   if (IsCall(call, "choose")) return std::max(SizeOf(call[1]), last);
   for (const char* name : {"grouped", "fabs", "modulus", "hypot", "smaller", "larger", "fmin", "fmax"}) {
     if (IsCall(call, name)) return std::max(first, last);

@@ -122,7 +122,7 @@ class Simulation::Implementation {
                       system.infos[owner].name, which, 100 * share * share));
     }
     if (owners.empty()) return;
-    CompiledTask(backend, spectral::TaskPlan(system.setup, solve::ProjectionTask(system)), workspace)
+    CompiledTask(backend, spectral::TaskPlan(system.setup, solve::ProjectionTask(system)), *system.values, workspace)
         .Run({.registers = state});
   }
 
@@ -174,7 +174,8 @@ class Simulation::Implementation {
     spectral::Lowering lowering = system.MakeLowering();
     if (tasks_.size() == kMostTasks) tasks_.pop_back();
     tasks_.push_front(
-        {purpose, terms, CompiledTask(backend, spectral::TaskPlan(system.setup, make(lowering)), workspace)});
+        {purpose, terms,
+         CompiledTask(backend, spectral::TaskPlan(system.setup, make(lowering)), *system.values, workspace)});
     return tasks_.front().task;
   }
 

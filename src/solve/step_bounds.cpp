@@ -39,7 +39,7 @@ const std::vector<double>& StepBounds::Extremes(double time) {
   if (explicit_terms_.Extremes().empty()) return extremes_.emplace();
   if (!find_extremes_)
     find_extremes_.emplace(backend_, spectral::TaskPlan(system_.setup, {.scalars = explicit_terms_.Extremes()}),
-                           workspace_);
+                           *system_.values, workspace_);
   if (!extremes_ || find_extremes_->IsOutdated()) {
     find_extremes_->Run({.registers = {&state_, 1}});
     extremes_ = find_extremes_->ReadScalars();

@@ -99,6 +99,7 @@ std::pair<Term, Term> SplitSteady(Term symbol) {
 
 System::System(const Problem& problem)
     : graph(problem.GetGraph()),
+      values(std::make_unique<Values>(&graph->stated)),
       infos(problem.Fields()),
       dealias_degree(DealiasDegree(problem, remarks)),
       setup(SetupOf(problem, dealias_degree)) {
@@ -108,15 +109,15 @@ System::System(const Problem& problem)
   }
   TermMap<Term> initials;
   for (std::size_t owner = 0; owner < infos.size(); ++owner) {
-    const Terms values = TermsOf(infos[owner].value), starts = TermsOf(infos[owner].initial);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      initials[values[i]] = Concerning({Part::kInitialValue, infos[owner].name}, [&] {
+    const Terms of_field = TermsOf(infos[owner].value), starts = TermsOf(infos[owner].initial);
+    for (std::size_t i = 0; i < of_field.size(); ++i) {
+      initials[of_field[i]] = Concerning({Part::kInitialValue, infos[owner].name}, [&] {
         return Substitute(starts[i], [&](Term term) {
           return term.Is(Op::kField) ? std::optional(initials.at(term)) : std::nullopt;
         });
       });
       const Term rate = infos[owner].rate ? TermsOf(*infos[owner].rate)[i] : Term();
-      components.push_back({values[i], initials[values[i]], rate, 0, owner});
+      components.push_back({of_field[i], initials[of_field[i]], rate, 0, owner});
     }
   }
   const auto steady = std::stable_partition(components.begin(), components.end(),
@@ -138,16 +139,16 @@ System::System(const Problem& problem)
   SplitSolenoidalRates(*this);
 }
 
-std::vector<Form> System::StoredModes(spectral::Lowering lowering, const std::vector<Term>& values, Part part) const {
+std::vector<Form> System::StoredModes(spectral::Lowering lowering, const std::vector<Term>& terms, Part part) const {
   std::vector<std::pair<Term, AxisMask>> wanted;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    wanted.emplace_back(values[i], fields.stored[components[i].stored].odd);
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    wanted.emplace_back(terms[i], fields.stored[components[i].stored].odd);
     // One by one first, to learn whose fault an error is.
     Concerning({part, NameOf(components[i])}, [&] { lowering.ToModes({wanted.back()}); });
   }
   const std::vector<Form> forms = lowering.ToModes(wanted);
   std::vector<Form> stored;
-  for (std::size_t i = 0; i < values.size(); ++i) {
+  for (std::size_t i = 0; i < terms.size(); ++i) {
     stored.push_back(forms[i]);
     if (components[i].field->is_complex) stored.push_back(lowering.Conjugate(forms[i]));
   }

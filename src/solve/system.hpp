@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "expr/evaluate.hpp"
 #include "nablacl/solve/problem.hpp"
 #include "spectral/lowering.hpp"
 #include "spectral/setup.hpp"
@@ -60,17 +61,20 @@ struct System {
   explicit System(const Problem& problem);
 
   /// For values of the state in register 0.
-  spectral::Lowering MakeLowering() const { return {*graph, setup, fields}; }
+  spectral::Lowering MakeLowering() const { return {*graph, setup.state, setup.precision, fields}; }
   /// For values within a step, which read the evolving fields from the stage's input.
-  spectral::Lowering MakeStageLowering() const { return {*graph, setup, fields, spectral::Slot::kInput, Step()}; }
-  /// For each stored field, in order, the modes of `values`, which are given for the first components. Errors are
+  spectral::Lowering MakeStageLowering() const {
+    return {*graph, setup.state, setup.precision, fields, spectral::Slot::kInput, Step()};
+  }
+  /// For each stored field, in order, the modes of `terms`, which are given for the first components. Errors are
   /// blamed on that `part` of a field.
-  std::vector<Form> StoredModes(spectral::Lowering lowering, const std::vector<Term>& values, Part part) const;
+  std::vector<Form> StoredModes(spectral::Lowering lowering, const std::vector<Term>& terms, Part part) const;
   /// As the user wrote them, for the evolving components.
   std::vector<Term> Rates() const;
   Term Step() const { return graph->ClockParameter("dt"); }
   /// Gives a clock parameter, such as the time, its value for the next launches.
-  void Set(Term parameter, double value) const { graph->parameters[parameter->tag].value = value; }
+  void Set(Term parameter, double value) const { values->Set(parameter->tag, value); }
+  expr::Evaluator EvaluatorOf(const std::vector<Term>& terms) const { return {terms, *values}; }
   /// The index of the field that a stored array belongs to.
   std::size_t OwnerOf(int stored) const;
   const std::string& NameOf(const Component& component) const { return infos[component.owner].name; }
@@ -78,6 +82,7 @@ struct System {
   double Epsilon() const;
 
   std::shared_ptr<expr::Graph> graph;
+  std::unique_ptr<expr::Values> values;  ///< this simulation's own: its time, its step and the like
   std::vector<Problem::FieldInfo> infos;
   std::vector<std::string> remarks;
   double dealias_degree;

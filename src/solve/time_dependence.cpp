@@ -53,7 +53,7 @@ TimeDependence::TimeDependence(const System& system) : system_(system) {
       point.at(axis) = grid.Origin(axis) + grid.Length(axis) * Scattered(n, std::cbrt(2.0 + axis));
   }
   formulas.insert(formulas.end(), marks.begin(), marks.end());
-  evaluate_ = Evaluator(formulas);
+  evaluate_ = system_.EvaluatorOf(formulas);
 }
 
 TimeDependence::Values TimeDependence::At(double time, const Point& point) {

@@ -147,7 +147,7 @@ Term LargestSpeed(const System& system, const std::vector<Term>& velocity) {
   Term sum = system.graph->Constant(0);
   for (int axis = 0; axis < std::ssize(velocity); ++axis)
     sum = sum + 1 / system.graph->grid.Spacing(axis) * velocity[axis];
-  return Reduce(ReduceKind::kMax, spectral::Balancer(system.setup)(sum));
+  return Reduce(ReduceKind::kMax, spectral::Balancer(system.setup.grid, system.setup.precision)(sum));
 }
 
 }  // namespace nablacl::solve

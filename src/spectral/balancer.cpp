@@ -24,7 +24,8 @@ constexpr int kMostDegree = 4096;
 
 /// Whether a function's value has the dimension of its arguments, or a power of it. All others give pure numbers.
 bool HasDimension(Term call) {
-  constexpr std::array kNames = {"sqrt", "cbrt", "pow", "fabs", "modulus", "hypot", "smaller", "larger", "fmin", "fmax"};
+  constexpr std::array kNames = {"sqrt",  "cbrt",    "pow",    "fabs", "modulus",
+                                 "hypot", "smaller", "larger", "fmin", "fmax"};
   return std::ranges::any_of(kNames, [&](const char* name) { return IsCall(call, name); });
 }
 
@@ -37,7 +38,7 @@ double WavenumberBits(const Grid& grid, int axis) {
 
 }  // namespace
 
-Balancer::Balancer(const Setup& setup) : grid_(setup.grid), precision_(setup.precision) {}
+Balancer::Balancer(Grid grid, Precision precision) : grid_(std::move(grid)), precision_(precision) {}
 
 bool Balancer::IsOutdated() {
   if (is_outdated_) balanced_.clear();
@@ -127,12 +128,14 @@ Balancer::Extent Balancer::Measure(Term term) {
     return {1, Bits(grid_.Spacing(term->tag), std::abs(grid_.Origin(term->tag)) + grid_.Length(term->tag))};
   if (!IsArithmetic(term)) return {1, kUnknown};
   const Extent first = ExtentOf(term[0]), last = ExtentOf(term->arguments.back());
-  if (term.Is(Op::kMul)) return {std::clamp(first.degree + last.degree, -kMostDegree, kMostDegree), first.bits + last.bits};
+  if (term.Is(Op::kMul))
+    return {std::clamp(first.degree + last.degree, -kMostDegree, kMostDegree), first.bits + last.bits};
   if (IsCall(term, "reciprocal")) return {-first.degree, first.bits};
   if (term.Is(Op::kCall) && !HasDimension(term)) return {};
   const double bits = std::max(first.bits, last.bits) / (IsCall(term, "sqrt") ? 2 : 1);
   if (IsHomogeneousSum(term)) return {first.degree, bits};
-  const bool is_pure = (first.degree == 0 && last.degree == 0) || (term.Is(Op::kAdd) && (term[0].Is(Op::kConstant) || term[1].Is(Op::kConstant)));
+  const bool is_pure = (first.degree == 0 && last.degree == 0) ||
+                       (term.Is(Op::kAdd) && (term[0].Is(Op::kConstant) || term[1].Is(Op::kConstant)));
   return {is_pure ? 0 : 1, bits};
 }
 

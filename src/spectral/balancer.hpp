@@ -1,6 +1,7 @@
 #pragma once
 
-#include "spectral/setup.hpp"
+#include "expr/graph.hpp"
+#include "nablacl/core/precision.hpp"
 
 namespace nablacl::spectral {
 
@@ -10,7 +11,7 @@ namespace nablacl::spectral {
 /// a result changes, unless it was lost before.
 class Balancer {
  public:
-  explicit Balancer(const Setup& setup);
+  Balancer(Grid grid, Precision precision);
 
   /// The same value, for a symbol or for a term at the points. It does not look into transforms.
   expr::Term operator()(expr::Term term);

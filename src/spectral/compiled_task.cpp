@@ -96,12 +96,14 @@ parallel::Exchange& Workspace::GetExchange(const OpenclBackend& backend, const C
   return exchange_ ? *exchange_ : exchange_.emplace(backend, communicator);
 }
 
-CompiledTask::CompiledTask(const OpenclBackend& backend, const TaskPlan& plan, Workspace& workspace)
+CompiledTask::CompiledTask(const OpenclBackend& backend, const TaskPlan& plan, const expr::Values& values,
+                           Workspace& workspace)
     : backend_(backend),
+      values_(&values),
       precision_(plan.precision),
       communicator_(plan.communicator),
       scalar_indices_(plan.schedule.scalars),
-      scalars_(plan.scalars),
+      scalars_(plan.scalars, values),
       inputs_(plan.schedule.inputs) {
   if (communicator_.Size() > 1) {
     CheckRanksAgree(plan);
@@ -134,7 +136,7 @@ CompiledTask::Binding CompiledTask::Resolve(const BufferUse& use, Workspace& wor
 CompiledTask::CompiledRound CompiledTask::Compile(const RoundPlan& plan, Workspace& workspace) {
   const std::span tables(reinterpret_cast<const double*>(plan.tables.data()), 2 * plan.tables.size());
   CompiledRound round{.tables = UploadReals(backend_, precision_, "tables", tables),
-                      .uniforms = expr::Evaluator(plan.uniforms),
+                      .uniforms = expr::Evaluator(plan.uniforms, *values_),
                       .reductions = plan.reductions,
                       .is_constant = plan.is_constant,
                       .runs_stages = plan.runs_stages};

@@ -64,8 +64,8 @@ struct RunArguments {
 /// A TaskPlan on a device. Running it allocates nothing, and waits only for other ranks.
 class CompiledTask {
  public:
-  /// `workspace` must outlive the task.
-  CompiledTask(const OpenclBackend& backend, const TaskPlan& plan, Workspace& workspace);
+  /// Each run takes the parameters and the time from `values`. That and `workspace` must outlive the task.
+  CompiledTask(const OpenclBackend& backend, const TaskPlan& plan, const expr::Values& values, Workspace& workspace);
 
   void Run(const RunArguments& arguments) {
     Queue(arguments);
@@ -113,6 +113,7 @@ class CompiledTask {
   void JoinReductions(const CompiledRound& round) const;
 
   OpenclBackend backend_;
+  const expr::Values* values_;
   Precision precision_;
   Communicator communicator_;
   parallel::Exchange* exchange_ = nullptr;

@@ -15,8 +15,14 @@ namespace nablacl::spectral {
 
 using namespace expr;
 
-Lowering::Lowering(Graph& graph, const Setup& setup, StateFields fields, int buffer, std::optional<Term> step)
-    : graph_(graph), state_(setup.state), fields_(std::move(fields)), buffer_(buffer), step_(step), balance_(setup) {}
+Lowering::Lowering(Graph& graph, const Band& state, Precision precision, StateFields fields, int buffer,
+                   std::optional<Term> step)
+    : graph_(graph),
+      state_(state),
+      fields_(std::move(fields)),
+      buffer_(buffer),
+      step_(step),
+      balance_(graph.grid, precision) {}
 
 std::vector<Form> Lowering::ToModes(const std::vector<std::pair<Term, AxisMask>>& values) {
   std::vector<Form> forms;

@@ -20,7 +20,8 @@ struct StateFields {
 class Lowering {
  public:
   /// Evolving fields are read from `buffer`, the others from register 0. White noise needs the time `step`.
-  Lowering(expr::Graph& graph, const Setup& setup, StateFields fields, int buffer = 0, std::optional<Term> step = {});
+  Lowering(expr::Graph& graph, const Band& state, Precision precision, StateFields fields, int buffer = 0,
+           std::optional<Term> step = {});
 
   /// The kept modes of some values, each expanded in sines along its mask.
   std::vector<Form> ToModes(const std::vector<std::pair<Term, AxisMask>>& values);

@@ -48,9 +48,9 @@ Expr SpectralOperator::VectorInput(const std::string& name) {
 }
 
 void SpectralOperator::SetOutput(const Expr& value) {
-  spectral::Lowering lowering(*GetGraph(), state_->setup, {});
+  spectral::Lowering lowering(*GetGraph(), state_->setup.state, state_->setup.precision, {});
   const spectral::Task task = spectral::OutputTask(lowering, expr::TermsOf(Adopt(value)), state_->inputs);
-  state_->task.emplace(state_->backend, spectral::TaskPlan(state_->setup, task), state_->workspace);
+  state_->task.emplace(state_->backend, spectral::TaskPlan(state_->setup, task), GetGraph()->stated, state_->workspace);
   state_->compiled_inputs = state_->inputs;
   state_->outputs = task.outputs.size();
 }

@@ -204,8 +204,8 @@ BOOST_AUTO_TEST_CASE(PhiIsAccurateForZeroTinyAndComplexArguments) {
   const auto phi = solve::Phi(z, expr::Apply("exp", {z}), true);
   for (const Complex value :
        {Complex(), {1e-300, 0}, {-1e-9, 0}, {0, 1e-5}, {-0.6, 0.79}, {-0.6, 0.81}, {0, 4}, {-5, 0}, {2, 0}}) {
-    graph.parameters[re->tag].value = value.real();
-    graph.parameters[im->tag].value = value.imag();
+    graph.stated.Set(re->tag, value.real());
+    graph.stated.Set(im->tag, value.imag());
     for (int n = 1; n <= 3; ++n) {
       std::complex<long double> series = 0;
       for (int power = 60; power >= 0; --power)
