@@ -1,4 +1,4 @@
-// Where Fourier modes lie in memory and in a transform. The structures mirror spectral/band.hpp and layout.hpp; all
+// Where Fourier modes lie in memory and in a transform. The structures mirror spectral/basis/band.hpp and layout.hpp; all
 // their values are compile-time constants.
 
 typedef struct {

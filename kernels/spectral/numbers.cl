@@ -46,7 +46,7 @@ INLINE cplx times_conjugate(cplx a, pair w) { return make(a.x * w.x + a.y * w.y,
 // Only forward transforms exist: between two swaps, one is an inverse transform.
 INLINE cplx swapped(cplx a) { return make(a.y, a.x); }
 
-// The functions of expr/functions.cpp that OpenCL C lacks.
+// The functions of expr/graph/functions.cpp that OpenCL C lacks.
 #if NEWTON_RECIPROCAL
 // NVIDIA's division has a branch, which no load moves across. The first guess, from the bits, is within 6%. Where the
 // number or its reciprocal is within a factor 4 of leaving the normal range, the result is infinite or zero.

@@ -1,5 +1,5 @@
 // The update of one mode has two halves, so that a GPU can start the loads of several modes before it waits for any.
-// Both act on the fields of one cluster; see spectral/clusters.hpp.
+// Both act on the fields of one cluster; see spectral/schedule/clusters.hpp.
 // - read_modes() loads the numbers that the stage needs, at most MOST_READS.
 // - write_modes() takes those and the forward transforms in `values`, and stores the results. It leaves in `values`,
 //   which has room for MODE_VALUES, the HANDED fields for the next inverse pass.

@@ -9,7 +9,10 @@ else()
 endif()
 
 nablacl_add_library(run
-  array_axes.cpp changes.cpp check.cpp downloader.cpp field_arrays.cpp field_file.cpp folder.cpp gather.cpp identity.cpp
-  later_output.cpp model.cpp modes.cpp output_settings.cpp recorder.cpp restart.cpp rewind.cpp run.cpp schedule.cpp
-  section.cpp settings.cpp sketch.cpp writer.cpp yaml_parser.cpp yaml_text.cpp yaml_tree.cpp)
+  folder.cpp gather.cpp model.cpp modes.cpp schedule.cpp
+  initial/array_axes.cpp initial/field_arrays.cpp initial/field_file.cpp
+  loop/changes.cpp loop/check.cpp loop/restart.cpp loop/rewind.cpp loop/run.cpp
+  output/downloader.cpp output/later_output.cpp output/recorder.cpp output/sketch.cpp output/writer.cpp
+  settings/identity.cpp settings/output_settings.cpp settings/section.cpp settings/settings.cpp
+  settings/yaml_parser.cpp settings/yaml_text.cpp settings/yaml_tree.cpp)
 target_link_libraries(nablacl_run PUBLIC nablacl::io nablacl::spectral PRIVATE fmt::fmt Threads::Threads ${yaml})

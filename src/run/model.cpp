@@ -6,7 +6,7 @@
 #include <set>
 
 #include "nablacl/core/text.hpp"
-#include "run/field_file.hpp"
+#include "run/initial/field_file.hpp"
 
 namespace nablacl::run {
 namespace {

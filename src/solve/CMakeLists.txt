@@ -1,5 +1,8 @@
 target_sources(nablacl_spectral PRIVATE
-  blow_up.cpp cut_survey.cpp error_estimate.cpp error_measure.cpp given_terms.cpp integrator.cpp linear_rates.cpp
-  linearization.cpp norms.cpp phi.cpp problem.cpp rounding.cpp scaled_reductions.cpp scheme.cpp simulation.cpp
-  solenoidal.cpp splitting.cpp stage_writer.cpp step_bounds.cpp step_control.cpp step_plan.cpp summary.cpp system.cpp
-  time_dependence.cpp tuner.cpp vanishing.cpp velocity.cpp watch.cpp)
+  simulation.cpp summary.cpp
+  control/blow_up.cpp control/error_measure.cpp control/integrator.cpp control/step_bounds.cpp control/step_control.cpp
+  control/step_plan.cpp control/time_dependence.cpp control/tuner.cpp control/velocity.cpp
+  linear/linear_rates.cpp linear/linearization.cpp linear/phi.cpp
+  model/cut_survey.cpp model/given_terms.cpp model/norms.cpp model/problem.cpp model/rounding.cpp
+  model/scaled_reductions.cpp model/solenoidal.cpp model/system.cpp model/vanishing.cpp model/watch.cpp
+  steppers/error_estimate.cpp steppers/scheme.cpp steppers/splitting.cpp steppers/stage_writer.cpp)

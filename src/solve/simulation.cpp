@@ -8,17 +8,17 @@
 #include <set>
 #include <utility>
 
-#include "expr/operands.hpp"
-#include "expr/parity.hpp"
+#include "expr/analysis/parity.hpp"
+#include "expr/language/operands.hpp"
 #include "nablacl/core/text.hpp"
-#include "solve/blow_up.hpp"
-#include "solve/cut_survey.hpp"
-#include "solve/integrator.hpp"
-#include "solve/scaled_reductions.hpp"
-#include "solve/solenoidal.hpp"
+#include "solve/control/blow_up.hpp"
+#include "solve/control/integrator.hpp"
+#include "solve/control/tuner.hpp"
+#include "solve/model/cut_survey.hpp"
+#include "solve/model/scaled_reductions.hpp"
+#include "solve/model/solenoidal.hpp"
 #include "solve/summary.hpp"
-#include "solve/tuner.hpp"
-#include "spectral/point_array.hpp"
+#include "spectral/runtime/point_array.hpp"
 
 namespace nablacl {
 

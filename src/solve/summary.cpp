@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "expr/algebra.hpp"
-#include "expr/describe.hpp"
-#include "expr/nonlocal.hpp"
-#include "spectral/balancer.hpp"
+#include "expr/graph/algebra.hpp"
+#include "expr/graph/nonlocal.hpp"
+#include "expr/language/describe.hpp"
+#include "spectral/lower/balancer.hpp"
 
 namespace nablacl::solve {
 

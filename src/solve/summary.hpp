@@ -1,7 +1,7 @@
 #pragma once
 
 #include "nablacl/solve/simulation.hpp"
-#include "solve/step_plan.hpp"
+#include "solve/control/step_plan.hpp"
 
 namespace nablacl::solve {
 

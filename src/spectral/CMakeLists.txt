@@ -1,9 +1,18 @@
 nablacl_add_library(spectral
-  balancer.cpp band.cpp butterfly.cpp clusters.cpp compiled_task.cpp cpu_passes.cpp device_arrays.cpp form.cpp
-  fused_passes.cpp gpu_columns.cpp gpu_passes.cpp gpu_shape.cpp gpu_transform.cpp kernel_source.cpp layout.cpp
-  library_arrays.cpp library_passes.cpp line_plan.cpp lowering.cpp packed_uniforms.cpp parseval.cpp piece_code.cpp
-  piece_transfers.cpp point_array.cpp register.cpp round_builder.cpp round_functions.cpp round_parameters.cpp
-  round_update.cpp schedule.cpp setup.cpp spectral_operator.cpp staging.cpp state_modes.cpp task.cpp)
+  ../codegen/emit.cpp
+  butterfly.cpp line_plan.cpp spectral_operator.cpp
+  basis/band.cpp
+  emit/kernel_source.cpp emit/piece_code.cpp emit/round_builder.cpp emit/round_functions.cpp emit/round_parameters.cpp
+  emit/round_update.cpp
+  engines/fused_passes.cpp
+  engines/cpu/cpu_passes.cpp
+  engines/gpu/gpu_columns.cpp engines/gpu/gpu_passes.cpp engines/gpu/gpu_shape.cpp engines/gpu/gpu_transform.cpp
+  engines/library/library_arrays.cpp engines/library/library_passes.cpp
+  lower/balancer.cpp lower/form.cpp lower/lowering.cpp lower/parseval.cpp lower/task.cpp
+  plan/layout.cpp plan/setup.cpp
+  runtime/compiled_task.cpp runtime/device_arrays.cpp runtime/packed_uniforms.cpp runtime/piece_transfers.cpp
+  runtime/point_array.cpp runtime/register.cpp runtime/state_modes.cpp
+  schedule/clusters.cpp schedule/schedule.cpp schedule/staging.cpp)
 target_compile_features(nablacl_spectral PUBLIC cxx_std_20)
 target_link_libraries(nablacl_spectral PUBLIC nablacl::expr nablacl::backend nablacl::fft nablacl::parallel PRIVATE fmt::fmt)
 

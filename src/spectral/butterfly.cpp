@@ -2,11 +2,11 @@
 
 #include <numeric>
 
-#include "expr/algebra.hpp"
-#include "expr/emit.hpp"
+#include "codegen/emit.hpp"
+#include "expr/graph/algebra.hpp"
 #include "spectral/line_plan.hpp"
+#include "spectral/lower/task.hpp"
 #include "spectral/roots.hpp"
-#include "spectral/task.hpp"
 
 // A butterfly is built as an expression graph, whose simplifier drops the products with 1 and i.
 namespace nablacl::spectral {

@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "nablacl/fft/fft_spec.hpp"
-#include "spectral/layout.hpp"
+#include "spectral/plan/layout.hpp"
 
 namespace nablacl::spectral {
 namespace {

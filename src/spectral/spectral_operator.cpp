@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "expr/nonlocal.hpp"
-#include "expr/operands.hpp"
-#include "expr/parity.hpp"
-#include "spectral/compiled_task.hpp"
-#include "spectral/device_arrays.hpp"
-#include "spectral/lowering.hpp"
+#include "expr/analysis/parity.hpp"
+#include "expr/graph/nonlocal.hpp"
+#include "expr/language/operands.hpp"
+#include "spectral/lower/lowering.hpp"
+#include "spectral/runtime/compiled_task.hpp"
+#include "spectral/runtime/device_arrays.hpp"
 
 namespace nablacl {
 

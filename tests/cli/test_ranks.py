@@ -9,7 +9,7 @@ import h5py
 import numpy as np
 import pytest
 from PIL import Image
-from program import DECAY, FLOW, PROGRAM, arrays, checkpoint_time, run, run_words, table, wait_until
+from program import DECAY, FLOW, PROGRAM, arrays, run, run_words, table, wait_until
 
 MPIRUN = os.environ["MPIRUN"]
 WIDE = "grid.points=[64, 18]"  # so that each of three ranks holds modes
@@ -147,7 +147,7 @@ def test_trouble_in_the_middle_leaves_a_checkpoint_that_continues(tmp_path, trou
             os.kill(rank_process(process, 1), getattr(signal, trouble))
             said = finish(process, status=1 if trouble == "SIGTERM" else 128 + signal.SIGKILL)
             assert said.count("stopped by a signal") == (trouble == "SIGTERM")
-    end = f"time.end={int(checkpoint_time(out)) + 1}"
+    end = f"time.end={int(table(out / 'diagnostics.csv')['t'][-1]) + 1}"
     run(FLOW, out, *settings, end, restart=True)
     run(FLOW, "alone", *settings, end)
     assert_close_runs(out, tmp_path / "alone")

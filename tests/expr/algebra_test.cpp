@@ -1,12 +1,12 @@
-#include "expr/algebra.hpp"
+#include "expr/graph/algebra.hpp"
 
 #include <boost/test/unit_test.hpp>
 #include <random>
 
-#include "expr/degree.hpp"
-#include "expr/emit.hpp"
-#include "expr/evaluate.hpp"
-#include "expr/operands.hpp"
+#include "codegen/emit.hpp"
+#include "expr/analysis/degree.hpp"
+#include "expr/graph/evaluate.hpp"
+#include "expr/language/operands.hpp"
 #include "nablacl/expr/scope.hpp"
 
 namespace nablacl::expr {

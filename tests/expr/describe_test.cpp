@@ -1,9 +1,9 @@
-#include "expr/describe.hpp"
+#include "expr/language/describe.hpp"
 
 #include <boost/test/unit_test.hpp>
 #include <random>
 
-#include "expr/operands.hpp"
+#include "expr/language/operands.hpp"
 #include "nablacl/expr/scope.hpp"
 
 namespace nablacl {

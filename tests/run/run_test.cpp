@@ -6,9 +6,9 @@
 #include <numeric>
 #include <random>
 
+#include "run/output/sketch.hpp"
+#include "run/output/writer.hpp"
 #include "run/schedule.hpp"
-#include "run/sketch.hpp"
-#include "run/writer.hpp"
 #include "support/check_throws.hpp"
 
 namespace nablacl {

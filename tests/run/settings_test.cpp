@@ -4,7 +4,7 @@
 #include <numbers>
 #include <random>
 
-#include "run/identity.hpp"
+#include "run/settings/identity.hpp"
 #include "support/check_throws.hpp"
 
 namespace nablacl {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <regex>
 
-#include "spectral/point_array.hpp"
+#include "spectral/runtime/point_array.hpp"
 #include "support/check_throws.hpp"
 #include "support/engines.hpp"
 

@@ -1,7 +1,7 @@
-#include "expr/algebra.hpp"
-#include "expr/evaluate.hpp"
-#include "solve/phi.hpp"
-#include "solve/step_control.hpp"
+#include "expr/graph/algebra.hpp"
+#include "expr/graph/evaluate.hpp"
+#include "solve/control/step_control.hpp"
+#include "solve/linear/phi.hpp"
 #include "support/check_throws.hpp"
 #include "support/engines.hpp"
 

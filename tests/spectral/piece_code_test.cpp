@@ -1,4 +1,4 @@
-#include "spectral/piece_code.hpp"
+#include "spectral/emit/piece_code.hpp"
 
 #include <boost/test/unit_test.hpp>
 

@@ -1,9 +1,9 @@
 #include <numeric>
 
-#include "expr/algebra.hpp"
-#include "spectral/compiled_task.hpp"
-#include "spectral/gpu_shape.hpp"
+#include "expr/graph/algebra.hpp"
+#include "spectral/engines/gpu/gpu_shape.hpp"
 #include "spectral/roots.hpp"
+#include "spectral/runtime/compiled_task.hpp"
 #include "support/check_throws.hpp"
 
 // Planning is a function of a description of the device, so none of this needs one.

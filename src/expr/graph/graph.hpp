@@ -1,0 +1,208 @@
+#pragma once
+
+#include <complex>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "expr/graph/values.hpp"
+#include "nablacl/core/grid.hpp"
+#include "nablacl/expr/expr.hpp"
+
+namespace nablacl::expr {
+
+using Complex = std::complex<double>;
+/// One bit for each axis, x lowest.
+using AxisMask = unsigned;
+
+enum class Op {
+  kConstant,
+  kParameter,   ///< tag: its index
+  kCoordinate,  ///< tag: the axis
+  kWavenumber,  ///< tag: the axis
+  kArray,       ///< values at the grid points; tag: its index
+  kAdd,
+  kMul,
+  kCall,      ///< tag: a Function
+  kUserCall,  ///< tag: its index
+  kRe,        ///< only of a complex node that arithmetic cannot split
+  kIm,
+  kReduce,  ///< over the grid points; tag: a ReduceKind
+
+  // What users write, and lowering removes.
+  kField,     ///< tag: the component's index
+  kFilter,    ///< (symbol, operand); tag: the axes along which the operand is expanded in sines
+  kConvolve,  ///< (kernel, symbol, operand): in free space, by the kernel's transform plus the symbol
+  kRandom,    ///< (seed, spectrum); tag: whether it is white in time
+
+  // What lowering makes. The tag of a transform is its Domain.
+  kModes,          ///< stored Fourier coefficients; tag: a Slot
+  kNoise,          ///< (seed): unit Gaussian coefficients; tag: the sine axes, and kRedrawn
+  kForward,        ///< the coefficients of a real pointwise operand
+  kInverse,        ///< the point values of a real field's coefficients
+  kStored,         ///< a pointwise operand, carried from one space to another through memory
+  kModeSum,        ///< the sum of a real operand over all modes
+  kLatticeFactor,  ///< a number that gives noise its variance; see noise_spectrum.hpp
+};
+
+enum class ReduceKind { kMean, kMin, kMax };
+
+/// What a node's value depends on.
+enum Uses : unsigned {
+  kUsesKx = 1,
+  kUsesKy = 2,
+  kUsesKz = 4,
+  kUsesK = kUsesKx | kUsesKy | kUsesKz,
+  kUsesModes = 8,
+  kUsesPosition = 16,
+  kUsesState = 32,  ///< fields, arrays or noise
+  kUsesReduction = 64,
+  kUsesParameter = 128,
+  kUsesClock = 256,  ///< the time, or another parameter that changes from step to step
+};
+
+class Graph;
+struct Node;
+
+/// A node of a graph. Equal terms are the same node.
+class Term {
+ public:
+  Term() = default;
+  explicit Term(const Node* node) : node_(node) {}
+  const Node* operator->() const { return node_; }
+  Term operator[](std::size_t argument) const;
+  bool operator==(const Term&) const = default;
+  /// By structure, not by age, so that a kernel's rounding does not depend on what else the graph holds.
+  bool operator<(const Term& other) const;
+
+  bool Uses(unsigned what) const;
+  bool Is(Op op) const;
+  bool Is(Complex constant) const;
+  /// The same at every point and for every mode.
+  bool IsUniform() const { return !Uses(kUsesK | kUsesModes | kUsesPosition); }
+  /// Uniform, and computable without the device.
+  bool IsKnownToHost() const { return IsUniform() && !Uses(kUsesReduction); }
+  /// A constant of the same graph.
+  Term Constant(Complex value) const;
+
+ private:
+  const Node* node_ = nullptr;
+};
+
+struct Node {
+  Op op;
+  int tag = 0;
+  std::vector<Term> arguments;
+  Complex value;
+  bool is_complex = false;
+  unsigned uses = 0;
+
+  // Set by the graph.
+  Graph* graph = nullptr;
+  NodeId id = 0;
+  int depth = 0;
+  std::uint64_t hash = 0;
+};
+
+struct TermHash {
+  std::size_t operator()(Term term) const { return term->hash; }
+};
+template <class T>
+using TermMap = std::unordered_map<Term, T, TermHash>;
+
+/// How a term behaves when mirrored at the walls.
+struct Parity {
+  AxisMask odd = 0;    ///< a sine series along these axes, a cosine series along the others
+  AxisMask mixed = 0;  ///< neither
+  AxisMask loose = 0;  ///< `odd` is only a preference, since a coefficient may be expanded in either basis
+};
+
+struct ParameterInfo {
+  std::string name;
+  bool frozen = false;  ///< its value is part of the graph's structure
+};
+
+/// One component of a field.
+struct ComponentInfo {
+  std::string name;
+  bool is_complex = false;
+  AxisMask odd = 0;
+};
+
+struct UserFunction {
+  std::string name;
+  int arity = 0;
+  std::string source;
+};
+
+/// Owns the nodes of all expressions on one grid, each stored once. algebra.hpp builds them.
+class Graph {
+ public:
+  static constexpr int kMostDepth = 2000;
+  static constexpr int kMostNodes = 500000;
+
+  explicit Graph(Grid domain);
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+
+  /// Finds or adds a node as it is. Its `uses` gains those of its arguments, except `hidden`.
+  Term Intern(Node node, unsigned hidden = 0);
+  Term operator[](NodeId id) const { return Term(&nodes_[id]); }
+
+  Term Constant(Complex value);
+  Term Coordinate(int axis);
+  /// 0 along an axis that the grid lacks.
+  Term Wavenumber(int axis);
+  Term SquaredWavenumber();
+  Term Time() const { return time_; }
+  Term Array(int index);
+  Term AddParameter(std::string name);
+  /// Finds or adds a parameter that a simulation sets, among its own values, before each use.
+  Term ClockParameter(const std::string& name);
+  Term AddComponent(ComponentInfo component);
+  /// The value of a real term of numbers and parameters, which can no longer be changed afterwards.
+  double Freeze(Term term);
+
+  const Grid grid;
+  const AxisMask walls;
+  std::vector<ParameterInfo> parameters;
+  /// What the problem states, which a constant expression is evaluated with. No simulation writes to it.
+  Values stated;
+  std::vector<ComponentInfo> components;
+  std::vector<UserFunction> functions;
+
+  // Memos, which keep the work on shared subexpressions linear.
+  TermMap<std::pair<Term, Term>> parts;
+  TermMap<Parity> parities;
+  TermMap<std::pair<std::vector<double>, double>> lattice_factors;  ///< the last inputs and the result
+
+ private:
+  std::deque<Node> nodes_;
+  std::unordered_multimap<std::uint64_t, Term> by_hash_;
+  std::unordered_map<std::string, int> clock_parameters_;
+  Term time_;
+};
+
+/// Each node under `roots` once, arguments first. The arguments of a node for which `is_leaf` holds are left out.
+std::vector<Term> PostOrder(const std::vector<Term>& roots, const std::function<bool(Term)>& is_leaf = {});
+
+/// Whether `roots` or anything under them is such a node.
+bool Contains(const std::vector<Term>& roots, const std::function<bool(Term)>& is_wanted);
+inline bool Contains(const std::vector<Term>& roots, Op op) {
+  return Contains(roots, [op](Term term) { return term->op == op; });
+}
+
+inline Term Term::operator[](std::size_t argument) const { return node_->arguments[argument]; }
+inline bool Term::operator<(const Term& other) const {
+  return std::pair(node_->hash, node_->id) < std::pair(other->hash, other->id);
+}
+inline bool Term::Uses(unsigned what) const { return (node_->uses & what) != 0; }
+inline bool Term::Is(Op op) const { return node_->op == op; }
+inline bool Term::Is(Complex constant) const { return Is(Op::kConstant) && node_->value == constant; }
+inline Term Term::Constant(Complex value) const { return node_->graph->Constant(value); }
+
+}  // namespace nablacl::expr

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "expr/graph/graph.hpp"
+
+// Builds the nodes that look beyond one point, and rewrites whole graphs.
+namespace nablacl::expr {
+
+/// Multiplies the modes of `operand`, expanded in sines along `odd`, by `symbol`.
+Term Filter(Term symbol, Term operand, AxisMask odd);
+/// 1/k², and 0 for the mean.
+Term InverseSquaredWavenumber(Graph& graph);
+/// A symbol without its terms in 1/k², such as those of a projection.
+Term WithoutPressure(Term symbol);
+Term Convolve(Term kernel, Term symbol, Term operand);
+Term Reduce(ReduceKind reduction, Term operand);
+Term UserCall(int function, const std::vector<Term>& arguments);
+
+/// The same operation on other arguments, simplified anew.
+Term Rebuild(Term term, const std::vector<Term>& arguments);
+
+/// Replaces each node for which `replace` gives a term, and simplifies all above it anew.
+Term Substitute(Term root, const std::function<std::optional<Term>(Term)>& replace);
+inline Term Substitute(Term root, Term old_term, Term new_term) {
+  return Substitute(root, [&](Term term) { return term == old_term ? std::optional(new_term) : std::nullopt; });
+}
+
+/// A symbol with the sign of the wavenumber reversed along `axes`.
+Term Reflect(Term symbol, AxisMask axes);
+/// The symbol that acts on conj(f) as `symbol` does on f. It is the same one if real fields stay real.
+Term ConjugateSymbol(Term symbol);
+
+}  // namespace nablacl::expr

@@ -1,0 +1,86 @@
+#include "expr/language/builtins.hpp"
+
+#include <fmt/format.h>
+
+#include "expr/graph/algebra.hpp"
+#include "expr/graph/functions.hpp"
+#include "expr/language/operands.hpp"
+#include "nablacl/core/error.hpp"
+#include "nablacl/core/text.hpp"
+#include "nablacl/expr/calculus.hpp"
+
+namespace nablacl {
+namespace {
+
+using Arguments = std::vector<Expr>;
+
+struct Operator {
+  std::string_view name;
+  std::size_t arity;
+  Expr (*apply)(const Arguments&);
+};
+
+template <Expr (*kFunction)(const Expr&)>
+constexpr Operator Unary(std::string_view name) {
+  return {name, 1, [](const Arguments& a) { return kFunction(a[0]); }};
+}
+
+template <Expr (*kFunction)(const Expr&, const Expr&)>
+constexpr Operator Binary(std::string_view name) {
+  return {name, 2, [](const Arguments& a) { return kFunction(a[0], a[1]); }};
+}
+
+// clang-format off
+constexpr Operator kOperators[] = {
+    Unary<Abs>("abs"), Unary<Re>("re"), Unary<Im>("im"), Unary<Conj>("conj"), Binary<Pow>("pow"),
+    Unary<Dx>("dx"), Unary<Dy>("dy"), Unary<Dz>("dz"), Unary<Grad>("grad"), Unary<Div>("div"), Unary<Curl>("curl"),
+    Unary<Lap>("lap"), Unary<InvLap>("inv_lap"), Unary<InvLapFree>("inv_lap_free"), Unary<Project>("project"),
+    Binary<Dot>("dot"), Binary<Cross>("cross"), Binary<Advect>("advect"), Binary<Multiplier>("multiplier"),
+    Binary<Convolve>("convolve"), Unary<AnyParity>("any_parity"), Binary<Random>("random"),
+    Binary<WhiteNoise>("white_noise"), Unary<Mean>("mean"), Unary<Integral>("integral"), Unary<Min>("min"),
+    Unary<Max>("max"),
+    {"where", 3, [](const Arguments& a) { return Where(a[0], a[1], a[2]); }},
+    {"sech", 1, [](const Arguments& a) { return 1 / Cosh(a[0]); }},
+    {"ln", 1, [](const Arguments& a) { return Log(a[0]); }},
+    {"arg", 1, [](const Arguments& a) { return Call("atan2", {Im(a[0]), Re(a[0])}); }},
+};
+// clang-format on
+
+}  // namespace
+
+std::vector<std::string> expr::BuiltinFunctionNames() {
+  std::vector<std::string> names;
+  for (const Operator& entry : kOperators) names.emplace_back(entry.name);
+  for (const Function& function : Functions()) {
+    if (function.in_language && function.name != "pow") names.emplace_back(function.name);
+  }
+  return names;
+}
+
+void expr::CheckArity(std::string_view function, std::size_t arity, std::size_t given) {
+  if (given == arity) return;
+  throw InputError(fmt::format("{} takes {} argument{}, not {}", function, arity, arity == 1 ? "" : "s", given));
+}
+
+Expr Call(std::string_view function, const std::vector<Expr>& arguments) {
+  if (arguments.size() == 2 && (function == "min" || function == "max")) {
+    for (const Expr& argument : arguments) expr::ScalarOf(argument, function);
+    const std::string_view pointwise = function == "min" ? "smaller" : "larger";
+    return expr::MapComponents(arguments, [&](const expr::Terms& terms) { return Apply(pointwise, terms); });
+  }
+  for (const Operator& entry : kOperators) {
+    if (entry.name != function) continue;
+    expr::CheckArity(function, entry.arity, arguments.size());
+    return entry.apply(arguments);
+  }
+  for (const expr::Function& entry : expr::Functions()) {
+    if (entry.name != function || !entry.in_language) continue;
+    expr::CheckArity(function, entry.arity, arguments.size());
+    for (const Expr& argument : arguments) expr::ScalarOf(argument, function);
+    return expr::MapComponents(arguments, [&](const expr::Terms& terms) { return Apply(function, terms); });
+  }
+  throw InputError(
+      fmt::format("unknown function '{}'; {}", function, SuggestName(function, expr::BuiltinFunctionNames())));
+}
+
+}  // namespace nablacl

@@ -1,0 +1,97 @@
+#include "nablacl/run/check.hpp"
+
+#include <fmt/format.h>
+
+#include "nablacl/core/text.hpp"
+#include "run/loop/describe.hpp"
+#include "run/model.hpp"
+
+namespace nablacl {
+namespace run {
+namespace {
+
+std::string DescribeTime(const TimeSettings& time) {
+  std::string text = time.stepper;
+  for (const auto& [name, value] : {std::pair("step", time.step), {"cfl", time.cfl}, {"tolerance", time.tolerance}}) {
+    if (value) text += fmt::format(", {} {:g}", name, *value);
+  }
+  return fmt::format("{}, to t = {:g}", text, time.end);
+}
+
+std::string DescribeModes(const SimulationSummary& summary) {
+  const double degree = summary.dealias_degree;
+  const std::string share =
+      std::fmod(degree, 2) == 1 ? fmt::format("1/{:g}", (degree + 1) / 2) : fmt::format("2/{:g}", degree + 1);
+  return fmt::format(
+      "kept modes: |m| <= {}; {}", fmt::join(summary.highest_mode, ", "),
+      degree <= 1 ? "no dealiasing" : fmt::format("dealiased for degree {:g}, the {} rule", degree, share));
+}
+
+std::string DescribeSeries(const Settings& settings, const SeriesSettings& series, const SeriesValues& values) {
+  std::vector<std::string> names;
+  for (const io::Variable& variable : values.variables) names.push_back(variable.name);
+  std::string text = fmt::format("{}: {}, {}", series.name, fmt::join(names, ", "),
+                                 series.every ? fmt::format("every {:g}", *series.every) : "at the start and the end");
+  if (series.kind != SeriesSettings::Kind::kSnapshots) return text;
+  const auto bytes = static_cast<double>(series.region.Points() * values.parts.size() * BytesOf(series.precision));
+  const double count =
+      1 + std::ceil(series.every ? settings.End() / *series.every - 1e-9 : std::min(settings.End(), 1.0));
+  return fmt::format("{}; {} each, {} in all", text, FormatBytes(bytes), FormatBytes(bytes * count));
+}
+
+}  // namespace
+
+std::vector<std::string> DescribeSetup(const Settings& settings, const DeviceInfo& device,
+                                       const SimulationSummary& summary, const Communicator& communicator) {
+  std::vector<std::size_t> points(settings.grid.Dimensions());
+  for (int axis = 0; axis < settings.grid.Dimensions(); ++axis) points[axis] = settings.grid.Points(axis);
+  std::vector lines = {"device: " + device.Summary(),
+                       fmt::format("engine: {}, {} precision, {} points", NameOf(summary.engine),
+                                   NameOf(settings.precision), fmt::join(points, " x "))};
+  if (communicator.Size() > 1) {
+    const int last = settings.grid.Dimensions() - 1, cores = communicator.Info().cores;
+    lines.push_back(fmt::format(
+        "ranks: {}, in slabs of up to {} points along {}{}", communicator.Size(), communicator.ShareOf(points[last]),
+        AxisName(last),
+        device.type == DeviceType::kCpu ? fmt::format(", on {} core{} each", cores, cores == 1 ? "" : "s") : ""));
+  }
+  if (settings.time) lines.push_back("time: " + DescribeTime(*settings.time));
+  lines.push_back(DescribeModes(summary));
+  if (!summary.velocity.empty()) lines.push_back(fmt::format("cfl velocity: [{}]", fmt::join(summary.velocity, ", ")));
+  if (!summary.explicit_terms.empty())
+    lines.push_back(fmt::format("explicit linear terms: {}", fmt::join(summary.explicit_terms, "; ")));
+  return lines;
+}
+
+}  // namespace run
+
+CheckReport Check(const Settings& settings, const Communicator& communicator) {
+  const OpenclBackend backend = run::OpenDevice(settings, {.rank_on_node = communicator.Info().rank_on_node});
+  const run::Model model = run::BuildModel(settings, backend, communicator);
+  At(settings.PlaceOf("grid"), 0, [&] { model.simulation.CheckFits(); });
+  const SimulationSummary& summary = model.simulation.Summary();
+
+  std::vector<std::string> lines = run::DescribeSetup(settings, backend.Info(), summary, communicator);
+  for (const SimulationSummary::Equation& equation : summary.equations) {
+    lines.push_back(fmt::format("equation of {}\n  linear: {}\n  nonlinear: {}", equation.field, equation.linear,
+                                equation.remainder));
+  }
+  for (const std::string& product : summary.products) lines.push_back("where " + product);
+  if (settings.time) {
+    lines.push_back(fmt::format("transforms per stage: {} inverse and {} forward, in {} round{}; stages per step: {}",
+                                summary.inverse_transforms, summary.forward_transforms, summary.rounds,
+                                summary.rounds == 1 ? "" : "s", summary.stages));
+  }
+  if (summary.exchanged_bytes > 0)
+    lines.push_back("each rank sends per stage: " + FormatBytes(static_cast<double>(summary.exchanged_bytes)));
+  lines.push_back(fmt::format("memory: {} of the device's {}, before output",
+                              FormatBytes(static_cast<double>(summary.device_bytes)),
+                              FormatBytes(static_cast<double>(backend.MemoryLimit()))));
+  for (std::size_t index = 0; index < settings.output.size(); ++index) {
+    lines.push_back(run::DescribeSeries(settings, settings.output[index], model.series[index]));
+  }
+  for (const std::string& remark : summary.remarks) lines.push_back("note: " + remark);
+  return {fmt::format("{}\n", fmt::join(lines, "\n")), model.simulation.KernelSources()};
+}
+
+}  // namespace nablacl

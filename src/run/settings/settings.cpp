@@ -1,0 +1,245 @@
+#include "nablacl/run/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "expr/language/spelling.hpp"
+#include "expr/language/syntax.hpp"
+#include "nablacl/core/text.hpp"
+#include "nablacl/io/provenance.hpp"
+#include "nablacl/solve/stepping.hpp"
+#include "run/settings/output_settings.hpp"
+
+namespace nablacl {
+namespace run {
+namespace {
+
+Basis BasisOf(const Node& node) { return io::BasisNamed(Choice(node, {"fourier", "sine", "cosine"})); }
+
+std::optional<double> ReadDealiasDegree(const Node& node, Constants& constants) {
+  const std::string word = Lowercase(Text(node).text);
+  if (word == "auto" || AsFlag(node) == true) return std::nullopt;
+  if (word == "none" || AsFlag(node) == false) return 1;
+  const double kept = constants.Number(node);
+  if (kept <= 0 || kept > 1) node.Refuse("'dealias' is auto, none, or the share of the modes to keep, such as 2/3");
+  const double degree = 2 / kept - 1;
+  return std::abs(degree - std::round(degree)) < 1e-9 ? std::round(degree) : degree;
+}
+
+/// In `points: 64×64` or `length: 4×1`, the sign stands between axes. In 2×π or 2×10³ it cannot.
+void RefuseTimesBetweenAxes(const Node& node) {
+  const std::size_t sign = node.value.text.find("×");
+  if (sign == std::string::npos) return;
+  std::string rest = expr::PlainSpelling(node.value.text.substr(sign));
+  std::erase(rest, ' ');
+  if (rest == "*π" || rest == "*pi" || rest.starts_with("*10^")) return;
+  throw SourceError(node.value, sign, "write [a, b] for two axes, or * for a product");
+}
+
+void ReadGrid(const Node& node, Constants& constants, Settings& settings) {
+  const Section section(&node, "grid", {"points", "length", "origin", "basis", "dealias"});
+  RefuseTimesBetweenAxes(section.Need("points"));
+  std::vector<std::size_t> points;
+  for (const Node* item : Items(section.Need("points"))) points.push_back(constants.Count(*item));
+  const int axes = static_cast<int>(points.size());
+  if (axes > 3) section.Need("points").Refuse(fmt::format("a grid has 1 to 3 axes, not {}", axes));
+
+  if (axes > 1) RefuseTimesBetweenAxes(section.Need("length"));
+  std::vector<double> length, origin(axes);
+  std::vector<Basis> basis(axes, Basis::kFourier);
+  for (const Node* item : AxisItems(section.Need("length"), axes)) length.push_back(*constants.Positive(item));
+  if (const Node* given = section.Find("origin")) {
+    std::ranges::transform(AxisItems(*given, axes), origin.begin(), [&](auto item) { return constants.Number(*item); });
+  }
+  if (const Node* given = section.Find("basis")) {
+    std::ranges::transform(AxisItems(*given, axes), basis.begin(), [](auto item) { return BasisOf(*item); });
+  }
+  settings.grid = At(node.key, 0, [&] { return Grid(points, length, origin, basis); });
+  if (const Node* dealias = section.Find("dealias")) settings.dealias_degree = ReadDealiasDegree(*dealias, constants);
+}
+
+/// One word stands for all axes with walls.
+std::vector<Basis> ReadAxisBases(const Node& node, const Grid& grid) {
+  std::vector<Basis> bases;
+  for (const Node* item : AxisItems(node, grid.Dimensions())) {
+    const Basis basis = BasisOf(*item);
+    bases.push_back(node.IsList() || grid.HasWalls(static_cast<int>(bases.size())) ? basis : Basis::kFourier);
+  }
+  if (node.IsScalar() && std::ranges::count(bases, BasisOf(node)) == 0) {
+    node.Refuse("no axis of the grid can take this basis; walls are set by grid.basis");
+  }
+  return bases;
+}
+
+FieldSettings ReadField(const Node& node, const Grid& grid) {
+  if (!node.IsMap()) return {FormulaOf(node, grid.Dimensions())};
+  const Section section(&node, "fields." + node.key.text,
+                        {"initial", "complex", "basis", "file", "dataset", "axes", "resample"});
+  FieldSettings field;
+  if (section.Find("file") || section.Find("dataset") || section.Find("axes") || section.Find("resample")) {
+    const Node& file = section.Need("file");
+    if (section.Find("initial")) file.Refuse("a field starts from 'initial' or from 'file', not from both");
+    field.file = {.place = file.IsList() ? file.key : file.value};
+    for (const Node* item : Items(file)) field.file->paths.emplace_back(Text(*item).text);
+    if (const Node* dataset = section.Find("dataset")) field.file->dataset = Text(*dataset).text;
+    if (const Node* axes = section.Find("axes")) {
+      for (const Node* item : Items(*axes))
+        field.file->axes.push_back(Choice(*item, {"x", "y", "z", "t", "component"}));
+    }
+    if (const Node* resample = section.Find("resample")) field.file->resample = Flag(*resample);
+  } else {
+    field.initial = FormulaOf(section.Need("initial"), grid.Dimensions());
+  }
+  field.initial.name = node.key;
+  if (const Node* complex = section.Find("complex")) field.complex = Flag(*complex);
+  if (const Node* basis = section.Find("basis")) {
+    const bool by_component = Items(*basis).front()->IsList();
+    for (const Node* item : by_component ? Items(*basis) : std::vector{basis}) {
+      field.basis.push_back(ReadAxisBases(*item, grid));
+    }
+  }
+  return field;
+}
+
+TimeSettings ReadTime(const Node& node, Constants& constants, int axes) {
+  const Section section(&node, "time", {"stepper", "step", "cfl", "tolerance", "velocity", "end"});
+  TimeSettings time{.stepper = Stepping().stepper,
+                    .step = constants.Positive(section.Find("step")),
+                    .cfl = constants.Positive(section.Find("cfl")),
+                    .tolerance = constants.Positive(section.Find("tolerance")),
+                    .end = constants.Number(section.Need("end"))};
+  if (const Node* stepper = section.Find("stepper")) time.stepper = Choice(*stepper, StepperNames());
+  if (const Node* velocity = section.Find("velocity")) {
+    if (!time.cfl) velocity->Refuse("'velocity' is only for 'cfl', which is not set");
+    time.velocity = FormulaOf(*velocity, axes);
+  }
+  if (time.end < 0) section.Need("end").Refuse("'end' cannot be negative");
+  if (!time.step && !time.cfl && !time.tolerance) node.Refuse("time needs 'step', 'cfl' or 'tolerance'");
+  return time;
+}
+
+/// Paths in the file start from its folder, and those on the command line from the current one.
+void MakePathsAbsolute(Node& root, const io::Path& file) {
+  const auto anchor = [&](Node& path) {
+    if (!path.IsScalar()) return;
+    const std::string absolute =
+        std::filesystem::current_path() / (IsOverride(path) ? "" : file.parent_path()) / path.value.text;
+    path.value.verbatim = absolute == path.value.text;
+    path.value.text = absolute;
+  };
+  Node* const fields = root.Find("fields");
+  if (!fields) return;
+  for (Node& field : fields->children) {
+    Node* const paths = field.Find("file");
+    if (!paths) continue;
+    anchor(*paths);
+    std::ranges::for_each(paths->children, anchor);
+  }
+}
+
+/// Gives the names that expressions use their plain spelling, so that all that follows can compare them as they are.
+void RespellNames(Node& root) {
+  for (const char* group : {"parameters", "fields", "definitions", "equations"}) {
+    Node* const entries = root.Find(group);
+    if (!entries) continue;
+    for (Node& entry : entries->children) {
+      const std::string plain = expr::PlainSpelling(entry.key.text);
+      if (expr::IsIdentifier(plain)) entry.key.text = plain;
+    }
+  }
+}
+
+void CollectNames(const Node& node, std::set<std::string>& names) {
+  expr::AddNamesIn(node.value.text, names);
+  for (const Node& child : node.children) CollectNames(child, names);
+}
+
+/// A mistyped `--set parameters.mu=1` would otherwise run with the old value of nu.
+void RefuseUnusedAdditions(const Node& root) {
+  std::set<std::string> used;
+  CollectNames(root, used);
+  for (const char* group : {"parameters", "definitions"}) {
+    const std::vector<const Node*> entries = Entries(root.Find(group));
+    std::vector<std::string> known;
+    for (const Node* entry : entries) {
+      if (used.contains(entry->key.text) || !entry->added) known.push_back(entry->key.text);
+    }
+    for (const Node* entry : entries) {
+      const std::string& name = entry->key.text;
+      if (!entry->added || used.contains(name)) continue;
+      throw SourceError(entry->key, 0, fmt::format("nothing uses '{}'; {}", name, SuggestName(name, known)));
+    }
+  }
+}
+
+std::string Resolved(Node root, const Settings& settings) {
+  const auto set = [](Node& entry, std::string_view text) {
+    entry.kind = Node::Kind::kScalar;
+    entry.value.text = text;
+  };
+  set(root.Entry("device"), settings.device);
+  set(root.Entry("precision"), NameOf(settings.precision));
+  set(root.Entry("engine"), NameOf(settings.engine));
+  if (settings.time) set(root.Entry("time").Entry("stepper"), settings.time->stepper);
+  return EmitYaml(root);
+}
+
+void ReadProblem(const Section& top, Constants& constants, Settings& settings) {
+  settings.parameters = constants.Parameters();
+  ReadGrid(top.Need("grid"), constants, settings);
+  const int axes = settings.grid.Dimensions();
+  for (const Node* entry : Entries(top.Find("fields"))) settings.fields.push_back(ReadField(*entry, settings.grid));
+  for (const Node* entry : Entries(top.Find("definitions"))) settings.definitions.push_back(FormulaOf(*entry, axes));
+  for (const Node* entry : Entries(top.Find("equations"))) settings.equations.push_back(FormulaOf(*entry, axes));
+  if (const Node* time = top.Find("time")) settings.time = ReadTime(*time, constants, axes);
+  if (!settings.equations.empty() && !settings.time) top.Need("equations").Refuse("equations need a 'time' section");
+  if (settings.equations.empty() && settings.time) top.Need("time").Refuse("'time' needs 'equations'");
+}
+
+Settings ReadSettings(Node root, const io::Path& file) {
+  const std::vector<std::string> keys = {"device",      "precision", "engine",      "tune",      "grid",
+                                         "parameters",  "fields",    "definitions", "equations", "time",
+                                         "diagnostics", "output",    "checkpoint"};
+  std::erase_if(root.children, [&](const Node& entry) {
+    return entry.key.text.starts_with("x-") || (entry.is_template && std::ranges::count(keys, entry.key.text) == 0);
+  });
+  MakePathsAbsolute(root, file);
+  RespellNames(root);
+  const Section top(&root, "the run file", keys);
+  RefuseUnusedAdditions(root);
+
+  Settings settings{.file = file};
+  for (const Node& entry : root.children) settings.places[entry.key.text] = entry.IsScalar() ? entry.value : entry.key;
+  if (const Node* device = top.Find("device")) settings.device = Text(*device).text;
+  if (const Node* precision = top.Find("precision")) settings.precision = PrecisionOf(*precision);
+  if (const Node* engine = top.Find("engine")) {
+    const std::string name = Choice(*engine, {"auto", "fused", "library"});
+    settings.engine = name == "fused" ? Engine::kFused : name == "library" ? Engine::kLibrary : Engine::kAuto;
+  }
+  if (const Node* tune = top.Find("tune")) settings.tune = Flag(*tune);
+  Constants constants(top.Find("parameters"));
+  ReadProblem(top, constants, settings);
+  ReadOutputSettings(top, constants, settings);
+  settings.resolved = Resolved(root, settings);
+  return settings;
+}
+
+}  // namespace
+}  // namespace run
+
+Settings ParseSettings(std::string_view text, const io::Path& file, const std::vector<std::string>& overrides) {
+  run::Node root = run::ParseYaml(std::string(text), file);
+  if (root.IsNull())
+    throw InputError(file.string() + ": the run file is empty; `nablacl init` writes one to start from");
+  if (!root.IsMap()) root.Refuse("a run file is a map, with keys such as 'grid:' and 'fields:'");
+  for (const std::string& assignment : overrides) run::ApplyOverride(root, assignment);
+  return run::ReadSettings(std::move(root), file);
+}
+
+Settings LoadSettings(const io::Path& file, const std::vector<std::string>& overrides) {
+  return ParseSettings(io::ReadFile(file, run::kLargestRunFile), file, overrides);
+}
+
+}  // namespace nablacl

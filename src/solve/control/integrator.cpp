@@ -1,0 +1,211 @@
+#include "solve/control/integrator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "solve/model/solenoidal.hpp"
+
+namespace nablacl::solve {
+
+using namespace expr;
+using spectral::TaskPlan;
+
+namespace {
+
+/// The user's parameters in the speed, if there is one.
+std::vector<Term> ParametersOf(std::optional<Term> speed) {
+  std::vector<Term> parameters = speed ? PostOrder({*speed}) : std::vector<Term>();
+  std::erase_if(parameters, [](Term term) { return !term.Is(Op::kParameter) || term.Uses(kUsesClock); });
+  return parameters;
+}
+
+}  // namespace
+
+Integrator::Integrator(const OpenclBackend& backend, const System& system, const StepPlan& plan,
+                       spectral::Workspace& workspace, const spectral::Register& state)
+    : backend_(backend),
+      system_(system),
+      plan_(plan),
+      workspace_(workspace),
+      registers_{state},
+      stage_(backend, plan.stage, *system.values, workspace),
+      bounds_(backend, system, plan, workspace, state),
+      speed_parameters_(ParametersOf(plan.speed), *system.values) {
+  for (int index = 1; index < plan.scheme.registers; ++index) {
+    // A register that is never stored is still bound as the input of launches that do not read it.
+    registers_.push_back(
+        plan.Stores(index) ? spectral::Register(backend, system.setup, "stage values", system.fields.evolving) : state);
+  }
+  if (const std::vector<Term>& tables = plan.scheme.tables; !tables.empty()) {
+    registers_.resize(Scheme::kTableRegister);
+    registers_.emplace_back(backend, system.setup, "coefficients", static_cast<int>(tables.size()));
+    spectral::Task fill{.variants = {{}}};
+    for (int i = 0; i < std::ssize(tables); ++i) fill.variants[0].push_back({{Scheme::kTableRegister, i}, tables[i]});
+    tables_.emplace(backend, TaskPlan(system.setup, fill), *system_.values, workspace);
+  }
+  const std::vector evolving(system.fields.stored.begin(), system.fields.stored.begin() + system.fields.evolving);
+  // On a periodic line, real fields store no mode twice.
+  const bool is_plain =
+      system.setup.state.dimensions == 1 && system.graph->walls == 0 && evolving.size() == system.evolving;
+  if (!is_plain) symmetrize_.emplace(backend, system.setup, evolving);
+  if (!system.solenoidal.empty())
+    project_.emplace(backend, TaskPlan(system.setup, ProjectionTask(system)), *system_.values, workspace);
+  if (plan.scheme.estimate) error_.emplace(backend, system, plan.scheme, workspace);
+}
+
+void Integrator::CopyState(const spectral::Register& from, const spectral::Register& to) const {
+  from.CopyTo(backend_, to, system_.fields.evolving);
+}
+
+void Integrator::RunStages(const Clock& clock, double start, double step) {
+  const Scheme& scheme = plan_.scheme;
+  system_.Set(scheme.step, step);
+  // After a far shorter step the history holds little but rounding, so the scheme starts anew.
+  system_.Set(scheme.step_ratio, step < 1000 * clock.last_step ? step / clock.last_step : 0);
+  if (tables_ && tables_->IsOutdated()) {
+    Flush();
+    tables_->Run({.registers = registers_});
+  }
+  for (int stage = 0; stage < std::ssize(scheme.stage_times); ++stage) {
+    system_.Set(system_.graph->Time(), start + scheme.stage_times[stage] * step);
+    const auto draw = static_cast<std::uint32_t>(plan_.stepping.first_draw + clock.steps);
+    stage_.Queue({.registers = registers_, .variant = stage, .draw = draw});
+  }
+  if (plan_.Adapts()) Flush();
+}
+
+/// Takes the step, and returns its error. Step doubling keeps the result of the two halves.
+StepErrors Integrator::RunWithEstimate(const Clock& clock, double step) {
+  const Estimate& estimate = *plan_.scheme.estimate;
+  error_->SetScales();
+  if (estimate.whole) CopyState(registers_[0], registers_[estimate.before]);
+  RunStages(clock, clock.time, step);
+  if (estimate.whole) {
+    CopyState(registers_[0], registers_[*estimate.whole]);
+    CopyState(registers_[estimate.before], registers_[0]);
+    RunStages(clock, clock.time, step / 2);
+    RunStages(clock, clock.time + step / 2, step / 2);
+  }
+  if (const std::optional<StepErrors> errors = (*error_)(registers_, step, *plan_.stepping.tolerance)) return *errors;
+  CopyState(registers_[estimate.before], registers_[0]);
+  return RunWithEstimate(clock, step);
+}
+
+/// Takes the step, shortening `landing` until it meets the tolerance, and returns the size for the next.
+double Integrator::RunWithinTolerance(Clock& clock, Landing& landing, double limit) {
+  const Estimate& estimate = *plan_.scheme.estimate;
+  for (int rejected = 0;; ++rejected) {
+    const StepErrors errors = RunWithEstimate(clock, landing.step);
+    const bool gives_up_on_new_fields = rejected >= 16 || landing.step < 1e-9 * clock.time;
+    const double error = gives_up_on_new_fields ? errors.of_grown_fields : errors.worst;
+    const double fitting = StepForError(landing.step, error, estimate.power);
+    if (error <= 1) {
+      return landing.step < clock.next_step && error < 0.1 ? std::max(fitting, clock.next_step) : fitting;
+    }
+    CopyState(registers_[estimate.before], registers_[0]);
+    clock.next_step = fitting;
+    landing = Land(clock, fitting, limit, true);
+    if (fitting < 1e-14 * clock.time || rejected > 100) {
+      throw StepError(fmt::format("at t = {} no step meets the tolerance", clock.time));
+    }
+  }
+}
+
+double Integrator::MeasureSpeed(double time) {
+  if (!speed_)
+    speed_.emplace(backend_, TaskPlan(system_.setup, {.scalars = {*plan_.speed}}), *system_.values, workspace_);
+  system_.Set(system_.graph->Time(), time);
+  speed_->Run({.registers = registers_});
+  return speed_->ReadScalars().front();
+}
+
+/// With a CFL number, tries steps until one leaves the speed much as it was: a flow at rest gives no bound.
+double Integrator::FirstStep(Clock& clock, double limit) {
+  double step = bounds_.Longest(clock.time);
+  if (plan_.speed) {
+    clock.speed = MeasureSpeed(clock.time);
+    step = std::min(step, *plan_.stepping.cfl / clock.speed);
+  }
+  // A step over whole periods of an oscillation would see none of it, so a tolerance starts short and odd.
+  if (plan_.stepping.tolerance) step = std::min(step, (limit - clock.time) / 100) / std::numbers::pi;
+  if (std::isinf(step)) step = limit - clock.time;
+  if (std::isinf(step)) throw InputError("nothing bounds the first step; give a step, or a finite time to reach");
+  if (!plan_.speed) return step;
+  // The trial must not leap over a pulse, and its stages must find no history.
+  step = bounds_.Shortened(clock.time, step);
+  clock.last_step = 0;
+  const spectral::Register before(backend_, system_.setup, "state before a trial step", system_.fields.evolving);
+  CopyState(registers_[0], before);
+  for (int trial = 0; trial < 8; ++trial, step /= 4) {
+    RunStages(clock, clock.time, step);
+    const double speed = MeasureSpeed(clock.time + step);
+    CopyState(before, registers_[0]);
+    if (speed <= clock.speed * (1 + kMostSpeedGain)) break;
+  }
+  if (plan_.scheme.is_multistep) History().Clear(backend_);
+  return step;
+}
+
+/// The step that the last one has proposed, within what has changed since and what lies ahead.
+Landing Integrator::AdaptiveLanding(Clock& clock, double limit) {
+  const std::vector<double>& parameters = speed_parameters_();
+  const bool speed_has_changed = last_speed_parameters_.value_or(parameters) != parameters;
+  last_speed_parameters_ = parameters;
+  // A flow that has been at rest may start in any step, and is then as unknown as at the beginning.
+  const bool may_start = plan_.speed && plan_.speed->Uses(kUsesState | kUsesClock) && clock.speed == 0;
+  if (clock.next_step == 0 || speed_has_changed || may_start) clock.next_step = FirstStep(clock, limit);
+  clock.next_step = std::min(clock.next_step, bounds_.Longest(clock.time));
+  const Landing landing = Land(clock, clock.next_step, limit, true);
+  const double shortened = bounds_.Shortened(clock.time, landing.step);
+  return shortened < landing.step ? Landing{shortened, false} : landing;
+}
+
+void Integrator::Step(Clock& clock, double limit) {
+  const Stepping& stepping = plan_.stepping;
+  if (!plan_.Adapts()) clock.next_step = *stepping.step;
+  Landing landing = plan_.Adapts() ? AdaptiveLanding(clock, limit) : Land(clock, clock.next_step, limit, false);
+  double next = plan_.Adapts() ? bounds_.Longest(clock.time + landing.step) : *stepping.step;
+  if (stepping.tolerance) {
+    next = std::min(next, RunWithinTolerance(clock, landing, limit));
+  } else {
+    RunStages(clock, clock.time, landing.step);
+  }
+  Tick(clock, landing, limit);
+  Settle(clock, landing.arrives);
+  if (stepping.cfl) {
+    system_.Set(system_.graph->Time(), clock.time);
+    const double speed = stage_.ReadScalars().front();
+    if (!std::isfinite(speed)) throw StepError(fmt::format("at t = {} the velocity is no longer finite", clock.time));
+    if (*stepping.cfl / speed < 1e-9 * clock.time)
+      throw StepError(
+          fmt::format("at t = {} the velocity has grown so much that the step shrinks to nothing", clock.time));
+    next = std::min(next, StepForCfl(clock, *stepping.cfl, speed));
+    clock.speed = speed;
+  }
+  clock.next_step = next;
+}
+
+void Integrator::Settle(const Clock& clock, bool has_arrived) {
+  constexpr int kStepsPerSymmetrizing = 4;
+  const bool symmetrizes = symmetrize_ && clock.steps % kStepsPerSymmetrizing == 0;
+  // Rounding adds a gradient part to a solenoidal field, and a term that drives the field would amplify it.
+  constexpr int kStepsPerProjection = 16;
+  const bool projects = project_ && clock.steps % kStepsPerProjection == 0;
+  // The host runs ahead of the device, but not so far that the queue grows or the clock misleads.
+  const auto points = static_cast<std::int64_t>(system_.setup.state.TotalLength());
+  const std::int64_t points_ahead = backend_.Info().IsGpu() ? 1 << 23 : 1 << 21;
+  const bool waits = clock.steps % std::clamp<std::int64_t>(points_ahead / points, 1, 128) == 0;
+  if (symmetrizes || projects || waits || has_arrived) Flush();
+  if (symmetrizes) (*symmetrize_)(registers_[0]);
+  if (projects) project_->Run({.registers = registers_});
+  if (!waits) return;
+  const cl::Event marker = backend_.Marker();
+  if (earlier_work_() != nullptr) CheckOpencl(earlier_work_.wait(), "a time step");
+  earlier_work_ = marker;
+}
+
+}  // namespace nablacl::solve

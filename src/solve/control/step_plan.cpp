@@ -1,0 +1,43 @@
+#include "solve/control/step_plan.hpp"
+
+#include "expr/language/operands.hpp"
+#include "solve/control/step_control.hpp"
+#include "solve/control/velocity.hpp"
+
+namespace nablacl::solve {
+namespace {
+
+Scheme CheckedScheme(const System& system, const Stepping& stepping) {
+  CheckStepping(stepping, system.setup.precision == Precision::kDouble);
+  if (system.evolving == 0) throw InputError("time stepping needs an equation");
+  Scheme scheme = MakeScheme(system, stepping.stepper, stepping.tolerance.has_value());
+  if (!stepping.tolerance) return scheme;
+  if (scheme.is_multistep)
+    throw InputError("a tolerance needs a one-step scheme, and " + stepping.stepper + " is multistep");
+  if (expr::HasWhiteNoise(system.Rates())) {
+    throw InputError("a tolerance cannot judge a step with white noise; give a step or a cfl number");
+  }
+  return scheme;
+}
+
+/// The speed rides along with the right-hand side, which mostly has the velocity at the points anyway.
+spectral::TaskPlan PlanStage(const System& system, spectral::Task task, std::optional<Term> speed,
+                             const FusedTuning& tuning) {
+  if (speed) task.scalars = {*speed};
+  spectral::Setup setup = system.setup;
+  setup.tuning = tuning;
+  return {setup, task};
+}
+
+}  // namespace
+
+StepPlan::StepPlan(const System& system, Stepping settings, const FusedTuning& tuning)
+    : stepping(std::move(settings)),
+      scheme(Concerning({Part::kStepping}, [&] { return CheckedScheme(system, stepping); })),
+      couplings(Linearize(system)),
+      explicit_linear(scheme.splits ? std::vector<Coupling>() : ExplicitLinearTerms(couplings)),
+      velocity(stepping.cfl ? CflVelocity(system, stepping, couplings) : std::vector<Term>()),
+      speed(stepping.cfl ? std::optional(LargestSpeed(system, velocity)) : std::nullopt),
+      stage(Concerning({Part::kEquation}, [&] { return PlanStage(system, scheme.task, speed, tuning); })) {}
+
+}  // namespace nablacl::solve

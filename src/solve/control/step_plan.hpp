@@ -1,0 +1,27 @@
+#pragma once
+
+#include "nablacl/solve/stepping.hpp"
+#include "solve/linear/linearization.hpp"
+#include "solve/steppers/scheme.hpp"
+#include "spectral/runtime/compiled_task.hpp"
+
+namespace nablacl::solve {
+
+/// A stepper and its step control, planned for one system. Making one needs no device. Throws ProblemError.
+struct StepPlan {
+  StepPlan(const System& system, Stepping settings, const FusedTuning& tuning);
+
+  /// Whether one of the scheme's registers needs memory.
+  bool Stores(int index) const { return index != scheme.task.scratch || stage.UsesRegister(index); }
+  bool Adapts() const { return stepping.cfl || stepping.tolerance; }
+
+  Stepping stepping;
+  Scheme scheme;
+  std::vector<Coupling> couplings;
+  std::vector<Coupling> explicit_linear;  ///< beside the linear part; none for splitting, whose potential is exact too
+  std::vector<Term> velocity;             ///< for `cfl`, along each axis
+  std::optional<Term> speed;              ///< max Σ velocity_i / spacing_i, which each stage finds for its input
+  spectral::TaskPlan stage;
+};
+
+}  // namespace nablacl::solve

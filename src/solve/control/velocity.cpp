@@ -1,0 +1,153 @@
+#include "solve/control/velocity.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "expr/graph/algebra.hpp"
+#include "expr/graph/nonlocal.hpp"
+#include "expr/language/operands.hpp"
+#include "spectral/lower/balancer.hpp"
+
+namespace nablacl::solve {
+
+using namespace expr;
+
+namespace {
+
+/// A symbol for long waves: value + slope·k along one axis.
+struct Expansion {
+  Term value, slope;
+
+  Expansion operator*(const Expansion& b) const { return {value * b.value, value * b.slope + slope * b.value}; }
+};
+
+/// 0 if the symbol has none there.
+Term ValueAtZero(Term symbol) {
+  const Term k2 = symbol->graph->SquaredWavenumber();
+  try {
+    return Substitute(symbol, [&](Term term) -> std::optional<Term> {
+      if (IsCall(term, "choose") && term[0] == k2) return ValueAtZero(term[2]);
+      return !term.Uses(kUsesK)         ? std::optional(term)
+             : term.Is(Op::kWavenumber) ? std::optional(k2.Constant(0))
+                                        : std::nullopt;
+    });
+  } catch (const InputError&) {
+    return symbol.Constant(0);
+  }
+}
+
+/// A filter around a product only smooths the motion, so it counts with its value at k = 0, and a pressure with none.
+/// A field that enters a product through a filter, as vorticity enters the velocity, is not what moves.
+Expansion Expand(Term symbol, int axis, bool is_outer) {
+  const auto is_leaf = [](Term term) { return !term.Uses(kUsesK) || (!term.Is(Op::kAdd) && !term.Is(Op::kMul)); };
+  const Term zero = symbol.Constant(0);
+  TermMap<Expansion> known;
+  for (const Term term : PostOrder({symbol}, is_leaf)) {
+    if (!is_leaf(term)) {
+      const Expansion a = known.at(term[0]), b = known.at(term[1]);
+      known[term] = term.Is(Op::kAdd) ? Expansion{a.value + b.value, a.slope + b.slope} : a * b;
+    } else if (term.Is(Op::kWavenumber)) {
+      known[term] = {zero, term.Constant(term->tag == axis ? 1 : 0)};
+    } else {
+      known[term] = {is_outer || !term.Uses(kUsesK) || IsCall(term, "is_less") ? ValueAtZero(term) : zero, zero};
+    }
+  }
+  return known.at(symbol);
+}
+
+/// The largest of some speeds, of which those that differ only by a number are compared here.
+Term Fastest(Graph& graph, const std::vector<Term>& speeds) {
+  std::map<Term, double> largest;
+  for (const Term speed : speeds) {
+    if (speed.Is(0.0)) continue;
+    const auto [constant, uniform, rest] = Factor(speed);
+    double& factor = largest[uniform * rest];
+    factor = std::max(factor, constant.real());
+  }
+  Term fastest = graph.Constant(0);
+  for (const auto& [speed, factor] : largest)
+    fastest = fastest.Is(0.0) ? factor * speed : Apply("larger", {fastest, factor * speed});
+  return fastest;
+}
+
+Term Size(Term term) {
+  const auto [constant, uniform, rest] = Factor(SumOf(*term->graph, Summands(term)));
+  return std::abs(constant) * Modulus({uniform}) * Modulus({rest});
+}
+
+Term SpeedAlong(const System& system, const std::vector<Coupling>& couplings, int axis) {
+  Graph& graph = *system.graph;
+  // A wave along the axis has no component along it in a solenoidal field.
+  const auto is_absent = [&](int field) {
+    return std::ranges::any_of(system.solenoidal, [&](const StoredVector& v) { return v.stored[axis] == field; });
+  };
+  // The factor of the source's first derivative in the target's rate.
+  std::map<std::pair<int, int>, Term> factors;
+  for (const auto& [target, source, outer, coefficient, inner] : couplings) {
+    const Term slope = (Expand(outer, axis, true) * Expand(inner, axis, false)).slope;
+    if (slope.Is(0.0) || is_absent(target) || is_absent(source) || HoldsWhiteNoise(coefficient)) continue;
+    Term& factor = factors.try_emplace({target, source}, graph.Constant(0)).first->second;
+    factor = factor + slope * coefficient;
+  }
+  std::vector<Term> flows, waves(system.fields.evolving, graph.Constant(0));
+  for (const auto& [fields, factor] : factors) {
+    const auto [target, source] = fields;
+    if (target == source) {
+      flows.push_back(Size(factor));
+    } else if (const auto back = factors.find({source, target}); back != factors.end()) {
+      waves[target] = waves[target] + Apply("sqrt", {Size(factor)}) * Apply("sqrt", {Size(back->second)});
+    }
+  }
+  return Fastest(graph, flows) + Fastest(graph, waves);
+}
+
+std::vector<Term> GivenVelocity(const System& system, const Expr& given) {
+  const int axes = system.graph->grid.Dimensions();
+  const Expr velocity = MoveTo(system.graph, given);
+  const Terms components = TermsOf(velocity);
+  CheckNoWavenumbers(velocity);
+  CheckNoSamples(components);
+  CheckNoWhiteNoise(components);
+  if (velocity.IsVector() && velocity.Size() < axes)
+    throw InputError(fmt::format("the velocity needs a component for each of the {} axes", axes));
+  spectral::Lowering lowering = system.MakeStageLowering();
+  std::vector<Term> speeds;
+  for (int axis = 0; axis < axes; ++axis)
+    speeds.push_back(lowering.ToPoints(Modulus({components[velocity.IsVector() ? axis : 0]})));
+  return speeds;
+}
+
+}  // namespace
+
+std::vector<Term> CflVelocity(const System& system, const Stepping& stepping, const std::vector<Coupling>& couplings) {
+  if (stepping.velocity)
+    return Concerning({Part::kVelocity}, [&] { return GivenVelocity(system, *stepping.velocity); });
+  const Term one = system.graph->Constant(1);
+  std::vector<Coupling> all = couplings;
+  for (int field = 0; field < system.fields.evolving; ++field)
+    all.push_back({field, field, spectral::Unbalanced(system.rates[field].linear), one, one});
+  std::vector<Term> speeds;
+  for (int axis = 0; axis < system.graph->grid.Dimensions(); ++axis) speeds.push_back(SpeedAlong(system, all, axis));
+
+  const auto is_linear = [](const Coupling& c) {
+    return !ChangesWithState(c.coefficient) && !ChangesWithState(c.outer);
+  };
+  if (std::ranges::all_of(speeds, [](Term speed) { return speed.Is(0.0); }) &&
+      (couplings.empty() || !std::ranges::all_of(couplings, is_linear))) {
+    throw ProblemError({Part::kStepping},
+                       "a cfl number needs a velocity, and no term of the equations advects a field; name one with "
+                       "'velocity', or give a step or a tolerance in place of cfl");
+  }
+  return speeds;
+}
+
+Term LargestSpeed(const System& system, const std::vector<Term>& velocity) {
+  Term sum = system.graph->Constant(0);
+  for (int axis = 0; axis < std::ssize(velocity); ++axis)
+    sum = sum + 1 / system.graph->grid.Spacing(axis) * velocity[axis];
+  return Reduce(ReduceKind::kMax, spectral::Balancer(system.setup.grid, system.setup.precision)(sum));
+}
+
+}  // namespace nablacl::solve

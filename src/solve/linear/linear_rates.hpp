@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+
+#include "expr/graph/evaluate.hpp"
+#include "solve/linear/linearization.hpp"
+
+namespace nablacl::solve {
+
+/// The largest |λ|·dt that a step may have, for an eigenvalue λ. It goes linearly from the longest waves, which have
+/// to be accurate, to the shortest, which may only have to be stable.
+struct PhaseLimit {
+  double longest = 0, shortest = 0;
+};
+
+/// How fast some linear terms change the fields. Their coefficients are taken as uniform, each at its extreme, so that
+/// the terms form a small matrix for each mode. The eigenvalues are found on the host for a ladder of modes.
+class LinearRates {
+ public:
+  /// `beside_linear_part`: whether the terms act beside the exactly integrated part, whose damping can outweigh them.
+  LinearRates(const System& system, const std::vector<Coupling>& terms, bool beside_linear_part);
+
+  /// Reductions that the device has to evaluate: the largest and the smallest value of each varying coefficient.
+  const std::vector<Term>& Extremes() const { return extremes_; }
+
+  /// The longest step at the present time and parameters, given the values of Extremes(). Terms that only damp a
+  /// field are held to `damping`, and all others to `waves` too.
+  double LongestStep(const std::vector<double>& extremes, PhaseLimit waves, PhaseLimit damping);
+
+ private:
+  double Search(PhaseLimit waves, PhaseLimit damping);
+
+  const System& system_;
+  std::vector<Term> extremes_;
+  std::vector<std::pair<int, int>> places_;  // of the matrix's entries
+  expr::Evaluator entries_;                  // their real and imaginary parts, and then each field's damping rate
+  expr::Evaluator changing_, steady_;        // the uniform parts of the entries that follow the clock, and the others
+  std::vector<Term> stand_ins_;              // parameters in `entries_`: for the coefficients, and for `changing_`
+  bool coefficients_change_ = false;
+  std::map<std::vector<double>, double> known_;
+};
+
+/// The modes at which symbols are sampled: 0, 1, 4, 16, ... and the highest along each axis, with both signs.
+std::vector<std::array<int, 3>> SampleModes(const spectral::Band& band);
+
+}  // namespace nablacl::solve

@@ -1,0 +1,109 @@
+#include "solve/linear/linearization.hpp"
+
+#include "expr/analysis/chain_rule.hpp"
+#include "expr/graph/algebra.hpp"
+#include "expr/graph/evaluate.hpp"
+#include "spectral/lower/balancer.hpp"
+
+namespace nablacl::solve {
+
+using namespace expr;
+using spectral::Slot;
+
+namespace {
+
+bool IsInput(Term term) { return term.Is(Op::kModes) && spectral::SlotOf(term).buffer == Slot::kInput; }
+
+/// ∂points/∂inverse
+Term PartialDerivative(Term points, Term inverse) {
+  const auto is_leaf = [](Term term) { return term.IsUniform() || !IsArithmetic(term); };
+  TermMap<Term> slopes;
+  for (const Term term : PostOrder({points}, is_leaf)) {
+    slopes[term] = is_leaf(term) ? term.Constant(term == inverse ? 1 : 0)
+                                 : ChainRule(term, [&](Term argument) { return slopes.at(argument); });
+  }
+  return slopes.at(points);
+}
+
+class Linearizer {
+ public:
+  /// The couplings of a source of modes, as if it were the whole rate of field 0.
+  const std::vector<Coupling>& operator()(Term source) {
+    if (const auto known = known_.find(source); known != known_.end()) return known->second;
+    return known_[source] = Compute(source);
+  }
+
+ private:
+  std::vector<Coupling> Compute(Term source) {
+    // Deep nesting multiplies the ways. Those through the first few products are the ones that limit a step.
+    constexpr std::size_t kMostCouplings = 1000;
+    const Term one = source.Constant(1);
+    if (IsInput(source)) return {{0, spectral::SlotOf(source).field, one, one, one}};
+    if (!source.Is(Op::kForward)) return {};
+    std::vector<Coupling> couplings;
+    const Term points = spectral::Unbalanced(source[0]);
+    for (const Term inverse : PostOrder({points}, [](Term term) { return term.IsUniform() || !IsArithmetic(term); })) {
+      if (!inverse.Is(Op::kInverse) || !ChangesWithState(inverse)) continue;
+      const Term slope = PartialDerivative(points, inverse);
+      for (const auto& [deeper, symbol] : spectral::ToForm(inverse[0])) {
+        for (const Coupling& way : (*this)(deeper)) {
+          if (slope.Is(0.0) || (!IsInput(deeper) && couplings.size() >= kMostCouplings)) break;
+          couplings.push_back({0, way.source, one, slope * way.coefficient, symbol * way.inner});
+        }
+      }
+    }
+    return couplings;
+  }
+
+  TermMap<std::vector<Coupling>> known_;
+};
+
+/// A polynomial's terms that hold nothing for which `is_left_out` is true.
+Term PartWithout(Term root, const std::function<bool(Term)>& is_left_out) {
+  const auto is_leaf = [](Term term) { return !term.Is(Op::kAdd) && !term.Is(Op::kMul); };
+  TermMap<Term> parts;
+  for (const Term term : PostOrder({root}, is_leaf)) {
+    if (is_leaf(term)) {
+      parts[term] = is_left_out(term) ? term.Constant(0) : term;
+    } else {
+      parts[term] = term.Is(Op::kAdd) ? parts.at(term[0]) + parts.at(term[1]) : parts.at(term[0]) * parts.at(term[1]);
+    }
+  }
+  return parts.at(root);
+}
+
+}  // namespace
+
+bool HoldsEvolvingField(Term term) { return term.Uses(kUsesState) && Contains({term}, IsInput); }
+
+bool HoldsWhiteNoise(Term term) {
+  return term.Uses(kUsesState) &&
+         Contains({term}, [](Term part) { return part.Is(Op::kNoise) && spectral::IsRedrawn(part); });
+}
+
+std::vector<Coupling> Linearize(const System& system) {
+  Linearizer linearize;
+  std::vector<Coupling> couplings;
+  for (int target = 0; target < system.fields.evolving; ++target) {
+    for (const auto& [source, symbol] : system.rates[target].remainder) {
+      const Term outer = spectral::Unbalanced(symbol);
+      for (const Coupling& way : linearize(source))
+        couplings.push_back({target, way.source, outer, way.coefficient, way.inner});
+    }
+  }
+  return couplings;
+}
+
+std::vector<Coupling> ExplicitLinearTerms(const std::vector<Coupling>& couplings) {
+  const auto has_reduction = [](Term term) { return term.Uses(kUsesReduction); };
+  std::vector<Coupling> linear;
+  for (Coupling coupling : couplings) {
+    coupling.outer = PartWithout(coupling.outer, has_reduction);
+    coupling.inner = PartWithout(coupling.inner, has_reduction);
+    coupling.coefficient = PartWithout(coupling.coefficient, ChangesWithState);
+    if (!(coupling.outer * coupling.inner).Is(0.0) && !coupling.coefficient.Is(0.0)) linear.push_back(coupling);
+  }
+  return linear;
+}
+
+}  // namespace nablacl::solve

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "solve/model/system.hpp"
+
+namespace nablacl::solve {
+
+/// One way in which a small change of a stored field changes the rate of another, or its own:
+///
+///     δ rate[target] = outer · fft(coefficient · ifft(inner · δ source))
+///
+/// `outer` and `inner` are symbols, and the coefficient is a lowered term at the points. For a term that never leaves
+/// Fourier space, `coefficient` and `inner` are 1.
+struct Coupling {
+  int target = 0, source = 0;
+  Term outer, coefficient, inner;
+};
+
+/// All of those in the remainders of the rates. Reductions and the user's own functions count as fixed.
+std::vector<Coupling> Linearize(const System& system);
+
+/// The part of them that does not depend on the state: the linear terms that a stepper treats explicitly.
+std::vector<Coupling> ExplicitLinearTerms(const std::vector<Coupling>& couplings);
+
+// Of lowered terms.
+bool HoldsEvolvingField(Term term);
+bool HoldsWhiteNoise(Term term);
+inline bool ChangesWithState(Term term) { return HoldsEvolvingField(term) || HoldsWhiteNoise(term); }
+/// Whether a source of modes with its symbol is white noise of a strength that does not depend on the state.
+inline bool IsAddedNoise(Term source, Term symbol) {
+  return HoldsWhiteNoise(source) && !HoldsEvolvingField(source) && !HoldsEvolvingField(symbol);
+}
+
+}  // namespace nablacl::solve

@@ -1,0 +1,117 @@
+#include "nablacl/solve/problem.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "expr/analysis/parity.hpp"
+#include "expr/language/operands.hpp"
+
+namespace nablacl {
+
+using expr::AxisMask;
+using expr::Term;
+
+namespace {
+
+constexpr std::size_t kMostComponents = 64;
+
+AxisMask SineAxesOf(const Grid& grid, const std::vector<Basis>& basis) {
+  if (basis.size() != 1 && basis.size() != static_cast<std::size_t>(grid.Dimensions())) {
+    throw InputError(
+        fmt::format("the grid has {} axes, but the field's basis has {} entries", grid.Dimensions(), basis.size()));
+  }
+  AxisMask odd = 0;
+  for (int axis = 0; axis < grid.Dimensions(); ++axis) {
+    const Basis given = basis[basis.size() == 1 ? 0 : axis];
+    // A single sine or cosine speaks only of the axes that have walls.
+    const bool is_for_walls = basis.size() == 1 && given != Basis::kFourier && grid.Dimensions() > 1;
+    if (grid.HasWalls(axis) != (given != Basis::kFourier) && !(is_for_walls && !grid.HasWalls(axis))) {
+      throw InputError(fmt::format("the grid's {} axis {}", AxisName(axis),
+                                   grid.HasWalls(axis) ? "has walls, so a field's basis along it is sine or cosine"
+                                                       : "is periodic, so a field's basis along it is fourier"));
+    }
+    odd |= grid.HasWalls(axis) && given == Basis::kSine ? 1U << axis : 0;
+  }
+  return odd;
+}
+
+AxisMask SineAxesOf(const expr::Graph& graph, const Expr& initial, int component, const FieldOptions& options) {
+  const std::size_t lists = options.basis.size();
+  if (lists == 0) return initial.IsVector() ? graph.walls & 1U << component : expr::SineAxes(graph.grid);
+  if (lists != 1 && lists != static_cast<std::size_t>(initial.Size())) {
+    throw InputError(fmt::format("the field is {}, but has {} lists of bases", expr::RankOf(initial), lists));
+  }
+  return SineAxesOf(graph.grid, options.basis[lists == 1 ? 0 : component]);
+}
+
+void CheckFits(const expr::ComponentInfo& component, Term value) {
+  if (value->is_complex && !component.is_complex) {
+    throw InputError(fmt::format("a complex value for the real field '{}'; make the field complex, or take re(...)",
+                                 component.name));
+  }
+  CheckParity(value, component.odd, fmt::format("'{}'", component.name));
+}
+
+}  // namespace
+
+Problem::Problem(OpenclBackend backend, const Grid& grid, const ProblemOptions& options)
+    : Scope(grid), backend_(backend), options_(options) {
+  if (options.dealias_degree && !(*options.dealias_degree >= 1 && *options.dealias_degree <= 1e9)) {
+    throw InputError(fmt::format("the dealiasing degree must be at least 1, not {}", *options.dealias_degree));
+  }
+}
+
+Expr Problem::Field(const std::string& name, const Expr& initial, const FieldOptions& options) {
+  CheckNewName(name);
+  expr::Graph& graph = *GetGraph();
+  const Expr start = Adopt(initial);
+  expr::CheckNoWavenumbers(start);
+  if (graph.components.size() + start.Size() > kMostComponents) {
+    throw InputError(fmt::format("the fields have over {} components", kMostComponents));
+  }
+  std::vector<expr::ComponentInfo> infos;
+  for (const Term value : expr::TermsOf(start)) {
+    const int component = static_cast<int>(infos.size());
+    infos.push_back({start.IsVector() ? fmt::format("{}.{}", name, AxisName(component)) : name, options.complex,
+                     SineAxesOf(graph, start, component, options)});
+    CheckFits(infos.back(), value);
+  }
+  expr::Terms components;
+  for (const expr::ComponentInfo& info : infos) components.push_back(graph.AddComponent(info));
+  fields_.push_back({name, ToExpr(GetGraph(), components, start.IsVector()), start});
+  return Define(name, fields_.back().value);
+}
+
+Expr Problem::Samples(std::vector<double> values) {
+  const Grid& grid = GetGrid();
+  if (const std::size_t points = grid.PointsAcross() * OwnSlab().count; values.size() != points) {
+    throw InputError(fmt::format("{} has {} points, but there are {} samples",
+                                 points == grid.TotalPoints() ? "the grid" : "this rank's slab", points,
+                                 values.size()));
+  }
+  samples_.push_back(std::move(values));
+  return ToExpr(GetGraph(), {GetGraph()->Array(static_cast<int>(samples_.size()) - 1)}, false);
+}
+
+void Problem::Evolve(const Expr& field, const Expr& rate) {
+  const Expr target = Adopt(field);
+  const auto info = std::ranges::find_if(fields_, [&](const FieldInfo& known) {
+    return known.value.Nodes() == target.Nodes() && known.value.IsVector() == target.IsVector();
+  });
+  if (info == fields_.end()) throw InputError("only a whole field can have an equation");
+  if (info->rate) throw InputError(fmt::format("'{}' has two equations", info->name));
+  Expr value = Adopt(rate);
+  if (!value.IsVector() && expr::TermsOf(value)[0].Is(0.0)) value = 0 * target;
+  if (value.IsVector() != target.IsVector() || value.Size() != target.Size()) {
+    throw InputError(
+        fmt::format("'{}' is {}, but its equation gives {}", info->name, expr::RankOf(target), expr::RankOf(value)));
+  }
+  expr::CheckNoWavenumbers(value);
+  const expr::Terms components = expr::TermsOf(target), rates = expr::TermsOf(value);
+  for (std::size_t i = 0; i < rates.size(); ++i) CheckFits(GetGraph()->components[components[i]->tag], rates[i]);
+  expr::CheckNoSamples(rates);
+  info->rate = value;
+}
+
+}  // namespace nablacl

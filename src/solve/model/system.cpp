@@ -1,0 +1,174 @@
+#include "solve/model/system.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "expr/analysis/degree.hpp"
+#include "expr/graph/algebra.hpp"
+#include "expr/graph/nonlocal.hpp"
+#include "expr/language/operands.hpp"
+#include "solve/model/solenoidal.hpp"
+
+namespace nablacl::solve {
+
+using namespace expr;
+
+namespace {
+
+double DealiasDegree(const Problem& problem, std::vector<std::string>& remarks) {
+  if (problem.Options().dealias_degree) return *problem.Options().dealias_degree;
+  int highest = 1;
+  for (const Problem::FieldInfo& field : problem.Fields()) {
+    if (!field.rate) continue;
+    bool has_other_terms = false;
+    for (const Term rate : TermsOf(*field.rate)) {
+      const Degree degree = DegreeOf(rate);
+      highest = std::max({highest, degree.polynomial, degree.has_other_terms ? 2 : 0});
+      has_other_terms = has_other_terms || degree.has_other_terms;
+    }
+    if (has_other_terms) {
+      remarks.push_back(
+          fmt::format("the equation of '{}' has a non-polynomial term, which no cut frees of aliasing; "
+                      "it counts as degree 2",
+                      field.name));
+    }
+  }
+  return highest;
+}
+
+spectral::Setup SetupOf(const Problem& problem, double dealias_degree) {
+  const ProblemOptions& options = problem.Options();
+  const auto with = [&](Engine engine) {
+    return spectral::Setup(problem.GetGrid(), dealias_degree,
+                           {options.precision, engine, options.tuning, options.communicator}, problem.Backend().Info());
+  };
+  // What the library engine cannot run is a fault of the grid, since that engine takes any size.
+  Concerning({Part::kGrid}, [&] { with(Engine::kLibrary); });
+  return Concerning({Part::kEngine}, [&] { return with(options.engine); });
+}
+
+/// More ranks would only idle. That does no harm where nothing evolves, as when a small grid is resampled.
+void CheckRankCount(const spectral::Setup& setup) {
+  const int ranks = setup.share.ranks, axis = setup.share.axis;
+  const int points = setup.state[axis + 1].points, modes = setup.state[axis].modes;
+  if (ranks <= std::min(points, modes)) return;
+  throw ProblemError(
+      {Part::kGrid},
+      fmt::format("this grid takes at most {} ranks, not {}: it has {} points along {}, and keeps {} modes along {}",
+                  std::min(points, modes), ranks, points, AxisName(axis + 1), modes, AxisName(axis)));
+}
+
+SplitRate SplitLinear(const Form& rate, Term own_modes) {
+  SplitRate split{own_modes.Constant(0), rate};
+  if (const auto own = split.remainder.extract(own_modes)) {
+    const auto [steady, changing] = SplitSteady(own.mapped());
+    split.linear = steady;
+    spectral::AddScaled(split.remainder, changing, spectral::ToForm(own_modes));
+  }
+  return split;
+}
+
+}  // namespace
+
+Form SplitRate::Whole(Term own_modes) const {
+  Form whole = remainder;
+  spectral::AddScaled(whole, linear, spectral::ToForm(own_modes));
+  return whole;
+}
+
+std::pair<Term, Term> SplitSteady(Term symbol) {
+  const auto changes = [](Term term) { return term.Uses(kUsesClock | kUsesReduction); };
+  const auto distributes = [&](Term term) {
+    return changes(term) && (term.Is(Op::kAdd) || (term.Is(Op::kMul) && changes(term[0]) != changes(term[1])));
+  };
+  const Term zero = symbol.Constant(0);
+  TermMap<std::pair<Term, Term>> parts;
+  for (const Term term : PostOrder({symbol}, std::not_fn(distributes))) {
+    if (!distributes(term)) {
+      parts[term] = changes(term) ? std::pair(zero, term) : std::pair(term, zero);
+      continue;
+    }
+    const auto [a, b] = parts.at(term[0]);
+    const auto [c, d] = parts.at(term[1]);
+    parts[term] = term.Is(Op::kAdd) ? std::pair(a + c, b + d) : std::pair(a * c, a * d + b * c);
+  }
+  return parts.at(symbol);
+}
+
+System::System(const Problem& problem)
+    : graph(problem.GetGraph()),
+      values(std::make_unique<Values>(&graph->stated)),
+      infos(problem.Fields()),
+      dealias_degree(DealiasDegree(problem, remarks)),
+      setup(SetupOf(problem, dealias_degree)) {
+  if (!setup.fallback_reason.empty()) {
+    remarks.push_back("the library engine runs, since the fused engine cannot serve this grid: " +
+                      setup.fallback_reason);
+  }
+  TermMap<Term> initials;
+  for (std::size_t owner = 0; owner < infos.size(); ++owner) {
+    const Terms of_field = TermsOf(infos[owner].value), starts = TermsOf(infos[owner].initial);
+    for (std::size_t i = 0; i < of_field.size(); ++i) {
+      initials[of_field[i]] = Concerning({Part::kInitialValue, infos[owner].name}, [&] {
+        return Substitute(starts[i], [&](Term term) {
+          return term.Is(Op::kField) ? std::optional(initials.at(term)) : std::nullopt;
+        });
+      });
+      const Term rate = infos[owner].rate ? TermsOf(*infos[owner].rate)[i] : Term();
+      components.push_back({of_field[i], initials[of_field[i]], rate, 0, owner});
+    }
+  }
+  const auto steady = std::stable_partition(components.begin(), components.end(),
+                                            [&](const Component& c) { return infos[c.owner].rate.has_value(); });
+  evolving = steady - components.begin();
+  if (evolving > 0) CheckRankCount(setup);
+  fields.of_component.resize(components.size());
+  for (std::size_t i = 0; i < components.size(); ++i) {
+    const ComponentInfo& info = graph->components[components[i].field->tag];
+    const int stored = static_cast<int>(fields.stored.size());
+    fields.of_component[components[i].field->tag] = components[i].stored = stored;
+    fields.stored.push_back({info.name, info.odd, info.is_complex ? stored + 1 : stored});
+    if (info.is_complex) fields.stored.push_back({"conj(" + info.name + ")", info.odd, stored});
+    if (i < evolving) fields.evolving = static_cast<int>(fields.stored.size());
+  }
+  for (const Form& rate : StoredModes(MakeStageLowering(), Rates(), Part::kEquation))
+    rates.push_back(
+        SplitLinear(rate, spectral::Modes(*graph, {spectral::Slot::kInput, static_cast<int>(rates.size())})));
+  SplitSolenoidalRates(*this);
+}
+
+std::vector<Form> System::StoredModes(spectral::Lowering lowering, const std::vector<Term>& terms, Part part) const {
+  std::vector<std::pair<Term, AxisMask>> wanted;
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    wanted.emplace_back(terms[i], fields.stored[components[i].stored].odd);
+    // One by one first, to learn whose fault an error is.
+    Concerning({part, NameOf(components[i])}, [&] { lowering.ToModes({wanted.back()}); });
+  }
+  const std::vector<Form> forms = lowering.ToModes(wanted);
+  std::vector<Form> stored;
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    stored.push_back(forms[i]);
+    if (components[i].field->is_complex) stored.push_back(lowering.Conjugate(forms[i]));
+  }
+  return stored;
+}
+
+std::vector<Term> System::Rates() const {
+  std::vector<Term> written;
+  for (std::size_t i = 0; i < evolving; ++i) written.push_back(components[i].rate);
+  return written;
+}
+
+std::size_t System::OwnerOf(int stored) const {
+  const int first = std::min(stored, fields.stored[stored].partner);
+  return std::ranges::find(components, first, &Component::stored)->owner;
+}
+
+double System::Epsilon() const {
+  return setup.precision == Precision::kDouble ? std::numeric_limits<double>::epsilon()
+                                               : std::numeric_limits<float>::epsilon();
+}
+
+}  // namespace nablacl::solve

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "expr/graph/evaluate.hpp"
+#include "nablacl/solve/problem.hpp"
+#include "spectral/lower/lowering.hpp"
+#include "spectral/plan/setup.hpp"
+
+namespace nablacl::solve {
+
+using expr::Term;
+using spectral::Form;
+
+using Part = ProblemError::Part;
+
+/// Runs `action`, and blames any InputError that has no place yet on `place`.
+template <class Action>
+auto Concerning(const ProblemError::Place& place, const Action& action) {
+  try {
+    return action();
+  } catch (const ProblemError&) {
+    throw;
+  } catch (const OutOfMemoryError&) {
+    throw;
+  } catch (const InputError& error) {
+    throw ProblemError(place, error.what());
+  }
+}
+
+/// A rate as L·u + N for one stored field: L is constant in time, and N holds all else.
+struct SplitRate {
+  Form Whole(Term own_modes) const;
+
+  Term linear;
+  Form remainder;
+};
+
+/// The terms of a symbol that do not change with time, and those that do.
+std::pair<Term, Term> SplitSteady(Term symbol);
+
+/// The arrays that hold a vector field, or its conjugate, along the grid's axes.
+struct StoredVector {
+  std::size_t owner = 0;
+  std::size_t first_component = 0;
+  std::vector<int> stored;
+};
+
+/// A Problem as lists of scalar components, with its engine and kept modes chosen.
+struct System {
+  struct Component {
+    Term field;
+    Term initial;  ///< in terms of coordinates and samples, not of other fields
+    Term rate;     ///< if it evolves
+    int stored = 0;
+    std::size_t owner = 0;  ///< the index of its field
+  };
+
+  explicit System(const Problem& problem);
+
+  /// For values of the state in register 0.
+  spectral::Lowering MakeLowering() const { return {*graph, setup.state, setup.precision, fields}; }
+  /// For values within a step, which read the evolving fields from the stage's input.
+  spectral::Lowering MakeStageLowering() const {
+    return {*graph, setup.state, setup.precision, fields, spectral::Slot::kInput, Step()};
+  }
+  /// For each stored field, in order, the modes of `terms`, which are given for the first components. Errors are
+  /// blamed on that `part` of a field.
+  std::vector<Form> StoredModes(spectral::Lowering lowering, const std::vector<Term>& terms, Part part) const;
+  /// As the user wrote them, for the evolving components.
+  std::vector<Term> Rates() const;
+  Term Step() const { return graph->ClockParameter("dt"); }
+  /// Gives a clock parameter, such as the time, its value for the next launches.
+  void Set(Term parameter, double value) const { values->Set(parameter->tag, value); }
+  expr::Evaluator EvaluatorOf(const std::vector<Term>& terms) const { return {terms, *values}; }
+  /// The index of the field that a stored array belongs to.
+  std::size_t OwnerOf(int stored) const;
+  const std::string& NameOf(const Component& component) const { return infos[component.owner].name; }
+  /// The spacing of the precision's numbers at 1.
+  double Epsilon() const;
+
+  std::shared_ptr<expr::Graph> graph;
+  std::unique_ptr<expr::Values> values;  ///< this simulation's own: its time, its step and the like
+  std::vector<Problem::FieldInfo> infos;
+  std::vector<std::string> remarks;
+  double dealias_degree;
+  spectral::Setup setup;
+  std::vector<Component> components;  ///< those that evolve come first
+  std::size_t evolving = 0;
+  spectral::StateFields fields;
+  std::vector<SplitRate> rates;          ///< for each evolving stored field, lowered
+  std::vector<StoredVector> solenoidal;  ///< the evolving fields that are kept free of divergence
+};
+
+}  // namespace nablacl::solve

@@ -1,0 +1,195 @@
+#include "solve/steppers/error_estimate.hpp"
+
+#include <functional>
+#include <map>
+#include <set>
+
+#include "expr/graph/algebra.hpp"
+#include "solve/model/norms.hpp"
+
+namespace nablacl::solve {
+
+using namespace expr;
+using spectral::Modes;
+
+namespace {
+
+/// Has the first stage keep the state in a register of its own, which it returns.
+int KeepState(const System& system, Scheme& scheme) {
+  for (int field = 0; field < system.fields.evolving; ++field) {
+    scheme.task.variants.front().push_back({{scheme.registers, field}, Modes(*system.graph, {0, field})});
+  }
+  return scheme.registers++;
+}
+
+/// What the slopes of one stored field show of the error.
+struct Differences {
+  Term early, late;  // the slope's change over each half of the step
+  Term response;     // between the two slopes at the midpoint, whose inputs differ by early / 2
+  Term miss;         // of the last stage's input, against the result
+};
+
+/// Leaves the state before the step in register 1. Registers 2 to 4 hold the slopes, and are free after the last stage.
+Differences WriteStages(StageWriter& r, const Tableau& t) {
+  // An input is rebuilt from the slopes where it is needed again, so an engine that hands it over never stores it.
+  const auto slope = [&](int index, double time, Term input) {
+    return r.dt * r.Nonlinear(index, time) + (t.is_explicit ? r.z * input : input.Constant(0));
+  };
+  const Term y = r[0], k1 = r[2], k2 = r[3], k3 = r[4];
+  const auto second_input = [&](Term k) { return t.half * y + t.a21 * k; };
+  const auto third_input = [&](Term k) { return t.half * y + t.a32 * k; };
+  const auto last_input = [&](Term k) { return t.whole * y + t.a41 * k1 + t.a43 * k; };
+  Term k = slope(0, 0, y);
+  r.Set(1, second_input(k));
+  r.Set(2, k);
+  k = slope(1, 0.5, second_input(k1));
+  r.Set(1, third_input(k));
+  r.Set(3, k);
+  k = slope(1, 0.5, third_input(k2));
+  r.Set(1, last_input(k));
+  r.Set(4, k);
+  k = slope(1, 1, last_input(k3));
+  const Term result = t.whole * y + t.b[0] * k1 + t.b[1] * (k2 + k3) + t.b[2] * k;
+  r.Set(0, result);
+  r.Set(1, y);
+  const auto [start, middle, end] = t.effect;
+  return {middle * k2 - start * k1, end * k - middle * k3, middle * (k3 - k2), result - last_input(k3)};
+}
+
+/// part / whole, for squares with part ≤ 2·whole. The call keeps the quotient apart from factors that could overflow.
+Term Share(const System& system, Term part, Term whole) {
+  const double tiny = system.setup.precision == Precision::kDouble ? 1e-300 : 1e-36;
+  return Apply("fmin", {part / (whole + tiny), part.Constant(2)});
+}
+
+/// The squares of the errors that `error` gives for each stored field.
+std::vector<Estimate::Squares> SquaresOf(const System& system, const std::function<Term(int)>& error) {
+  std::vector<Estimate::Squares> squares;
+  for (std::size_t owner = 0; owner < system.infos.size(); ++owner) {
+    const auto& info = system.infos[owner];
+    const Term density =
+        info.rate ? NormScale(system, info.name).Density(ListModes(system, owner, error)) : system.graph->Constant(0);
+    squares.push_back({SumAtMean(density), SumOverRest(density)});
+  }
+  return squares;
+}
+
+/// Squares that the last stage leaves for each mode of a field. Two share a complex cell, so that the sweep for their
+/// sums reads little.
+struct Densities {
+  Term third;  // the third difference of the slope, if it is to the second as that is to the first
+  Term miss, early, response;
+  Term bend;  // the second difference
+};
+
+Densities StoreDensities(const System& system, const std::vector<Differences>& differences, std::size_t owner,
+                         bool with_bend, Scheme& scheme) {
+  const NormScale scale(system, system.infos[owner].name);
+  const auto square = [&](const auto& of) {
+    return scale.Density(ListModes(system, owner, [&](int f) { return std::invoke(of, differences[f]); }));
+  };
+  const int field = std::ranges::find(system.components, owner, &System::Component::owner)->stored;
+  const auto store = [&](int buffer, Term value) {
+    scheme.task.variants.back().push_back({{buffer, field}, value});
+    return Modes(*system.graph, {buffer, field});
+  };
+  const Term early = square(&Differences::early), bend = square([](const Differences&d) { return d.late - d.early; });
+  const Term first =
+      store(2, bend * Share(system, bend, early + square(&Differences::late)) + kI * square(&Differences::miss));
+  const Term second = store(3, early + kI * square(&Differences::response));
+  return {Re(first), Im(first), Re(second), Im(second), with_bend ? Re(store(4, bend)) : bend.Constant(0)};
+}
+
+/// For each evolving field, the other evolving fields in its explicit terms.
+std::map<std::size_t, std::set<std::size_t>> DriversOf(const System& system) {
+  std::map<std::size_t, std::set<std::size_t>> drivers;
+  for (int field = 0; field < system.fields.evolving; ++field) {
+    const std::size_t owner = system.OwnerOf(field);
+    std::set<std::size_t>& of_field = drivers[owner];
+    for (const Term term : PostOrder({spectral::ToTerm(*system.graph, system.rates[field].remainder)})) {
+      if (term.Is(Op::kModes) && spectral::SlotOf(term).buffer == spectral::Slot::kInput)
+        of_field.insert(system.OwnerOf(spectral::SlotOf(term).field));
+    }
+    of_field.erase(owner);
+  }
+  return drivers;
+}
+
+/// (ω·dt)²/8 for the fastest rate ω at which a field changes: the square of the factor between one difference and
+/// the next of anything that it drives.
+Term Pace(const System& system, const Scheme& scheme, std::size_t owner, const Densities& densities) {
+  const NormScale scale(system, system.infos[owner].name);
+  const auto square = [&](const std::function<Term(int)>& of) { return scale.Density(ListModes(system, owner, of)); };
+  const auto modes = [&](int buffer, int field) { return Modes(*system.graph, {buffer, field}); };
+  const Term size = square([&](int f) { return modes(1, f); });
+  const Term rounding = std::pow(100 * system.Epsilon(), 2) * SumOverAll(size);
+  const Term of_slopes = Share(system, SumOverAll(densities.third), SumOverAll(densities.bend) + rounding);
+  // The slopes lack the linear part. That sets the pace only in modes that are free to follow it, and so change.
+  const Term change = square([&](int f) { return modes(0, f) - modes(1, f); });
+  Term z2 = size.Constant(0);
+  for (const Term linear : ListModes(system, owner, [&](int f) { return system.rates[f].linear; }).modes)
+    z2 = z2.Is(0.0) ? Norm(Grouped(scheme.step * linear)) : Apply("fmax", {z2, Norm(Grouped(scheme.step * linear))});
+  if (z2.Is(0.0) || scheme.is_explicit) return of_slopes;
+  const Term of_mode = 0.125 * Apply("fmin", {z2, 2.0 * Share(system, change, 2.0 * size)});
+  const Term curvature = change * of_mode;
+  return Apply("fmax", {of_slopes, Share(system, SumOverAll(curvature * of_mode), SumOverAll(curvature) + rounding)});
+}
+
+}  // namespace
+
+// Four stages hold no third-order solution, so both parts of the error are extrapolated from lower differences.
+Estimate WriteWithSlopeEstimate(const System& system, Scheme& scheme, Tableau (*tableau_of)(const StageWriter&)) {
+  // With these weights, the true errors of the problems in docs/steppers.md stay below the estimate.
+  constexpr double kQuadratureWeight = 1.0 / 6, kFeedbackWeight = 0.6;
+  std::vector<Differences> differences;
+  for (int field = 0; field < system.fields.evolving; ++field) {
+    StageWriter writer(system, scheme, field);
+    differences.push_back(WriteStages(writer, tableau_of(writer)));
+  }
+  const auto drivers = DriversOf(system);
+  const bool are_coupled = std::ranges::any_of(drivers, [](const auto& entry) { return !entry.second.empty(); });
+  std::map<std::size_t, Densities> densities;
+  for (const auto& entry : drivers)
+    densities[entry.first] = StoreDensities(system, differences, entry.first, are_coupled, scheme);
+
+  const Term zero = system.graph->Constant(0);
+  Estimate estimate{.squares = {system.infos.size(), {zero, zero}}, .power = 4, .before = 1};
+  for (const auto& [owner, others] : drivers) {
+    // A large, steady change of the slope hides how fast a small part of it oscillates. The driving field shows that.
+    Term pace = zero;
+    for (const std::size_t other : others)
+      pace = Apply("fmax", {pace, Pace(system, scheme, other, densities.at(other))});
+    const Densities& d = densities.at(owner);
+    const auto error = [&](Term (*sum)(Term)) {
+      const Term quadrature = Apply("larger", {sum(d.third), pace * sum(d.bend)});
+      // What the miss would change in the last slope, at the gain that the midpoint has shown.
+      const Term feedback = sum(d.miss) * Share(system, sum(d.response), sum(d.early) + sum(d.response));
+      return kQuadratureWeight * kQuadratureWeight * quadrature + kFeedbackWeight * kFeedbackWeight * feedback;
+    };
+    estimate.squares[owner] = {error(SumAtMean), error(SumOverRest)};
+  }
+  return estimate;
+}
+
+Estimate EmbeddedEstimate(const System& system, Scheme& scheme) {
+  const auto error = [&](int field) { return Modes(*system.graph, {1, field}); };
+  return {.squares = SquaresOf(system, error), .power = scheme.order, .before = KeepState(system, scheme)};
+}
+
+Estimate ZeroEstimate(const System& system, Scheme& scheme) {
+  const auto error = [&](int) { return system.graph->Constant(0); };
+  return {.squares = SquaresOf(system, error), .power = 1, .before = KeepState(system, scheme)};
+}
+
+Estimate DoublingEstimate(const System& system, Scheme& scheme) {
+  // Richardson's factor holds for short steps; on stiff problems the error is often two or three times as large.
+  constexpr double kMargin = 3;
+  const int before = scheme.registers++, whole = scheme.registers++;
+  const auto error = [&](int field) {
+    return kMargin / ((1 << scheme.order) - 1) *
+           (Modes(*system.graph, {0, field}) - Modes(*system.graph, {whole, field}));
+  };
+  return {.squares = SquaresOf(system, error), .power = scheme.order + 1, .before = before, .whole = whole};
+}
+
+}  // namespace nablacl::solve

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "solve/model/system.hpp"
+
+namespace nablacl::solve {
+
+/// What the registers tell of the error, once a step has been taken.
+struct Estimate {
+  /// The mean square of a field's error, scaled as the NormScale of the field's name says.
+  struct Squares {
+    Term of_mean, of_rest;
+  };
+
+  std::vector<Squares> squares;  ///< for each field
+  int power = 0;                 ///< of dt, with which the estimate grows
+  int before = 0;                ///< the register that holds the state before the step
+  /// With step doubling, the register for the result of the whole step. The caller then fills it, and `before`.
+  std::optional<int> whole;
+};
+
+/// One time step as a task with a variant for each stage. Register 0 holds the state before and after.
+struct Scheme {
+  static constexpr int kTableRegister = spectral::Slot::kMostRegisters - 1;
+
+  spectral::Task task;
+  std::vector<Term> tables;         ///< coefficients that the stages read as the fields of kTableRegister
+  std::vector<double> stage_times;  ///< as fractions of the step
+  int registers = 1;
+  int order = 0;
+  bool is_multistep = false;    ///< register 1 then holds the last step's nonlinear part
+  bool is_explicit = false;     ///< whether it treats the linear part like the rest, and not exactly
+  bool splits = false;          ///< whether the whole state passes through the points, as in Strang splitting
+  double stability_radius = 0;  ///< the largest |λ|·dt that is stable, for an eigenvalue λ of the explicit terms
+  Term step, step_ratio;        ///< parameters: dt, and dt over the last step's
+  std::vector<std::string> remarks;
+  std::optional<Estimate> estimate;
+};
+
+/// Throws InputError for an unknown stepper, or one that does not suit the equations.
+Scheme MakeScheme(const System& system, const std::string& stepper, bool with_estimate);
+
+/// For each evolving component, its value after one step of Strang splitting.
+std::vector<Term> StrangStep(const System& system, Term step);
+
+}  // namespace nablacl::solve

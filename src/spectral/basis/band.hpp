@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "expr/graph/graph.hpp"
+#include "nablacl/core/grid.hpp"
+
+namespace nablacl::spectral {
+
+using expr::AxisMask;
+
+/// The points that a transform runs over.
+enum class Space {
+  kGrid,     ///< the problem's own
+  kPadded,   ///< the grid, followed by as many zeros along each axis
+  kDoubled,  ///< twice the grid, as separations from −length to length
+};
+
+struct BandAxis {
+  int length = 1;  ///< of the transform: twice `points` between walls and with zero padding
+  int points = 1;
+  int limit = 0;  ///< the highest kept mode
+  int modes = 1;  ///< how many are stored: from 0 up along x and between walls, else of both signs
+  bool walls = false;
+
+  bool KeepsNyquist() const { return 2 * limit == length; }
+  bool operator==(const BandAxis&) const = default;
+};
+
+/// The transform lengths and the kept modes, along x, y and z.
+struct Band {
+  std::array<BandAxis, 3> axes;
+  int dimensions = 0;
+
+  const BandAxis& operator[](int axis) const { return axes[axis]; }
+  AxisMask NyquistAxes() const;
+  std::size_t TotalLength() const;
+  bool operator==(const Band&) const = default;
+};
+
+/// Keeps the modes with (degree + 1)·|m| < length, or all of them up to degree 1.
+Band MakeBand(const Grid& grid, Space space, double degree = 1);
+
+/// 1 for all modes but the Nyquist mode along `axis`.
+expr::Term BelowNyquist(expr::Graph& graph, const Band& band, int axis);
+
+}  // namespace nablacl::spectral

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "spectral/emit/kernel_source.hpp"
+#include "spectral/engines/gpu/gpu_shape.hpp"
+
+// The code of a transform that a GPU's work-items share.
+namespace nablacl::spectral {
+
+/// Appends a transform of `batch` lines from the mode end to the point end, or back, and returns its name. Its last
+/// stage matches the other's first.
+std::string AppendTransform(KernelSource& source, const std::string& name, const GroupShape& shape, bool is_inverse,
+                            int batch = 1);
+
+/// `others`, and the macros through which a pass knows its shape.
+std::vector<Macro> ShapeMacros(const GroupShape& shape, std::vector<Macro> others);
+
+}  // namespace nablacl::spectral

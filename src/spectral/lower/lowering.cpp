@@ -1,0 +1,218 @@
+#include "spectral/lower/lowering.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "expr/analysis/parity.hpp"
+#include "expr/graph/algebra.hpp"
+#include "expr/graph/functions.hpp"
+#include "expr/graph/noise_spectrum.hpp"
+#include "expr/graph/nonlocal.hpp"
+#include "expr/language/operands.hpp"
+#include "spectral/lower/parseval.hpp"
+
+namespace nablacl::spectral {
+
+using namespace expr;
+
+Lowering::Lowering(Graph& graph, const Band& state, Precision precision, StateFields fields, int buffer,
+                   std::optional<Term> step)
+    : graph_(graph),
+      state_(state),
+      fields_(std::move(fields)),
+      buffer_(buffer),
+      step_(step),
+      balance_(graph.grid, precision) {}
+
+std::vector<Form> Lowering::ToModes(const std::vector<std::pair<Term, AxisMask>>& values) {
+  std::vector<Form> forms;
+  for (const auto& [value, odd] : values) forms.push_back(FormOf(value, odd));
+  MergeForwards(forms);
+  for (Form& form : forms) form = WithRealNyquist(Balanced(form), state_.NyquistAxes());
+  if (!balance_.IsOutdated()) return forms;
+  splits_.clear();
+  points_.clear();
+  return ToModes(values);
+}
+
+Term Lowering::ToPoints(Term value) { return balance_(PointsOf(value)); }
+
+Form Lowering::Balanced(Form form) {
+  for (auto& [source, symbol] : form) symbol = balance_(symbol);
+  return form;
+}
+
+Form Lowering::Conjugate(const Form& form) const {
+  Form conjugate;
+  for (const auto& [source, symbol] : form) {
+    Term partner = source;
+    if (source.Is(Op::kModes)) {
+      partner = Modes(graph_, {SlotOf(source).buffer, fields_.stored[SlotOf(source).field].partner});
+    }
+    conjugate[partner] = ConjugateSymbol(symbol);
+  }
+  return conjugate;
+}
+
+Term Lowering::PointsOf(Term value) {
+  if (const auto known = points_.find(value); known != points_.end()) return known->second;
+  const Split& split = SplitOf(value);
+  const Term linear = value->is_complex ? InverseOf(RealPart(split.modes, false), split.odd) +
+                                              kI * InverseOf(RealPart(split.modes, true), split.odd)
+                                        : InverseOf(split.modes, split.odd);
+  return points_[value] = linear + split.points + split.uniform;
+}
+
+const Lowering::Split& Lowering::SplitOf(Term value) {
+  if (const auto known = splits_.find(value); known != splits_.end()) return known->second;
+  return splits_[value] = Compute(value);
+}
+
+Lowering::Split Lowering::OfModes(Form modes, AxisMask odd) const {
+  return {std::move(modes), odd, graph_.Constant(0), graph_.Constant(0)};
+}
+
+Lowering::Split Lowering::OfPoints(Term points) const { return {{}, 0, points, graph_.Constant(0)}; }
+
+Lowering::Split Lowering::Compute(Term value) {
+  if (value.IsUniform()) return {{}, 0, graph_.Constant(0), LowerUniform(value)};
+  switch (value->op) {
+    case Op::kField: {
+      const int field = fields_.of_component.at(value->tag);
+      const Term modes = Modes(graph_, {field < fields_.evolving ? buffer_ : 0, field});
+      return OfModes(ToForm(modes), fields_.stored[field].odd);
+    }
+    case Op::kFilter: return OfModes(Scaled(LowerUniform(value[0]), FormOf(value[1], value->tag)), ParityOf(value).odd);
+    case Op::kRandom: return OfModes(ToForm(LowerRandom(value)), SineAxes(graph_.grid));
+    case Op::kConvolve: return OfPoints(LowerConvolution(value));
+    case Op::kRe: return PartOf(value[0], false);
+    case Op::kIm: return PartOf(value[0], true);
+    case Op::kAdd: return Sum(value[0], value[1]);
+    case Op::kMul: {
+      if (!value[0].IsUniform()) return OfPoints(PointsOf(value[0]) * PointsOf(value[1]));
+      const Term factor = LowerUniform(value[0]);
+      const Split& split = SplitOf(value[1]);
+      return {Scaled(factor, split.modes), split.odd, factor * split.points, factor * split.uniform};
+    }
+    case Op::kCall:
+    case Op::kUserCall: {
+      if (IsCall(value, "any_parity")) return SplitOf(value[0]);
+      std::vector<Term> arguments;
+      for (const Term argument : value->arguments) arguments.push_back(PointsOf(argument));
+      return OfPoints(value.Is(Op::kCall) ? Apply(Functions()[value->tag].name, arguments)
+                                          : UserCall(value->tag, arguments));
+    }
+    default: return OfPoints(value);
+  }
+}
+
+Lowering::Split Lowering::Sum(Term a, Term b) {
+  Split sum = SplitOf(a);
+  const Split& other = SplitOf(b);
+  if (sum.modes.empty()) sum.odd = other.odd;
+  if (!other.modes.empty() && sum.odd != other.odd) return OfPoints(PointsOf(a) + PointsOf(b));
+  AddScaled(sum.modes, graph_.Constant(1), other.modes);
+  sum.points = sum.points + other.points;
+  sum.uniform = sum.uniform + other.uniform;
+  return sum;
+}
+
+Lowering::Split Lowering::PartOf(Term value, bool imaginary) {
+  const Split& split = SplitOf(value);
+  return OfModes(RealPart(split.modes, imaginary), split.odd);
+}
+
+/// Also serves for symbols: only the reductions in them need lowering.
+Term Lowering::LowerUniform(Term value) {
+  return Substitute(value, [&](Term term) -> std::optional<Term> {
+    if (!term.Uses(kUsesReduction)) return term;
+    if (IsCall(term, "any_parity")) return LowerUniform(term[0]);
+    if (!term.Is(Op::kReduce)) return std::nullopt;
+    const auto kind = static_cast<ReduceKind>(term->tag);
+    const Term points = ToPoints(term[0]);
+    const std::optional<Term> sum = kind == ReduceKind::kMean ? MeanByParseval(points) : std::nullopt;
+    return sum ? *sum : Reduce(kind, points);
+  });
+}
+
+Term Lowering::LowerRandom(Term random) {
+  const bool is_white = random->tag != 0;
+  if (!step_) CheckNoWhiteNoise({random});
+  std::array<int, 3> highest_mode{};
+  for (int axis = 0; axis < state_.dimensions; ++axis)
+    highest_mode.at(axis) = state_[axis].limit - (state_[axis].KeepsNyquist() ? 1 : 0);
+  const Term noise =
+      NoiseAmplitude(LowerUniform(random[1]), highest_mode) * Noise(random[0], SineAxes(graph_.grid), is_white);
+  return is_white ? noise / Apply("sqrt", {*step_}) : noise;
+}
+
+Term Lowering::LowerConvolution(Term convolution) {
+  const Domain padded{Space::kPadded};
+  Term source = ToPoints(convolution[2]);
+  const auto is_inverse = [](Term term) { return term.Is(Op::kInverse); };
+  const auto is_opaque = [](Term term) { return term.Is(Op::kStored) || term.IsUniform(); };
+  if (std::ranges::any_of(PostOrder({source}, is_opaque), is_inverse)) source = Stored(source, Space::kGrid);
+  const double volume = graph_.grid.Volume() * (1 << graph_.grid.Dimensions());
+  const Term symbol = KernelSpectrum(volume * ToPoints(convolution[0]), convolution[1]);
+  return Stored(Inverse(symbol * Forward(source, padded), padded), Space::kPadded);
+}
+
+Form Lowering::FormOf(Term value, AxisMask odd) {
+  Split split = SplitOf(value);
+  if (!split.modes.empty() && split.odd != odd) split = OfPoints(PointsOf(value));
+  if (odd == 0) {
+    AddScaled(split.modes, split.uniform, ToForm(ZeroMode(graph_)));
+  } else {
+    split.points = split.points + split.uniform;
+  }
+  for (const auto& [unit, part] : {std::pair(Complex(1), Re(split.points)), std::pair(kI, Im(split.points))}) {
+    if (part.Is(0.0)) continue;
+    const auto [factor, rest] = SplitRealFactor(balance_(part));
+    AddScaled(split.modes, unit * factor, ToForm(Forward(rest, {.odd = odd})));
+  }
+  return split.modes;
+}
+
+Form Lowering::RealPart(const Form& form, bool imaginary) const {
+  const Complex half = imaginary ? -0.5 * kI : 0.5;
+  Form part = Scaled(graph_.Constant(half), form);
+  AddScaled(part, graph_.Constant(std::conj(half)), Conjugate(form));
+  return part;
+}
+
+Term Lowering::InverseOf(Form form, AxisMask odd) {
+  std::vector<Form> merged = {std::move(form)};
+  MergeForwards(merged);
+  form = WithRealNyquist(Balanced(merged.front()), MakeBand(graph_.grid, Space::kGrid).NyquistAxes());
+  if (form.empty()) return graph_.Constant(0);
+  const auto [factor, rest] = SplitRealFactor(ToTerm(graph_, form));
+  // An intermediate keeps all modes, so with no symbol between them the two transforms cancel.
+  if (rest.Is(Op::kForward)) return factor * rest[0];
+  return factor * Inverse(rest, {.odd = odd});
+}
+
+/// The Nyquist mode stands for both signs of its wavenumber, so it takes only the even part of a symbol.
+Form Lowering::WithRealNyquist(const Form& form, AxisMask forward_axes) const {
+  Form result;
+  for (auto [source, symbol] : form) {
+    const AxisMask axes = source.Is(Op::kForward) ? forward_axes : state_.NyquistAxes();
+    for (int axis = 0; axis < state_.dimensions; ++axis) {
+      const Term reflected = (axes >> axis & 1) != 0 ? Reflect(symbol, 1U << axis) : symbol;
+      if (reflected == symbol) continue;
+      symbol = 0.5 * (symbol + reflected) + BelowNyquist(graph_, state_, axis) * (0.5 * (symbol - reflected));
+    }
+    result[source] = symbol;
+  }
+  return result;
+}
+
+Task OutputTask(Lowering& lowering, const std::vector<Term>& values, int first_array) {
+  Task task;
+  for (const Term value : values) {
+    CheckRealValue(value);
+    task.outputs.emplace_back(first_array++, lowering.ToPoints(value));
+  }
+  return task;
+}
+
+}  // namespace nablacl::spectral

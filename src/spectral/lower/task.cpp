@@ -1,0 +1,67 @@
+#include "spectral/lower/task.hpp"
+
+namespace nablacl::spectral {
+
+using namespace expr;
+
+namespace {
+
+constexpr int kSlotBuffers = Slot::kCarried + 1;
+constexpr int kRedrawn = 32;
+
+int TagOf(Domain domain) { return static_cast<int>(domain.space) << 3 | static_cast<int>(domain.odd); }
+
+}  // namespace
+
+Term Modes(Graph& graph, Slot slot) {
+  return graph.Intern({.op = Op::kModes,
+                       .tag = slot.field * kSlotBuffers + slot.buffer,
+                       .is_complex = true,
+                       .uses = kUsesModes | kUsesState});
+}
+
+Term Noise(Term seed, AxisMask odd, bool redrawn) {
+  return seed->graph->Intern({.op = Op::kNoise,
+                              .tag = TagOf({.odd = odd}) | (redrawn ? kRedrawn : 0),
+                              .arguments = {seed},
+                              .is_complex = true,
+                              .uses = kUsesModes | kUsesState});
+}
+
+Term Forward(Term points, Domain domain) {
+  return points->graph->Intern(
+      {.op = Op::kForward, .tag = TagOf(domain), .arguments = {points}, .is_complex = true, .uses = kUsesModes},
+      kUsesPosition);
+}
+
+Term KernelSpectrum(Term points, Term symbol) {
+  return points->graph->Intern({.op = Op::kForward,
+                                .tag = TagOf({Space::kDoubled}),
+                                .arguments = {points, symbol},
+                                .is_complex = true,
+                                .uses = kUsesModes},
+                               kUsesPosition | kUsesK);
+}
+
+Term Inverse(Term modes, Domain domain) {
+  return modes->graph->Intern({.op = Op::kInverse, .tag = TagOf(domain), .arguments = {modes}, .uses = kUsesPosition},
+                              kUsesK | kUsesModes);
+}
+
+Term Stored(Term points, Space space) {
+  return points->graph->Intern(
+      {.op = Op::kStored, .tag = TagOf({space}), .arguments = {points}, .uses = kUsesPosition});
+}
+
+Term ModeSum(Term density) {
+  return density->graph->Intern({.op = Op::kModeSum, .arguments = {density}, .uses = kUsesReduction},
+                                kUsesK | kUsesModes);
+}
+
+Slot SlotOf(Term modes) { return {modes->tag % kSlotBuffers, modes->tag / kSlotBuffers}; }
+
+Domain DomainOf(Term term) { return {static_cast<Space>(term->tag >> 3 & 3), static_cast<AxisMask>(term->tag & 7)}; }
+
+bool IsRedrawn(Term noise) { return (noise->tag & kRedrawn) != 0; }
+
+}  // namespace nablacl::spectral

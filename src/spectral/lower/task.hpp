@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "expr/graph/graph.hpp"
+#include "spectral/basis/band.hpp"
+
+// What the engines run: lowered terms, in which every transform is a node of its own and is a real transform.
+namespace nablacl::spectral {
+
+using expr::Op;
+using expr::Term;
+using expr::TermMap;
+
+/// One array of modes in the state. A complex field ψ is two: the kx ≥ 0 halves of the spectra of ψ and of conj(ψ).
+struct StoredField {
+  std::string name;
+  AxisMask odd = 0;
+  int partner = 0;  ///< the array of its conjugate: itself, if the field is real
+};
+
+/// A stored field in one of the buffers that a task is run on.
+struct Slot {
+  static constexpr int kMostRegisters = 8;
+  static constexpr int kInput = kMostRegisters;  ///< the register that the variant reads; see Task::inputs
+  static constexpr int kCarried = kInput + 1;    ///< the results of an earlier pass of the same transform
+
+  int buffer = 0;
+  int field = 0;
+};
+
+struct Domain {
+  Space space = Space::kGrid;
+  AxisMask odd = 0;
+};
+
+Term Modes(expr::Graph& graph, Slot slot);
+Term Noise(Term seed, AxisMask odd, bool redrawn);
+Term Forward(Term points, Domain domain);
+/// The transform of a convolution's kernel over Space::kDoubled, plus a symbol that is kept with it.
+Term KernelSpectrum(Term points, Term symbol);
+Term Inverse(Term modes, Domain domain);
+Term Stored(Term points, Space space);
+Term ModeSum(Term density);
+
+Slot SlotOf(Term modes);
+/// Of a Forward, Inverse, Stored or Noise node.
+Domain DomainOf(Term term);
+bool IsRedrawn(Term noise);
+
+struct Assignment {
+  Slot target;
+  Term value;
+};
+
+/// Everything in a task reads the buffers as they were before it.
+struct Task {
+  /// A run performs one of these lists. They share their transforms, as the stages of a step do.
+  std::vector<std::vector<Assignment>> variants;
+  /// For each variant, the register that Slot::kInput stands for. Several variants run in turn, as stages.
+  std::vector<int> inputs = {0};
+  /// A register that nothing reads once the last variant has run.
+  std::optional<int> scratch;
+  /// Uniform terms for the host to read.
+  std::vector<Term> scalars;
+  /// Pointwise terms, each with the index of the array that receives it.
+  std::vector<std::pair<int, Term>> outputs;
+};
+
+}  // namespace nablacl::spectral

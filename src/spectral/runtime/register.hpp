@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "nablacl/backend/opencl_backend.hpp"
+#include "spectral/plan/pieces.hpp"
+#include "spectral/plan/setup.hpp"
+
+namespace nablacl::spectral {
+
+/// The kept modes of some fields on the device: the state, or what a stepper keeps beside it. Copies share the memory.
+class Register {
+ public:
+  Register() = default;
+  /// It starts as zeros.
+  Register(const OpenclBackend& backend, const Setup& setup, const std::string& label, int fields);
+
+  /// How any register of that many fields is cut. All are cut at the same places.
+  static Pieces PiecesOf(const Setup& setup, int fields);
+
+  void Clear(const OpenclBackend& backend) const;
+  /// Copies the first `fields`.
+  void CopyTo(const OpenclBackend& backend, const Register& target, int fields) const;
+  /// One field's real numbers, as they lie in memory.
+  std::vector<double> ReadField(const OpenclBackend& backend, int field) const;
+  void WriteField(const OpenclBackend& backend, int field, std::span<const double> reals) const;
+
+  /// One for each piece.
+  const std::vector<DeviceMemory>& Buffers() const { return buffers_; }
+
+ private:
+  Precision precision_ = Precision::kDouble;
+  std::size_t field_bytes_ = 0;
+  Pieces pieces_;
+  std::vector<DeviceMemory> buffers_;
+};
+
+}  // namespace nablacl::spectral

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "nablacl/backend/opencl_backend.hpp"
+#include "nablacl/spectral/spectrum.hpp"
+#include "spectral/lower/task.hpp"
+#include "spectral/plan/setup.hpp"
+#include "spectral/runtime/register.hpp"
+
+// Work on a register of modes that is no task.
+namespace nablacl::spectral {
+
+Spectrum ReadSpectrum(const OpenclBackend& backend, const Setup& setup, const Register& memory, int field);
+/// Throws InputError if the spectrum has other modes than the state.
+void WriteSpectrum(const OpenclBackend& backend, const Setup& setup, const Register& memory, int field,
+                   const Spectrum& spectrum);
+
+/// Makes the stored modes that are each other's conjugates exactly so; see kernels/spectral/symmetrize.cl.
+class Symmetrizer {
+ public:
+  Symmetrizer(const OpenclBackend& backend, const Setup& setup, const std::vector<StoredField>& fields);
+  void operator()(const Register& state) const;
+
+ private:
+  OpenclBackend backend_;
+  Kernel kernel_;
+  std::size_t items_;
+  Pieces pieces_;
+};
+
+}  // namespace nablacl::spectral

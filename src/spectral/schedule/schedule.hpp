@@ -1,0 +1,51 @@
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "spectral/lower/task.hpp"
+
+namespace nablacl::spectral {
+
+/// One trip to the grid points and back: inverse transforms, pointwise work, forward transforms, an update of modes.
+/// Any part may be missing.
+struct Round {
+  Space space = Space::kGrid;
+  bool all_modes = false;    ///< whether it works on every mode, not only the state's: intermediates are not cut
+  bool is_constant = false;  ///< whether it need only run again when a parameter has changed
+
+  std::vector<Term> modes_read;  ///< earlier rounds' forward transforms that its inverses or sums read
+  std::vector<Term> inverses;
+  TermMap<Term> derived;  ///< inverse transforms that are combinations of `inverses`, and so need not run
+  std::vector<Term> forwards;
+  std::vector<Term> reductions;  ///< over the points or, if the round has none, over the modes
+  std::vector<Term> stores;
+  std::vector<std::pair<int, Term>> outputs;
+  std::vector<std::vector<Assignment>> variants;
+
+  bool HasPoints() const;
+  bool SumsModes() const { return !reductions.empty() && reductions.front().Is(Op::kModeSum); }
+};
+
+struct Schedule {
+  std::vector<Round> rounds;
+  std::vector<int> inputs;     ///< as in the task
+  std::optional<int> scratch;  ///< as in the task
+  TermMap<int> scalars;        ///< where each reduction's result lies
+  TermMap<int> temporaries;    ///< a number for each Forward or Stored node that a later round reads
+};
+
+/// The round whose first inverse pass can be joined to the last forward pass of round `index`, if any: the next one or,
+/// from one stage to the next, the first.
+const Round* SuccessorOf(const Schedule& schedule, std::size_t index);
+
+/// Whether nothing but the next round's inverse transforms reads the forward transforms of round `index`.
+bool OnlyFeedsNextRound(const Schedule& schedule, std::size_t index);
+
+/// For a schedule of one round: the fields that `variant` assigns only for the next stage's inverse transforms.
+std::set<int> PassingFields(const Schedule& schedule, std::size_t variant);
+
+/// Orders a task into the fewest rounds that its nesting allows.
+Schedule MakeSchedule(const Task& task);
+
+}  // namespace nablacl::spectral
