@@ -63,7 +63,10 @@ BOOST_AUTO_TEST_CASE(CountsTheDegreeInTheFields) {
                  ToExpr(scope.GetGraph(), {scope.GetGraph()->AddComponent({"", is_complex})}, false));
   }
   scope.Parameter("n", 4);
-  const std::tuple<const char*, int, bool> cases[] = {{"lap(u) + sin(x)*u/(2 + cos(t))", 1, false},
+  const std::tuple<const char*, int, bool> cases[] = {{"lap(u) + sin(x) + u/(2 + cos(t))", 1, false},
+                                                      {"sin(x)*(x*u + 1)", 2, false},
+                                                      {"x*inv_lap(x*u)", 3, false},
+                                                      {"random(1, k)*u", 2, false},
                                                       {"u*dx(u)", 2, false},
                                                       {"u*dx(u^2)", 3, false},
                                                       {"abs(psi)^2*psi", 3, false},
@@ -72,7 +75,7 @@ BOOST_AUTO_TEST_CASE(CountsTheDegreeInTheFields) {
                                                       {"psi*conj(psi)", 2, false},
                                                       {"u^n", 4, false},
                                                       {"mean(u^4)*u", 1, false},
-                                                      {"where(x > 0, u^2, u)", 2, false},
+                                                      {"where(x > 0, u^2, u)", 3, false},
                                                       {"sin(u)*u^3", -1, true},
                                                       {"u^3 + 1/u", 3, true},
                                                       {"abs(u)", -1, true}};

@@ -36,15 +36,20 @@ double NavierStokesError(const Grid& grid, const Passes& passes, Precision preci
     samples.push_back(problem.Samples(Own(grid, host.Values(noise))));
     start.push_back(host.Cut(2, noise));
   }
+  const auto project = [&](Fields v) {
+    const HostField pressure = host.InvLap(host.D(0, v[0]) + host.D(1, v[1]) + host.D(2, v[2]));
+    for (int c = 0; c < 3; ++c) v[c] = host.Cut(2, v[c] - host.D(c, pressure));
+    return v;
+  };
+  start = project(start);
   const Expr u = problem.VectorField("u", samples);
   problem.Evolve(u, Project(Cross(u, Curl(u))) + 0.02 * Lap(u));
   Simulation simulation(problem, Stepping{.stepper = "rk4", .step = 0.1});
   simulation.AdvanceTo(0.1);
   const Fields end = HostRk4(start, 0.1, [&](const Fields& v) {
     const auto curl = [&](int p, int q) -> HostField { return host.D(p, v[q]) - host.D(q, v[p]); };
-    Fields rate = HostCross(v, {curl(1, 2), curl(2, 0), curl(0, 1)});
-    const HostField pressure = host.InvLap(host.D(0, rate[0]) + host.D(1, rate[1]) + host.D(2, rate[2]));
-    for (int c = 0; c < 3; ++c) rate[c] = host.Cut(2, rate[c] - host.D(c, pressure)) + Complex(0.02) * host.Lap(v[c]);
+    Fields rate = project(HostCross(v, {curl(1, 2), curl(2, 0), curl(0, 1)}));
+    for (int c = 0; c < 3; ++c) rate[c] += Complex(0.02) * host.Lap(v[c]);
     return rate;
   });
   std::vector<double> change = Whole(grid, simulation.Read(u[2]));

@@ -50,7 +50,8 @@ BOOST_AUTO_TEST_CASE(SplitsOffTheSteadyDiagonalPart) {
 
 BOOST_AUTO_TEST_CASE(ChoosesTheCutFromTheDegree) {
   const Grid line({24}, {1});
-  BOOST_TEST(Plan("sin(x)*u", line).Summary().highest_mode.at(0) == 12);
+  BOOST_TEST(Plan("sin(t)*u + sin(x)", line).Summary().highest_mode.at(0) == 12);
+  BOOST_TEST(Plan("sin(x)*u", line).Summary().highest_mode.at(0) == 7);
   BOOST_TEST(Plan("u^2", line).Summary().highest_mode.at(0) == 7);
   BOOST_TEST(Plan("i*abs(psi)^2*psi", line).Summary().highest_mode.at(0) == 5);
   const SimulationSummary summary = Plan("sin(u)", line).Summary();

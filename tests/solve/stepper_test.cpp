@@ -87,7 +87,8 @@ double WorstStep(Simulation& simulation, Simulation& fine, int most_steps) {
 struct BurgersAndWave {
   BurgersAndWave() {
     const Expr u = problem.Field("u", problem.Parse("sin(x) + cos(2*x)/3"));
-    const Expr w = problem.Field("w", problem.Parse("exp(i*x)"), {.complex = true}), c = problem.Field("c", 1);
+    const Expr w = problem.Field("w", problem.Parse("exp(i*x)"), {.complex = true}),
+               c = problem.Field("c", problem.Parse("1 + sin(2*x)"));
     for (const char* name : {"a", "nu", "omega"}) problem.Parameter(name, 0);
     problem.Evolve(u, problem.Parse("nu*lap(u) - a*u*dx(u)"));
     problem.Evolve(w, problem.Parse("i*omega*w"));

@@ -62,7 +62,9 @@ std::optional<std::string> RiskyFunction(const System& system) {
   for (const auto& [function, risk] : kRisks) {
     for (std::size_t i = 0; i < system.evolving; ++i) {
       const auto is_risky = [&, name = function](Term term) {
-        return IsCall(term, name) && term.Uses(kUsesPosition | kUsesReduction | kUsesClock) && !term.Uses(kUsesK);
+        const bool is_whole_power = IsCall(term, "pow") && term[1].Is(std::rint(term[1]->value.real()));
+        return IsCall(term, name) && !is_whole_power && term.Uses(kUsesPosition | kUsesReduction | kUsesClock) &&
+               !term.Uses(kUsesK);
       };
       if (Contains({system.components[i].rate}, is_risky))
         return fmt::format("The equation of '{}' has {}; check that this cannot happen.",

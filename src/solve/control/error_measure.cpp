@@ -84,8 +84,9 @@ std::optional<StepErrors> ErrorMeasure::operator()(std::span<const spectral::Reg
         Ratio(error.mean, std::max({tolerance * std::max(mean, after.variation), of_rate, 4 * of_state}));
     const double of_rest = Ratio(
         error.variation, std::max({tolerance * after.variation, of_rate, (scheme_.splits ? 4 : 0.01) * of_state}));
-    errors.worst = std::max(errors.worst, std::hypot(of_mean, of_rest));
-    if (before.Whole() > 0) errors.of_grown_fields = std::max(errors.of_grown_fields, std::hypot(of_mean, of_rest));
+    errors.strict = std::max(errors.strict, std::hypot(of_mean, of_rest));
+    if (before.Whole() > 0)
+      errors.lenient = std::max(errors.lenient, Ratio(error.Whole(), std::max(tolerance * after.Whole(), of_rate)));
   }
   return errors;
 }

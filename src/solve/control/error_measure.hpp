@@ -7,10 +7,10 @@ namespace nablacl::solve {
 
 /// The error of a step in units of the tolerance; infinite if anything is not finite.
 struct StepErrors {
-  double worst = 0;
-  /// Without the fields that the step has lifted from zero. One that grows as a high power of t has the same relative
-  /// error at any step.
-  double of_grown_fields = 0;
+  double strict = 0;
+  /// Against each field's whole size, and without the fields that were 0 before the step. Where a rate jumps, or a
+  /// field grows from nothing as a power of t, the strict error is the same for any step, and only this one shrinks.
+  double lenient = 0;
 };
 
 /// Weighs a step's error against each field's own size, so that neither other fields nor units matter. The mean and the

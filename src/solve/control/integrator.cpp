@@ -100,9 +100,11 @@ double Integrator::RunWithinTolerance(Clock& clock, Landing& landing, double lim
   const Estimate& estimate = *plan_.scheme.estimate;
   for (int rejected = 0;; ++rejected) {
     const StepErrors errors = RunWithEstimate(clock, landing.step);
-    const bool gives_up_on_new_fields = rejected >= 16 || landing.step < 1e-9 * clock.time;
-    const double error = gives_up_on_new_fields ? errors.of_grown_fields : errors.worst;
-    const double fitting = StepForError(landing.step, error, estimate.power);
+    const bool is_stuck = rejected >= 16 || landing.step < 1e-9 * clock.time;
+    // A step across a jump in t is so short that its error is less than that of the jump's time.
+    const bool is_exempt = landing.crosses_jump && std::isfinite(errors.strict);
+    const double error = is_exempt ? 0 : is_stuck ? errors.lenient : errors.strict;
+    const double fitting = StepForError(landing.step, error, estimate.power, estimate.most_growth);
     if (error <= 1) {
       return landing.step < clock.next_step && error < 0.1 ? std::max(fitting, clock.next_step) : fitting;
     }
@@ -136,7 +138,8 @@ double Integrator::FirstStep(Clock& clock, double limit) {
   if (std::isinf(step)) throw InputError("nothing bounds the first step; give a step, or a finite time to reach");
   if (!plan_.speed) return step;
   // The trial must not leap over a pulse, and its stages must find no history.
-  step = bounds_.Shortened(clock.time, step);
+  if (const Landing resolved = bounds_.Shortened(clock.time, {step, false}); !resolved.crosses_jump)
+    step = resolved.step;
   clock.last_step = 0;
   const spectral::Register before(backend_, system_.setup, "state before a trial step", system_.fields.evolving);
   CopyState(registers_[0], before);
@@ -159,9 +162,7 @@ Landing Integrator::AdaptiveLanding(Clock& clock, double limit) {
   const bool may_start = plan_.speed && plan_.speed->Uses(kUsesState | kUsesClock) && clock.speed == 0;
   if (clock.next_step == 0 || speed_has_changed || may_start) clock.next_step = FirstStep(clock, limit);
   clock.next_step = std::min(clock.next_step, bounds_.Longest(clock.time));
-  const Landing landing = Land(clock, clock.next_step, limit, true);
-  const double shortened = bounds_.Shortened(clock.time, landing.step);
-  return shortened < landing.step ? Landing{shortened, false} : landing;
+  return bounds_.Shortened(clock.time, Land(clock, clock.next_step, limit, true));
 }
 
 void Integrator::Step(Clock& clock, double limit) {

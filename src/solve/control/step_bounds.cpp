@@ -72,12 +72,18 @@ double StepBounds::Longest(double time) {
                    explicit_terms_.LongestStep(Extremes(time), {accurate, like_advection}, damping)});
 }
 
-double StepBounds::Shortened(double start, double step) {
+Landing StepBounds::Shortened(double start, Landing landing) {
   const double accuracy = plan_.stepping.tolerance ? 0.1 : plan_.scheme.order == 4 ? 3e-3 : 1e-4;
-  step = formulas_->ResolvedStep(start, step, accuracy);
+  const double shortest = std::max((plan_.stepping.tolerance ? 1e-14 : 1e-8) * landing.step, 1e-14 * start);
+  double step = landing.step;
+  while (!formulas_->IsResolved(start, step, accuracy)) {
+    // Steps close in on a jump, and cross it with a very short one.
+    if (step <= shortest) return {step, landing.arrives && step == landing.step, true};
+    step /= 2;
+  }
   // Some room, since the bound at the start has shaped the step, and may now be a little lower.
   for (int halving = 0; halving < 30 && Longest(start + step) < 0.8 * step; ++halving) step /= 2;
-  return step;
+  return {step, landing.arrives && step == landing.step};
 }
 
 }  // namespace nablacl::solve

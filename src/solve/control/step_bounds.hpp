@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solve/control/step_control.hpp"
 #include "solve/control/step_plan.hpp"
 #include "solve/control/time_dependence.hpp"
 #include "solve/linear/linear_rates.hpp"
@@ -15,8 +16,8 @@ class StepBounds {
 
   /// The longest step for the linear terms as they are at `time`. It may be infinite.
   double Longest(double time);
-  /// `step`, or as much of it as resolves the formulas in t and suits the linear terms at its end.
-  double Shortened(double start, double step);
+  /// A step, or as much of it as resolves the formulas in t and suits the linear terms at its end.
+  Landing Shortened(double start, Landing landing);
   /// After the fields without an equation have been replaced.
   void Forget() { extremes_.reset(); }
 

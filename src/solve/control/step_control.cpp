@@ -33,9 +33,9 @@ double StepForCfl(const Clock& clock, double cfl, double speed) {
   return step;
 }
 
-double StepForError(double step, double error, int power) {
+double StepForError(double step, double error, int power, double most_growth) {
   if (!std::isfinite(error)) return step / 10;
-  return step * std::clamp(0.9 * std::pow(error, -1.0 / power), 0.1, 4.0);
+  return step * std::clamp(0.9 * std::pow(error, -1.0 / power), 0.1, most_growth);
 }
 
 void CheckStepping(const Stepping& stepping, bool is_double) {

@@ -8,6 +8,7 @@ namespace nablacl::solve {
 struct Landing {
   double step;
   bool arrives;
+  bool crosses_jump = false;  ///< of a formula in t
 };
 
 /// The step to take towards `limit`, given the size that is `wanted`. Adaptive runs share the last stretch between
@@ -24,7 +25,7 @@ inline constexpr double kMostSpeedGain = 0.2;
 double StepForCfl(const Clock& clock, double cfl, double speed);
 
 /// The step that would have met the tolerance, given that `step` made `error` times it and that errors go as dt^power.
-double StepForError(double step, double error, int power);
+double StepForError(double step, double error, int power, double most_growth);
 
 /// Throws InputError for settings that cannot work.
 void CheckStepping(const Stepping& stepping, bool is_double);

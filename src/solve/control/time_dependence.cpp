@@ -84,7 +84,7 @@ bool TimeDependence::AddFeatures(std::map<double, Values>& probes, const Point& 
   return true;
 }
 
-bool TimeDependence::IsResolved(double start, double step, double accuracy, const Point& point) {
+bool TimeDependence::IsResolvedAt(double start, double step, double accuracy, const Point& point) {
   constexpr int kInside = 6, kAround = 12;
   const Values first = At(start, point), middle = At(start + step / 2, point), last = At(start + step, point);
   std::map<double, Values> probes = {{start, first}, {start + step / 2, middle}, {start + step, last}};
@@ -108,12 +108,8 @@ bool TimeDependence::IsResolved(double start, double step, double accuracy, cons
   return true;
 }
 
-double TimeDependence::ResolvedStep(double start, double step, double accuracy) {
-  const double shortest = std::max(0x1p-26 * step, 1e-13 * start);
-  for (const Point& point : points_) {
-    while (step > shortest && !IsResolved(start, step, accuracy, point)) step /= 2;
-  }
-  return step;
+bool TimeDependence::IsResolved(double start, double step, double accuracy) {
+  return std::ranges::all_of(points_, [&](const Point& point) { return IsResolvedAt(start, step, accuracy, point); });
 }
 
 }  // namespace nablacl::solve

@@ -17,9 +17,9 @@ class TimeDependence {
  public:
   explicit TimeDependence(const System& system);
 
-  /// Halves `step` until a parabola through its ends and its middle follows each formula to the share `accuracy` of
-  /// the formula's size. Steps close in on a jump, and cross it with a very short one. This changes the graph's time.
-  double ResolvedStep(double start, double step, double accuracy);
+  /// Whether a parabola through the ends and the middle of a step follows each formula to the share `accuracy` of the
+  /// formula's size. This changes the simulation's value of t.
+  bool IsResolved(double start, double step, double accuracy);
 
  private:
   using Point = std::array<double, 3>;
@@ -27,7 +27,7 @@ class TimeDependence {
 
   Values At(double time, const Point& point);
   bool AddFeatures(std::map<double, Values>& probes, const Point& point);
-  bool IsResolved(double start, double step, double accuracy, const Point& point);
+  bool IsResolvedAt(double start, double step, double accuracy, const Point& point);
 
   const System& system_;
   std::size_t formulas_ = 0;

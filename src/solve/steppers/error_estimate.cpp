@@ -124,15 +124,21 @@ Term Pace(const System& system, const Scheme& scheme, std::size_t owner, const D
   const Term size = square([&](int f) { return modes(1, f); });
   const Term rounding = std::pow(100 * system.Epsilon(), 2) * SumOverAll(size);
   const Term of_slopes = Share(system, SumOverAll(densities.third), SumOverAll(densities.bend) + rounding);
-  // The slopes lack the linear part. That sets the pace only in modes that are free to follow it, and so change.
-  const Term change = square([&](int f) { return modes(0, f) - modes(1, f); });
+  // The slopes lack the linear part. That sets the pace in the modes that follow it freely, and not in those that the
+  // other terms hold in balance.
+  const auto z = [&](int f) { return Grouped(scheme.step * system.rates[f].linear); };
   Term z2 = size.Constant(0);
-  for (const Term linear : ListModes(system, owner, [&](int f) { return system.rates[f].linear; }).modes)
-    z2 = z2.Is(0.0) ? Norm(Grouped(scheme.step * linear)) : Apply("fmax", {z2, Norm(Grouped(scheme.step * linear))});
+  for (const Term each : ListModes(system, owner, z).modes)
+    z2 = z2.Is(0.0) ? Norm(each) : Apply("fmax", {z2, Norm(each)});
   if (z2.Is(0.0) || scheme.is_explicit) return of_slopes;
-  const Term of_mode = 0.125 * Apply("fmin", {z2, 2.0 * Share(system, change, 2.0 * size)});
-  const Term curvature = change * of_mode;
-  return Apply("fmax", {of_slopes, Share(system, SumOverAll(curvature * of_mode), SumOverAll(curvature) + rounding)});
+  constexpr double kMostPace = 16;
+  const Term change = square([&](int f) { return modes(0, f) - modes(1, f); });
+  const Term forced = square([&](int f) { return modes(0, f) - Apply("exp", {z(f)}) * modes(1, f); });
+  const Term of_mode =
+      Apply("fmin", {1 / (8 * kMostPace) * z2, z2.Constant(1)}) * Share(system, change, change + forced);
+  const Term weight = change * of_mode;
+  const Term of_modes = Share(system, SumOverAll(weight * of_mode), SumOverAll(weight) + 1 / kMostPace * rounding);
+  return Apply("fmax", {of_slopes, kMostPace * of_modes});
 }
 
 }  // namespace
@@ -154,6 +160,9 @@ Estimate WriteWithSlopeEstimate(const System& system, Scheme& scheme, Tableau (*
 
   const Term zero = system.graph->Constant(0);
   Estimate estimate{.squares = {system.infos.size(), {zero, zero}}, .power = 4, .before = 1};
+  // A step of two whole periods would see nothing of a wave, so steps must not leap to there.
+  if (are_coupled && std::ranges::any_of(system.rates, [](const SplitRate& rate) { return rate.linear->is_complex; }))
+    estimate.most_growth = 1.5;
   for (const auto& [owner, others] : drivers) {
     // A large, steady change of the slope hides how fast a small part of it oscillates. The driving field shows that.
     Term pace = zero;

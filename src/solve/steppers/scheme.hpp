@@ -17,6 +17,7 @@ struct Estimate {
 
   std::vector<Squares> squares;  ///< for each field
   int power = 0;                 ///< of dt, with which the estimate grows
+  double most_growth = 4;        ///< from one step to the next
   int before = 0;                ///< the register that holds the state before the step
   /// With step doubling, the register for the result of the whole step. The caller then fills it, and `before`.
   std::optional<int> whole;
