@@ -85,7 +85,8 @@ std::optional<StepErrors> ErrorMeasure::operator()(std::span<const spectral::Reg
     const double of_rest = Ratio(
         error.variation, std::max({tolerance * after.variation, of_rate, (scheme_.splits ? 4 : 0.01) * of_state}));
     errors.strict = std::max(errors.strict, std::hypot(of_mean, of_rest));
-    if (before.Whole() > 0)
+    // One that a formula in t has just switched on grows as a power of its age, at first too short to measure.
+    if (before.Whole() > (scheme_.estimate->whole ? after.Whole() / 2 : 0))
       errors.lenient = std::max(errors.lenient, Ratio(error.Whole(), std::max(tolerance * after.Whole(), of_rate)));
   }
   return errors;
