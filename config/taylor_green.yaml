@@ -1,6 +1,6 @@
-# The Taylor-Green vortex at Re = 1600: one smooth vortex breaks down into 3-D turbulence.
-# 64 points an axis follow the resolved flow until t = 4 or so. For all of it, on a GPU:
-#   --set 'grid.points=[512, 512, 512]' --set time.step=0.005
+# The Taylor-Green vortex at Re = 1600: one smooth vortex stretches itself into sheets, and then breaks down.
+# 64 points an axis resolve it until t = 3. For the turbulence that follows, on a GPU:
+#   --set 'grid.points=[512, 512, 512]' --set time.step=0.005 --set time.end=10
 grid:
   points: [64, 64, 64]
   length: 2*pi
@@ -15,14 +15,14 @@ equations:
 time:
   stepper: rk4
   step: 0.025
-  end: 10
+  end: 3
 diagnostics:
   every: 0.1
   values:
     energy: mean(dot(u, u))/2
     enstrophy: mean(dot(omega, omega))/2
 output:
-  every: 2
+  every: 1
   pictures:
     values: {vorticity: abs(omega)}
     slice: {x: 0}

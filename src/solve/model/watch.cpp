@@ -66,7 +66,7 @@ std::vector<Norms::Request> Watch::Requests() const {
 }
 
 std::optional<Watch::Tail> Watch::FindTail(std::size_t owner, double rounding) const {
-  // At this share, the enstrophy of the Taylor-Green vortex is still right to a few parts in a thousand.
+  // At this share, the enstrophy of the Taylor-Green vortex is about 0.5% too low.
   constexpr double kMostShare = 0.01;
   const Norms::Result& result = results_[owner];
   if (result.weighted.empty() || !result.is_finite) return std::nullopt;
