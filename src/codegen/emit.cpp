@@ -52,7 +52,7 @@ std::string Emitter::Formula(Term term) {
     return (first[0] == '+' ? first.substr(2) : first) + " " + Summand(term[1]);
   }
   std::vector<std::string> a;
-  for (const Term argument : term->arguments) a.push_back(Real(argument));
+  for (const Term& argument : term->arguments) a.push_back(Real(argument));
   switch (term->op) {
     case Op::kMul: return term[0].Is(-1.0) ? "-" + a[1] : a[0] + " * " + a[1];
     case Op::kRe: return a[0] + ".x";

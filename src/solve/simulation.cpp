@@ -10,6 +10,7 @@
 
 #include "expr/analysis/parity.hpp"
 #include "expr/language/operands.hpp"
+#include "expr/language/parameters.hpp"
 #include "nablacl/core/text.hpp"
 #include "solve/control/blow_up.hpp"
 #include "solve/control/integrator.hpp"
@@ -145,7 +146,7 @@ class Simulation::Implementation {
   std::vector<double> Measure(const Terms& terms) {
     CompiledTask& task = Prepare(Purpose::kMeasure, terms, [&](spectral::Lowering& lowering) {
       Task measure;
-      for (const Term term : terms) measure.scalars.push_back(lowering.ToPoints(term));
+      for (const Term& term : terms) measure.scalars.push_back(lowering.ToPoints(term));
       return measure;
     });
     task.Run({.registers = state});
@@ -165,7 +166,7 @@ class Simulation::Implementation {
       return known->task;
     }
     expr::CheckNoSamples(terms);
-    for (const Term term : PostOrder(terms)) {
+    for (const Term& term : PostOrder(terms)) {
       if (term.Is(expr::Op::kField) && term->tag >= std::ssize(system.components)) {
         throw InputError(fmt::format("the field '{}' was added after the simulation was made",
                                      system.graph->components[term->tag].name));
@@ -240,6 +241,9 @@ const Clock& Simulation::GetClock() const { return implementation_->clock; }
 void Simulation::CheckFits() const {
   if (!implementation_->started) implementation_->CheckFits();
 }
+void Simulation::SetParameter(const std::string& name, std::complex<double> value) {
+  expr::SetParameter(*implementation_->system.graph, name, value, *implementation_->system.values);
+}
 void Simulation::Start() { implementation_->Start(); }
 
 std::vector<std::string> Simulation::KernelSources() const {
@@ -290,7 +294,7 @@ std::vector<double> Simulation::Measure(const std::vector<Expr>& quantities) {
   const std::vector<solve::FieldSize> sizes = self.watch->FieldSizes();
   if (!solve::HasExtremeField(self.system, sizes)) return values;
   Terms scaled;
-  for (const Term term : terms) scaled.push_back(solve::WithScaledReductions(self.system, sizes, term));
+  for (const Term& term : terms) scaled.push_back(solve::WithScaledReductions(self.system, sizes, term));
   return self.Measure(scaled);
 }
 

@@ -88,7 +88,7 @@ SimulationSummary Summarize(const System& system, const StepPlan* steps, const M
     summary.highest_mode.push_back(system.setup.state[axis].limit);
   if (steps == nullptr) return summary;
   summary.remarks.insert(summary.remarks.end(), steps->scheme.remarks.begin(), steps->scheme.remarks.end());
-  for (const Term speed : steps->velocity) summary.velocity.push_back(WrittenWhole(system, speed));
+  for (const Term& speed : steps->velocity) summary.velocity.push_back(WrittenWhole(system, speed));
   summary.explicit_terms = DescribeExplicitTerms(system, *steps);
   summary.stages = static_cast<int>(steps->scheme.stage_times.size());
   for (const spectral::Round& round : steps->stage.schedule.rounds) {

@@ -72,7 +72,7 @@ std::string ButterflyCode(int radix, Precision precision) {
   });
   std::string stores;
   int index = 0;
-  for (const Term output : Dft(inputs)) stores += fmt::format("  v[{}] = {};\n", index++, emitter.Complex(output));
+  for (const Term& output : Dft(inputs)) stores += fmt::format("  v[{}] = {};\n", index++, emitter.Complex(output));
   return fmt::format("INLINE void dft{}(cplx* v) {{\n{}{}}}\n", radix, emitter.Statements(), stores);
 }
 

@@ -35,22 +35,24 @@ SpectralOperator::~SpectralOperator() = default;
 
 Expr SpectralOperator::Input(const std::string& name) {
   CheckNewName(name);
-  return Define(name, ToExpr(GetGraph(), {state_->NewInput(*GetGraph(), expr::SineAxes(GetGrid()))}, false));
+  return Define(
+      name, ToExpr(expr::GraphOf(*this), {state_->NewInput(*expr::GraphOf(*this), expr::SineAxes(GetGrid()))}, false));
 }
 
 Expr SpectralOperator::VectorInput(const std::string& name) {
   CheckNewName(name);
   expr::Terms components;
   for (int axis = 0; axis < GetGrid().Dimensions(); ++axis) {
-    components.push_back(state_->NewInput(*GetGraph(), GetGraph()->walls & 1U << axis));
+    components.push_back(state_->NewInput(*expr::GraphOf(*this), expr::GraphOf(*this)->walls & 1U << axis));
   }
-  return Define(name, ToExpr(GetGraph(), components, true));
+  return Define(name, ToExpr(expr::GraphOf(*this), components, true));
 }
 
 void SpectralOperator::SetOutput(const Expr& value) {
-  spectral::Lowering lowering(*GetGraph(), state_->setup.state, state_->setup.precision, {});
+  spectral::Lowering lowering(*expr::GraphOf(*this), state_->setup.state, state_->setup.precision, {});
   const spectral::Task task = spectral::OutputTask(lowering, expr::TermsOf(Adopt(value)), state_->inputs);
-  state_->task.emplace(state_->backend, spectral::TaskPlan(state_->setup, task), GetGraph()->stated, state_->workspace);
+  state_->task.emplace(state_->backend, spectral::TaskPlan(state_->setup, task), expr::GraphOf(*this)->stated,
+                       state_->workspace);
   state_->compiled_inputs = state_->inputs;
   state_->outputs = task.outputs.size();
 }

@@ -56,11 +56,20 @@ BOOST_AUTO_TEST_CASE(SimplifyingKeepsTheValue) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(OnlyExpressionsInUseCountTowardsTheLimit) {
+  Scope scope(Grid({8}, {1}));
+  const Expr kept = Sin(scope.X() + 1) * scope.X();
+  const Term x = TermsOf(scope.X())[0];
+  for (std::size_t n = 0; n < Graph::kMostNodes; ++n) Apply("cos", {x + static_cast<double>(n)});
+  BOOST_TEST(x->graph->Size() < Graph::kMostNodes / 4);
+  BOOST_TEST((TermsOf(kept) == TermsOf(scope.Parse("x*sin(1 + x)"))));
+}
+
 BOOST_AUTO_TEST_CASE(CountsTheDegreeInTheFields) {
   Scope scope(Grid({8}, {1}));
   for (const bool is_complex : {false, true}) {
     scope.Define(is_complex ? "psi" : "u",
-                 ToExpr(scope.GetGraph(), {scope.GetGraph()->AddComponent({"", is_complex})}, false));
+                 ToExpr(expr::GraphOf(scope), {expr::GraphOf(scope)->AddComponent({"", is_complex})}, false));
   }
   scope.Parameter("n", 4);
   const std::tuple<const char*, int, bool> cases[] = {{"lap(u) + sin(x) + u/(2 + cos(t))", 1, false},

@@ -121,6 +121,24 @@ BOOST_AUTO_TEST_CASE(SaysWhatTheCutTakesAndRefusesInfiniteStarts) {
   CheckThrows([&] { Simulation(problem).Start(); }, {"the initial value of 'u' is not finite"});
 }
 
+BOOST_AUTO_TEST_CASE(TwoSimulationsOfOneProblemAreIndependent) {
+  Problem problem(Backend(), Grid({4}, {1}));
+  problem.Parameter("a", 1);
+  const Expr u = problem.Field("u", 0);
+  problem.Evolve(u, problem.Parse("2*a*t"));
+  Simulation first(problem, Stepping{.step = 0.25}), second(problem, Stepping{.step = 0.5});
+  second.SetParameter("a", 3);
+  for (int step = 0; step < 4; ++step) {
+    first.Step(1);
+    second.Step(2);
+  }
+  problem.SetParameter("a", 5);
+  BOOST_CHECK_CLOSE_FRACTION(first.Measure(Mean(u)), 1.0, 1e-14);
+  BOOST_TEST(first.Measure(problem.Parse("a + t")) == 6.0);
+  BOOST_CHECK_CLOSE_FRACTION(second.Measure(Mean(u)), 12.0, 1e-14);
+  BOOST_TEST(second.Measure(problem.Parse("a + t")) == 5.0);
+}
+
 BOOST_AUTO_TEST_CASE(AnyStringOfTokensIsPlannedOrRefused) {
   const std::vector<std::string> values = {"u", "u", "psi", "v", "v.x",   "x", "k", "t",
                                            "i", "a", "2",   "0", "1e300", ")", ""};

@@ -8,10 +8,7 @@
 
 namespace nablacl {
 
-namespace expr {
-class Graph;
-using NodeId = int;
-}  // namespace expr
+struct ExprData;
 
 /// A scalar or vector expression, real or complex. Building one computes nothing; it is a cheap, immutable handle.
 /// Every operation checks its operands and throws InputError with the cause.
@@ -19,26 +16,23 @@ class Expr {
  public:
   Expr(double value = 0);            // NOLINT(google-explicit-constructor)
   Expr(std::complex<double> value);  // NOLINT(google-explicit-constructor)
-  Expr(std::shared_ptr<expr::Graph> graph, std::vector<expr::NodeId> components, bool is_vector);
 
-  bool IsVector() const { return is_vector_; }
+  bool IsVector() const;
   bool IsComplex() const;
   /// Whether it is the same at every point, as reductions and parameters are.
   bool IsUniform() const;
   /// The number of components: 1 for a scalar.
-  int Size() const { return static_cast<int>(nodes_.size()); }
+  int Size() const;
   Expr operator[](int component) const;
 
   /// The value of a scalar that is made of numbers and parameters.
   std::complex<double> Value() const;
 
-  const std::shared_ptr<expr::Graph>& GetGraph() const { return graph_; }
-  const std::vector<expr::NodeId>& Nodes() const { return nodes_; }
-
  private:
-  std::shared_ptr<expr::Graph> graph_;
-  std::vector<expr::NodeId> nodes_;
-  bool is_vector_ = false;
+  friend struct ExprData;
+  explicit Expr(std::shared_ptr<const ExprData> data) : data_(std::move(data)) {}
+
+  std::shared_ptr<const ExprData> data_;
 };
 
 /// A vector of one to three scalars.

@@ -12,6 +12,10 @@
 
 namespace nablacl {
 
+namespace expr {
+class Graph;
+}
+
 /// The names that expressions on one grid may use, and the way from text to an Expr. Text is UTF-8.
 class Scope {
  public:
@@ -33,7 +37,7 @@ class Scope {
 
   /// A named number that reaches the kernels as an argument, so that changing it compiles nothing.
   Expr Parameter(const std::string& name, std::complex<double> value);
-  /// Takes effect from the next step. A real parameter stays real.
+  /// Takes effect from the next step, in each simulation that has no value of its own. A real parameter stays real.
   void SetParameter(const std::string& name, std::complex<double> value);
 
   /// Gives `value` a name that Parse knows.
@@ -55,9 +59,8 @@ class Scope {
   Expr Parse(const SourceText& source);
   Expr Parse(const std::string& text) { return Parse(SourceText{text}); }
 
-  /// The same expression in this scope's graph. Throws if it belongs to another scope.
+  /// The same expression in this scope. Throws if it belongs to another scope.
   Expr Adopt(const Expr& value) const;
-  const std::shared_ptr<expr::Graph>& GetGraph() const { return graph_; }
 
  protected:
   /// Throws unless `name` is an identifier that is neither built in nor defined.
@@ -77,7 +80,6 @@ class Scope {
   std::shared_ptr<expr::Graph> graph_;
   // Names are in their plain spelling.
   std::map<std::string, Expr> values_;
-  std::map<std::string, std::vector<int>> parameters_;  // the indices of the real and, if any, imaginary part
   std::map<std::string, Function> functions_;
   std::map<std::string, Declaration> declarations_;
   std::vector<std::string> declared_order_;

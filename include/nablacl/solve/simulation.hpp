@@ -42,7 +42,7 @@ struct SimulationSummary {
 };
 
 /// A Problem's state on the device, and the means to advance and read it. It is not thread-safe.
-/// The problem may be destroyed first; its parameters can be changed at any time.
+/// The problem may be destroyed first; its parameters can be changed at any time. Each simulation has its own clock.
 /// With a communicator, arrays hold the rank's slab of points or share of modes, and numbers are the same on all ranks.
 class Simulation {
  public:
@@ -57,6 +57,9 @@ class Simulation {
   std::vector<std::string> KernelSources() const;
   /// Throws InputError if the device has too little memory.
   void CheckFits() const;
+
+  /// Gives this simulation a value of its own, from the next step on, in place of the problem's.
+  void SetParameter(const std::string& name, std::complex<double> value);
 
   /// Allocates and sets the initial state. The first call that needs the state does this by itself.
   void Start();

@@ -66,7 +66,7 @@ Term RelativeSlope(Term a, const std::function<Term(Term)>& of) {
   if (a.Is(Op::kMul) && a[0] == a[1]) return 2.0 * RelativeSlope(a[0], of);
   if (const std::vector<Term> factors = ProductLeaves(a); factors.size() > 1) {
     Term sum = a.Constant(0);
-    for (const Term factor : factors) sum = sum + RelativeSlope(factor, of);
+    for (const Term& factor : factors) sum = sum + RelativeSlope(factor, of);
     return sum;
   }
   if (IsCall(a, "cosh")) return F("tanh", a[0]) * of(a[0]);
@@ -90,7 +90,7 @@ Term OfSeveralArguments(Term call, const std::function<Term(Term)>& of) {
   if (IsCall(call, "atan2")) return (b * of(a) - a * of(b)) / (a * a + b * b);
   if (IsOneOf(call, std::array{"hypot", "modulus"})) {
     Term sum = zero;
-    for (const Term part : call->arguments) sum = sum + part / call * of(part);
+    for (const Term& part : call->arguments) sum = sum + part / call * of(part);
     return sum;
   }
   const Term is_less = Apply("is_less", {a, b});

@@ -45,7 +45,8 @@ Degrees Combine(Term term, const TermMap<Degrees>& known) {
   const auto has_fields = [&](Term argument) { return known.at(argument).HasFields(); };
   if (std::ranges::none_of(term->arguments, has_fields)) return kCoefficient;
   // A coefficient under a multiplier does not merge with those outside it.
-  if (term.Is(Op::kFilter) || term.Is(Op::kConvolve)) return {last.Total(), kNoTerm, last.has_other_terms};
+  if (term.Is(Op::kFilter) || term.Is(Op::kDerivative) || term.Is(Op::kConvolve))
+    return {last.Total(), kNoTerm, last.has_other_terms};
   if (term.Is(Op::kRe) || term.Is(Op::kIm) || IsCall(term, "any_parity") || IsCall(term, "grouped")) return last;
   if (IsCall(term, "choose") && !first.HasFields()) return OfProduct(first, OfSum(known.at(term[1]), last));
   return {.has_other_terms = true};
@@ -55,7 +56,7 @@ Degrees Combine(Term term, const TermMap<Degrees>& known) {
 
 Degree DegreeOf(Term term) {
   TermMap<Degrees> known;
-  for (const Term part : PostOrder({term}, &Term::IsUniform)) known[part] = Combine(part, known);
+  for (const Term& part : PostOrder({term}, &Term::IsUniform)) known[part] = Combine(part, known);
   return {known.at(term).Total(), known.at(term).has_other_terms};
 }
 

@@ -56,7 +56,7 @@ class Differentiator {
 
   Term operator()(Term term) {
     if (const auto known = derivatives_.find(term); known != derivatives_.end()) return known->second;
-    return derivatives_[term] = Differentiate(term);
+    return derivatives_[term] = Compute(term);
   }
 
   /// Whether the derivative of the term's series is its true one.
@@ -77,7 +77,7 @@ class Differentiator {
   }
 
  private:
-  Term Differentiate(Term term) {
+  Term Compute(Term term) {
     const Dependence dependence = DependenceOf(term);
     if (!dependence.Varies()) return term.Constant(0);
     if (IsSeries(term)) return SeriesDerivative(term, axis_);
@@ -150,7 +150,7 @@ class Differentiator {
     if (term.Is(Op::kConvolve)) return {.has_series = true, .has_formula = true, .highest_mode = kUnbounded};
     if (!IsArithmetic(term) && !term.Is(Op::kUserCall)) return {.has_series = true};
     Dependence all;
-    for (const Term argument : term->arguments) {
+    for (const Term& argument : term->arguments) {
       const Dependence part = DependenceOf(argument);
       all = {all.has_series || part.has_series, all.has_formula || part.has_formula, all.has_offset || part.has_offset,
              std::max(all.smoothness, part.smoothness),
@@ -173,7 +173,7 @@ class Differentiator {
 
 Term SeriesDerivative(Term term, int axis) {
   if (axis >= term->graph->grid.Dimensions()) return term.Constant(0);
-  return Filter(kI * term->graph->Wavenumber(axis), term, ExpansionOf(term, true));
+  return Differentiate({axis, ExpansionOf(term, true)}, term);
 }
 
 Term Derivative(Term term, int axis) {
@@ -187,11 +187,13 @@ Term Laplacian(Term term) {
   const auto is_series = [&](Term part) {
     return std::ranges::all_of(along, [&](Differentiator& d) { return d.IsSeries(part); });
   };
-  const auto of_series = [&](Term part) { return Filter(-graph.SquaredWavenumber(), part, ExpansionOf(part, true)); };
+  const auto of_series = [&](Term part) {
+    return Differentiate({Differentiation::kLaplacian, ExpansionOf(part, true)}, part);
+  };
   if (term.IsUniform()) return graph.Constant(0);
   if (is_series(term)) return of_series(term);
   Term series = graph.Constant(0), others = series;
-  for (const Term summand : Summands(term)) {
+  for (const Term& summand : Summands(term)) {
     Term& sum = is_series(summand) && !summand.IsUniform() ? series : others;
     sum = sum + summand;
   }
@@ -204,7 +206,7 @@ std::optional<Term> WavenumberOf(Term term, int axis) {
   if ((!IsCall(term, "sin") && !IsCall(term, "cos")) || term.Uses(kUsesState)) return std::nullopt;
   const Term x = term->graph->Coordinate(axis);
   Term wavenumber = term.Constant(0);
-  for (const Term summand : Summands(term[0])) {
+  for (const Term& summand : Summands(term[0])) {
     const auto [constant, uniform, rest] = Factor(summand);
     if (rest == x) {
       wavenumber = wavenumber + constant * uniform;

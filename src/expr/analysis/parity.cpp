@@ -71,7 +71,7 @@ Parity OfCall(Term call) {
     return {branches.odd, branches.mixed | condition.mixed, branches.loose | condition.loose};
   }
   Parity all;
-  for (const Term argument : call->arguments) {
+  for (const Term& argument : call->arguments) {
     if (argument.IsUniform()) continue;
     const Parity parity = ParityOf(argument);
     all = {all.odd | parity.odd, all.mixed | parity.mixed, all.loose | parity.loose};
@@ -83,10 +83,9 @@ Parity OfCall(Term call) {
 }
 
 /// Along an axis that its symbol does not use, a multiplier leaves the choice of basis open. The symbol 1 settles it.
-Parity OfFilter(Term filter) {
-  const AxisMask untouched = filter[0].IsUniform() ? 0 : ~(filter[0]->uses & kUsesK);
-  return {.odd = static_cast<AxisMask>(filter->tag) ^ FlippedAxes(filter[0]),
-          .loose = ParityOf(filter[1]).loose & untouched};
+Parity OfMultiplication(const Multiplication& by) {
+  const AxisMask untouched = by.symbol.IsUniform() ? 0 : ~(by.symbol->uses & kUsesK);
+  return {.odd = by.odd ^ FlippedAxes(by.symbol), .loose = ParityOf(by.operand).loose & untouched};
 }
 
 Parity Derive(Term term) {
@@ -96,7 +95,8 @@ Parity Derive(Term term) {
   if (!term.Uses(kUsesParameter | kUsesClock) && IsFormula(term)) return OfCoefficient(term);
   switch (term->op) {
     case Op::kField: return {.odd = graph.components[term->tag].odd};
-    case Op::kFilter: return OfFilter(term);
+    case Op::kFilter:
+    case Op::kDerivative: return OfMultiplication(*AsMultiplication(term));
     case Op::kAdd: return OfSum(term[0], term[1]);
     case Op::kMul: return OfProduct(term[0], term[1]);
     case Op::kCall:

@@ -71,7 +71,7 @@ Term ApplyToComplex(std::string_view name, const std::vector<Term>& arguments) {
 
 Term Fold(const Function& function, const std::vector<Term>& arguments) {
   std::vector<WideReal> values;
-  for (const Term argument : arguments) values.push_back(argument->value.real());
+  for (const Term& argument : arguments) values.push_back(argument->value.real());
   const auto result = static_cast<double>(function.host(values.data()));
   if (!std::isfinite(result)) {
     throw InputError(fmt::format("{}({}) is not a finite real number", function.name,
@@ -121,7 +121,7 @@ Term operator*(Term a, Term b) {
     if (IsCall(p.rest, "fabs") || IsCall(p.rest, "modulus")) {
       const bool is_inside = KeepsFactorsInside(p, q);
       Term sum = a.Constant(0);
-      for (const Term part : p.rest->arguments)
+      for (const Term& part : p.rest->arguments)
         sum = sum + (is_inside ? scaled(p, part) * scaled(q, part) : part * part);
       return is_inside ? sum : scaled(p, scaled(q, sum));
     }
@@ -199,8 +199,8 @@ Term Apply(std::string_view name, const std::vector<Term>& arguments) {
 
 Term Modulus(const std::vector<Term>& components) {
   std::vector<Term> parts;
-  for (const Term component : components) {
-    for (const Term part : {Re(component), Im(component)}) {
+  for (const Term& component : components) {
+    for (const Term& part : {Re(component), Im(component)}) {
       if (!part.Is(0.0)) parts.push_back(IsNegative(Factor(part).constant) ? -part : part);
     }
   }
@@ -231,7 +231,7 @@ std::vector<Term> Summands(Term term) {
     } else if (part->Is(Op::kMul)) {
       add((*part)[1], weight * (*part)[0]);
     } else {
-      for (const Term argument : (*part)->arguments) add(argument, weight);
+      for (const Term& argument : (*part)->arguments) add(argument, weight);
     }
   }
   return summands;
@@ -239,7 +239,7 @@ std::vector<Term> Summands(Term term) {
 
 Term SumOf(Graph& graph, const std::vector<Term>& terms) {
   Term sum = graph.Constant(0);
-  for (const Term term : terms) sum = sum + term;
+  for (const Term& term : terms) sum = sum + term;
   return sum;
 }
 

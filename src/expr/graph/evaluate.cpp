@@ -11,13 +11,13 @@ namespace nablacl::expr {
 Evaluator::Evaluator(const std::vector<Term>& terms, const Values& values)
     : parameters_(&values), results_(terms.size()) {
   TermMap<std::size_t> position;
-  for (const Term term : PostOrder(terms, std::not_fn(IsArithmetic))) {
+  for (const Term& term : PostOrder(terms, std::not_fn(IsArithmetic))) {
     position[term] = instructions_.size();
     Instruction& instruction = instructions_.emplace_back(Instruction{term, {}});
     if (!IsArithmetic(term)) continue;
-    for (const Term argument : term->arguments) instruction.arguments.push_back(position.at(argument));
+    for (const Term& argument : term->arguments) instruction.arguments.push_back(position.at(argument));
   }
-  for (const Term term : terms) roots_.push_back(position.at(term));
+  for (const Term& term : terms) roots_.push_back(position.at(term));
   values_.resize(instructions_.size());
 }
 

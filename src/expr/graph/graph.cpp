@@ -25,7 +25,7 @@ std::uint64_t HashOf(const Node& node) {
   std::vector<std::uint64_t> words = {static_cast<std::uint64_t>(node.op), static_cast<std::uint64_t>(node.tag),
                                       std::bit_cast<std::uint64_t>(node.value.real()),
                                       std::bit_cast<std::uint64_t>(node.value.imag())};
-  for (const Term argument : node.arguments) words.push_back(argument->hash);
+  for (const Term& argument : node.arguments) words.push_back(argument->hash);
   return XXH3_64bits(words.data(), words.size() * sizeof(words[0]));
 }
 
@@ -36,24 +36,38 @@ Graph::Graph(Grid domain) : grid(std::move(domain)), walls(WallsOf(grid)) { time
 Term Graph::Intern(Node node, unsigned hidden) {
   node.hash = HashOf(node);
   for (auto [it, end] = by_hash_.equal_range(node.hash); it != end; ++it) {
-    const Term old = it->second;
+    const std::shared_ptr<const Node>& old = nodes_[it->second];
     if (old->op == node.op && old->tag == node.tag && old->value == node.value && old->arguments == node.arguments) {
-      return old;
+      return Term(old);
     }
   }
-  for (const Term argument : node.arguments) {
+  for (const Term& argument : node.arguments) {
     node.uses |= argument->uses & ~hidden;
     node.depth = std::max(node.depth, argument->depth + 1);
   }
   if (node.depth > kMostDepth) {
     throw InputError(fmt::format("with its definitions, the expression is over {} operations deep", kMostDepth));
   }
-  if (nodes_.size() >= kMostNodes) throw InputError(fmt::format("the expressions need over {} operations", kMostNodes));
+  if (nodes_.size() >= next_cleaning_) DropUnusedNodes();
   node.graph = this;
-  node.id = static_cast<NodeId>(nodes_.size());
-  const Term term(&nodes_.emplace_back(std::move(node)));
-  by_hash_.emplace(term->hash, term);
-  return term;
+  node.id = next_id_++;
+  by_hash_.emplace(node.hash, nodes_.size());
+  return Term(nodes_.emplace_back(std::make_shared<const Node>(std::move(node))));
+}
+
+void Graph::DropUnusedNodes() {
+  parts.clear();
+  parities.clear();
+  lattice_factors.clear();
+  // Newest first, since a node is younger than its arguments, and dropping it may free them.
+  for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
+    if (node->use_count() == 1) node->reset();
+  }
+  std::erase(nodes_, nullptr);
+  by_hash_.clear();
+  for (std::size_t index = 0; index < nodes_.size(); ++index) by_hash_.emplace(nodes_[index]->hash, index);
+  if (nodes_.size() >= kMostNodes) throw InputError(fmt::format("the expressions need over {} operations", kMostNodes));
+  next_cleaning_ = nodes_.size() + kMostNodes / 8;
 }
 
 Term Graph::Constant(Complex value) {
@@ -99,7 +113,7 @@ Term Graph::AddComponent(ComponentInfo component) {
 }
 
 double Graph::Freeze(Term term) {
-  for (const Term part : PostOrder({term})) {
+  for (const Term& part : PostOrder({term})) {
     if (part.Is(Op::kParameter)) parameters[part->tag].frozen = true;
   }
   return Evaluate(term);
@@ -108,14 +122,14 @@ double Graph::Freeze(Term term) {
 std::vector<Term> PostOrder(const std::vector<Term>& roots, const std::function<bool(Term)>& is_leaf) {
   std::vector<Term> order;
   std::unordered_set<Term, TermHash> seen;
-  const auto visit = [&](const auto& self, Term term) -> void {
+  const auto visit = [&](const auto& self, const Term& term) -> void {
     if (!seen.insert(term).second) return;
     if (!is_leaf || !is_leaf(term)) {
-      for (const Term argument : term->arguments) self(self, argument);
+      for (const Term& argument : term->arguments) self(self, argument);
     }
     order.push_back(term);
   };
-  for (const Term root : roots) visit(visit, root);
+  for (const Term& root : roots) visit(visit, root);
   return order;
 }
 

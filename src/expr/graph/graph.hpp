@@ -2,8 +2,9 @@
 
 #include <complex>
 #include <cstdint>
-#include <deque>
 #include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -11,7 +12,6 @@
 
 #include "expr/graph/values.hpp"
 #include "nablacl/core/grid.hpp"
-#include "nablacl/expr/expr.hpp"
 
 namespace nablacl::expr {
 
@@ -47,6 +47,9 @@ enum class Op {
   kStored,         ///< a pointwise operand, carried from one space to another through memory
   kModeSum,        ///< the sum of a real operand over all modes
   kLatticeFactor,  ///< a number that gives noise its variance; see noise_spectrum.hpp
+
+  // What users write too.
+  kDerivative,  ///< (operand), of its series; tag: see nonlocal.hpp
 };
 
 enum class ReduceKind { kMean, kMin, kMax };
@@ -68,13 +71,13 @@ enum Uses : unsigned {
 class Graph;
 struct Node;
 
-/// A node of a graph. Equal terms are the same node.
+/// A node of a graph, which it keeps alive. Equal terms are the same node.
 class Term {
  public:
   Term() = default;
-  explicit Term(const Node* node) : node_(node) {}
-  const Node* operator->() const { return node_; }
-  Term operator[](std::size_t argument) const;
+  explicit Term(std::shared_ptr<const Node> node) : node_(std::move(node)) {}
+  const Node* operator->() const { return node_.get(); }
+  const Term& operator[](std::size_t argument) const;
   bool operator==(const Term&) const = default;
   /// By structure, not by age, so that a kernel's rounding does not depend on what else the graph holds.
   bool operator<(const Term& other) const;
@@ -90,7 +93,7 @@ class Term {
   Term Constant(Complex value) const;
 
  private:
-  const Node* node_ = nullptr;
+  std::shared_ptr<const Node> node_;
 };
 
 struct Node {
@@ -103,13 +106,13 @@ struct Node {
 
   // Set by the graph.
   Graph* graph = nullptr;
-  NodeId id = 0;
+  std::int64_t id = 0;
   int depth = 0;
   std::uint64_t hash = 0;
 };
 
 struct TermHash {
-  std::size_t operator()(Term term) const { return term->hash; }
+  std::size_t operator()(const Term& term) const { return term->hash; }
 };
 template <class T>
 using TermMap = std::unordered_map<Term, T, TermHash>;
@@ -139,11 +142,12 @@ struct UserFunction {
   std::string source;
 };
 
-/// Owns the nodes of all expressions on one grid, each stored once. algebra.hpp builds them.
+/// Holds the nodes of all expressions on one grid, each stored once. algebra.hpp builds them. Nodes that no term
+/// refers to any more are dropped from time to time, so only those in use count towards the limit.
 class Graph {
  public:
   static constexpr int kMostDepth = 2000;
-  static constexpr int kMostNodes = 500000;
+  static constexpr std::size_t kMostNodes = 500000;
 
   explicit Graph(Grid domain);
   Graph(const Graph&) = delete;
@@ -151,7 +155,8 @@ class Graph {
 
   /// Finds or adds a node as it is. Its `uses` gains those of its arguments, except `hidden`.
   Term Intern(Node node, unsigned hidden = 0);
-  Term operator[](NodeId id) const { return Term(&nodes_[id]); }
+  /// How many nodes it holds, among them some that are no longer in use.
+  std::size_t Size() const { return nodes_.size(); }
 
   Term Constant(Complex value);
   Term Coordinate(int axis);
@@ -170,6 +175,8 @@ class Graph {
   const Grid grid;
   const AxisMask walls;
   std::vector<ParameterInfo> parameters;
+  /// The user's parameters, each with the indices of its real and, if it has one, its imaginary part.
+  std::map<std::string, std::vector<int>> named_parameters;
   /// What the problem states, which a constant expression is evaluated with. No simulation writes to it.
   Values stated;
   std::vector<ComponentInfo> components;
@@ -181,8 +188,12 @@ class Graph {
   TermMap<std::pair<std::vector<double>, double>> lattice_factors;  ///< the last inputs and the result
 
  private:
-  std::deque<Node> nodes_;
-  std::unordered_multimap<std::uint64_t, Term> by_hash_;
+  void DropUnusedNodes();
+
+  std::vector<std::shared_ptr<const Node>> nodes_;  // oldest first
+  std::unordered_multimap<std::uint64_t, std::size_t> by_hash_;
+  std::int64_t next_id_ = 0;
+  std::size_t next_cleaning_ = kMostNodes / 8;
   std::unordered_map<std::string, int> clock_parameters_;
   Term time_;
 };
@@ -196,7 +207,7 @@ inline bool Contains(const std::vector<Term>& roots, Op op) {
   return Contains(roots, [op](Term term) { return term->op == op; });
 }
 
-inline Term Term::operator[](std::size_t argument) const { return node_->arguments[argument]; }
+inline const Term& Term::operator[](std::size_t argument) const { return node_->arguments[argument]; }
 inline bool Term::operator<(const Term& other) const {
   return std::pair(node_->hash, node_->id) < std::pair(other->hash, other->id);
 }

@@ -5,6 +5,13 @@
 #include "nablacl/core/error.hpp"
 
 namespace nablacl::expr {
+namespace {
+
+Differentiation DifferentiationOf(Term derivative) {
+  return {derivative->tag & 3, static_cast<AxisMask>(derivative->tag >> 2)};
+}
+
+}  // namespace
 
 Term Rebuild(Term term, const std::vector<Term>& a) {
   switch (term->op) {
@@ -16,6 +23,7 @@ Term Rebuild(Term term, const std::vector<Term>& a) {
     case Op::kIm: return Im(a[0]);
     case Op::kReduce: return Reduce(static_cast<ReduceKind>(term->tag), a[0]);
     case Op::kFilter: return Filter(a[0], a[1], term->tag);
+    case Op::kDerivative: return Differentiate(DifferentiationOf(term), a[0]);
     case Op::kConvolve: return Convolve(a[0], a[1], a[2]);
     default: break;
   }
@@ -32,6 +40,24 @@ Term Filter(Term symbol, Term operand, AxisMask odd) {
                                 .is_complex = operand->is_complex || ConjugateSymbol(symbol) != symbol,
                                 .uses = kUsesPosition},
                                kUsesK);
+}
+
+Term Differentiate(Differentiation how, Term operand) {
+  if (operand.Is(0.0)) return operand;
+  return operand->graph->Intern({.op = Op::kDerivative,
+                                 .tag = static_cast<int>(how.odd << 2) | how.axis,
+                                 .arguments = {operand},
+                                 .is_complex = operand->is_complex,
+                                 .uses = kUsesPosition});
+}
+
+std::optional<Multiplication> AsMultiplication(Term term) {
+  if (term.Is(Op::kFilter)) return Multiplication{term[0], term[1], static_cast<AxisMask>(term->tag)};
+  if (!term.Is(Op::kDerivative)) return std::nullopt;
+  const auto [axis, odd] = DifferentiationOf(term);
+  Graph& graph = *term->graph;
+  return Multiplication{axis == Differentiation::kLaplacian ? -graph.SquaredWavenumber() : kI * graph.Wavenumber(axis),
+                        term[0], odd};
 }
 
 Term InverseSquaredWavenumber(Graph& graph) {
@@ -79,10 +105,10 @@ Term Substitute(Term root, const std::function<std::optional<Term>(Term)>& repla
     if (replacement) image[term] = *replacement;
     return replacement.has_value();
   };
-  for (const Term term : PostOrder({root}, is_replaced)) {
+  for (const Term& term : PostOrder({root}, is_replaced)) {
     if (image.contains(term)) continue;
     std::vector<Term> arguments;
-    for (const Term argument : term->arguments) arguments.push_back(image.at(argument));
+    for (const Term& argument : term->arguments) arguments.push_back(image.at(argument));
     image[term] = arguments == term->arguments ? term : Rebuild(term, arguments);
   }
   return image.at(root);

@@ -7,6 +7,24 @@ namespace nablacl::expr {
 
 /// Multiplies the modes of `operand`, expanded in sines along `odd`, by `symbol`.
 Term Filter(Term symbol, Term operand, AxisMask odd);
+
+/// A derivative of the series of `operand`, expanded in sines along `odd`. It stays a node until lowering, where the
+/// basis of each axis says what it does to the coefficients.
+struct Differentiation {
+  static constexpr int kLaplacian = 3;
+
+  int axis = 0;  ///< or kLaplacian
+  AxisMask odd = 0;
+};
+Term Differentiate(Differentiation how, Term operand);
+
+/// What a multiplier or a derivative does in the Fourier, sine and cosine bases.
+struct Multiplication {
+  Term symbol, operand;
+  AxisMask odd = 0;
+};
+std::optional<Multiplication> AsMultiplication(Term term);
+
 /// 1/k², and 0 for the mean.
 Term InverseSquaredWavenumber(Graph& graph);
 /// A symbol without its terms in 1/k², such as those of a projection.

@@ -29,14 +29,14 @@ using expr::TermsOf;
 
 namespace {
 
-Graph& GraphOf(const Expr& f) {
-  if (f.GetGraph()->grid.Dimensions() == 0) {
+Graph& GridGraphOf(const Expr& f) {
+  if (expr::GraphOf(f)->grid.Dimensions() == 0) {
     throw InputError("this operator needs an expression on a grid, not a plain constant");
   }
-  return *f.GetGraph();
+  return *expr::GraphOf(f);
 }
 
-int DimensionsOf(const Expr& f) { return GraphOf(f).grid.Dimensions(); }
+int DimensionsOf(const Expr& f) { return GridGraphOf(f).grid.Dimensions(); }
 
 void CheckSpansGrid(const Expr& u, std::string_view user) {
   if (!u.IsVector()) throw InputError(fmt::format("{} needs a vector, but this is a scalar", user));
@@ -56,7 +56,7 @@ Expr Filter(Term symbol, const Expr& f) {
 
 /// 0 along an axis that the grid lacks.
 Expr Partial(const Expr& f, int axis) {
-  GraphOf(f);
+  GridGraphOf(f);
   expr::CheckNoWavenumbers(f);
   return MapComponents({f}, [&](const Terms& t) { return Derivative(t[0], axis); });
 }
@@ -103,7 +103,7 @@ Expr FromSpace(const std::vector<Expr>& w, int first, int second) {
 }
 
 void CheckHasRotation(const Expr& u, std::string_view user) {
-  const bool in_plane = u.GetGraph()->grid.Dimensions() == 2;
+  const bool in_plane = expr::GraphOf(u)->grid.Dimensions() == 2;
   if (u.IsVector() ? u.Size() == 3 || (in_plane && u.Size() == 2) : in_plane) return;
   throw InputError(
       fmt::format("{} needs a vector of {} components, but this is {}", user, in_plane ? "2 or 3" : "3", RankOf(u)));
@@ -121,7 +121,7 @@ Expr Noise(const Expr& seed, const Expr& spectrum, bool is_white) {
     return Vector(components);
   }
   const std::vector<Expr> operands = expr::Unify({seed, spectrum});
-  Graph& graph = GraphOf(operands[0]);
+  Graph& graph = GridGraphOf(operands[0]);
   const std::complex<double> number = seed.Value();
   if (number != std::floor(number.real()) || number.real() < 0 || number.real() >= 0x1p32) {
     throw InputError("a seed is a whole number from 0 to 4294967295");
@@ -137,13 +137,13 @@ Expr Noise(const Expr& seed, const Expr& spectrum, bool is_white) {
                                    .arguments = {graph.Constant(graph.Freeze(Re(TermsOf(operands[0])[0]))), density},
                                    .uses = expr::kUsesPosition | expr::kUsesState},
                                   expr::kUsesK);
-  return ToExpr(operands[0].GetGraph(), {noise}, false);
+  return ToExpr(expr::GraphOf(operands[0]), {noise}, false);
 }
 
 }  // namespace
 
 Expr Derivative(const Expr& f, int axis) {
-  expr::CheckHasAxis(GraphOf(f).grid, axis);
+  expr::CheckHasAxis(GridGraphOf(f).grid, axis);
   return Partial(f, axis);
 }
 
@@ -169,16 +169,16 @@ Expr Curl(const Expr& u) {
 }
 
 Expr Lap(const Expr& f) {
-  GraphOf(f);
+  GridGraphOf(f);
   expr::CheckNoWavenumbers(f);
   return MapComponents({f}, [](const Terms& t) { return Laplacian(t[0]); });
 }
 
-Expr InvLap(const Expr& f) { return Filter(-InverseSquaredWavenumber(GraphOf(f)), f); }
+Expr InvLap(const Expr& f) { return Filter(-InverseSquaredWavenumber(GridGraphOf(f)), f); }
 
 Expr Project(const Expr& u) {
   CheckSpansGrid(u, "project");
-  Graph& graph = GraphOf(u);
+  Graph& graph = GridGraphOf(u);
   expr::CheckNoWavenumbers(u);
   Terms terms = TermsOf(u);
   for (int axis = 0; axis < u.Size() && graph.walls != 0; ++axis) {
@@ -191,7 +191,7 @@ Expr Project(const Expr& u) {
   for (int axis = 0; axis < u.Size(); ++axis) divergence = divergence + SeriesDerivative(terms[axis], axis);
   const Term potential = Filter(-InverseSquaredWavenumber(graph), divergence, 0);
   for (int axis = 0; axis < u.Size(); ++axis) terms[axis] = terms[axis] - SeriesDerivative(potential, axis);
-  return ToExpr(u.GetGraph(), terms, true);
+  return ToExpr(expr::GraphOf(u), terms, true);
 }
 
 Expr Dot(const Expr& u, const Expr& v) {
@@ -228,12 +228,12 @@ Expr Multiplier(const Expr& symbol, const Expr& f) {
 }
 
 Expr AnyParity(const Expr& f) {
-  if (f.GetGraph()->walls == 0) return f;
+  if (expr::GraphOf(f)->walls == 0) return f;
   return MapComponents({f}, [](const Terms& t) { return Apply("any_parity", t); });
 }
 
 Expr Mean(const Expr& f) { return Reduce(ReduceKind::kMean, f); }
-Expr Integral(const Expr& f) { return GraphOf(f).grid.Volume() * Mean(f); }
+Expr Integral(const Expr& f) { return GridGraphOf(f).grid.Volume() * Mean(f); }
 Expr Min(const Expr& f) { return Reduce(ReduceKind::kMin, f); }
 Expr Max(const Expr& f) { return Reduce(ReduceKind::kMax, f); }
 

@@ -60,7 +60,7 @@ class Describer {
   Describer(Term root, const std::function<std::string(Term)>& name_of)
       : name_of_(name_of), k2_(root->graph->SquaredWavenumber()) {
     const auto is_named = [](Term term) { return term.Is(Op::kModes) || term.Is(Op::kForward); };
-    for (const Term term : PostOrder({root}, is_named)) known_[term] = Shortened(term, Convert(term));
+    for (const Term& term : PostOrder({root}, is_named)) known_[term] = Shortened(term, Convert(term));
   }
 
   std::string Text(Term term, Binding least = Binding::kComparison) const { return Write(known_.at(term), least); }
@@ -80,7 +80,7 @@ class Describer {
   Rank RankOf(Term term) const {
     if (term.IsUniform()) return Rank::kUniform;
     Rank rank = term.Is(Op::kInverse) || term.Is(Op::kNoise) ? Rank::kTransform : Rank::kFormula;
-    for (const Term argument : term->arguments) rank = std::max(rank, Write(known_.at(argument)).rank);
+    for (const Term& argument : term->arguments) rank = std::max(rank, Write(known_.at(argument)).rank);
     return rank;
   }
 
@@ -90,7 +90,7 @@ class Describer {
 
   Sum Call(Term term) const {
     std::vector<std::string> arguments;
-    for (const Term argument : term->arguments) arguments.push_back(Text(argument));
+    for (const Term& argument : term->arguments) arguments.push_back(Text(argument));
     return Call(term, arguments);
   }
 
@@ -140,7 +140,7 @@ class Describer {
   Sum Modulus(Term term) const {
     Sum square;
     std::vector<std::string> parts;
-    for (const Term part : term->arguments) {
+    for (const Term& part : term->arguments) {
       if (part.Is(0.0)) continue;
       square = Add(square, Multiply(known_.at(part), known_.at(part)));
       parts.push_back(Text(part));

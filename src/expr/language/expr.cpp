@@ -34,11 +34,13 @@ Expr Compare(std::string_view function, const Expr& a, const Expr& b) {
 
 Expr::Expr(double value) : Expr(std::complex<double>(value)) {}
 
-Expr::Expr(std::complex<double> value)
-    : graph_(std::make_shared<expr::Graph>(Grid())), nodes_{graph_->Constant(value)->id} {}
+Expr::Expr(std::complex<double> value) {
+  const auto graph = std::make_shared<expr::Graph>(Grid());
+  *this = ToExpr(graph, {graph->Constant(value)}, false);
+}
 
-Expr::Expr(std::shared_ptr<expr::Graph> graph, std::vector<expr::NodeId> components, bool is_vector)
-    : graph_(std::move(graph)), nodes_(std::move(components)), is_vector_(is_vector) {}
+bool Expr::IsVector() const { return data_->is_vector; }
+int Expr::Size() const { return static_cast<int>(data_->components.size()); }
 
 bool Expr::IsComplex() const {
   return std::ranges::any_of(TermsOf(*this), [](Term term) { return term->is_complex; });
@@ -47,13 +49,13 @@ bool Expr::IsComplex() const {
 bool Expr::IsUniform() const { return std::ranges::all_of(TermsOf(*this), &Term::IsUniform); }
 
 Expr Expr::operator[](int component) const {
-  if (!is_vector_) throw InputError("a scalar has no components");
+  if (!IsVector()) throw InputError("a scalar has no components");
   if (component < 0 || component >= Size()) {
     const std::string name =
         component < 0 || component > 2 ? std::to_string(component) : std::string{AxisName(component)};
     throw InputError(fmt::format("{} has no component {}", RankOf(*this), name));
   }
-  return {graph_, {nodes_[component]}, false};
+  return ToExpr(data_->graph, {data_->components[component]}, false);
 }
 
 std::complex<double> Expr::Value() const {
@@ -71,7 +73,7 @@ Expr Vector(const std::vector<Expr>& components) {
   const std::vector<Expr> unified = expr::Unify(components);
   Terms terms;
   for (const Expr& component : unified) terms.push_back(ScalarOf(component, "a vector's component"));
-  return ToExpr(unified.front().GetGraph(), terms, true);
+  return ToExpr(expr::GraphOf(unified.front()), terms, true);
 }
 
 Expr operator+(const Expr& a, const Expr& b) {
@@ -134,7 +136,7 @@ Expr Conj(const Expr& a) {
 Expr Abs(const Expr& a) {
   const Term length = expr::Modulus(TermsOf(a));
   expr::CheckOneSpace(length);
-  return ToExpr(a.GetGraph(), {length}, false);
+  return ToExpr(expr::GraphOf(a), {length}, false);
 }
 
 }  // namespace nablacl

@@ -18,7 +18,7 @@ using expr::Terms;
 namespace {
 
 Graph& OpenGraphOf(const Expr& f) {
-  Graph& graph = *f.GetGraph();
+  Graph& graph = *expr::GraphOf(f);
   if (graph.grid.Dimensions() == 0) throw InputError("free space needs an expression on a grid, not a plain constant");
   if (graph.walls != 0) throw InputError("free space has no walls: every axis must have the fourier basis");
   expr::CheckNoWavenumbers(f);

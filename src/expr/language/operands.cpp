@@ -20,20 +20,12 @@ constexpr const char* kWavenumberPlaces =
 
 }  // namespace
 
-Terms TermsOf(const Expr& value) {
-  Terms terms;
-  for (const NodeId id : value.Nodes()) terms.push_back((*value.GetGraph())[id]);
-  return terms;
-}
-
 Expr ToExpr(const std::shared_ptr<Graph>& graph, const Terms& components, bool is_vector) {
-  std::vector<NodeId> ids;
-  for (const Term term : components) ids.push_back(term->id);
-  return {graph, std::move(ids), is_vector};
+  return ExprData::ToExpr({graph, components, is_vector});
 }
 
 Expr MoveTo(const std::shared_ptr<Graph>& graph, const Expr& value) {
-  if (value.GetGraph() == graph) return value;
+  if (GraphOf(value) == graph) return value;
   if (!IsConstant(value)) throw InputError("the expression belongs to another problem");
   Terms terms = TermsOf(value);
   for (Term& term : terms) term = graph->Constant(term->value);
@@ -41,10 +33,8 @@ Expr MoveTo(const std::shared_ptr<Graph>& graph, const Expr& value) {
 }
 
 std::vector<Expr> Unify(std::vector<Expr> operands) {
-  const auto claim = [](const Expr& value) {
-    return std::pair(!IsConstant(value), value.GetGraph()->grid.Dimensions());
-  };
-  const std::shared_ptr<Graph> graph = std::ranges::max(operands, {}, claim).GetGraph();
+  const auto claim = [](const Expr& value) { return std::pair(!IsConstant(value), GraphOf(value)->grid.Dimensions()); };
+  const std::shared_ptr<Graph> graph = GraphOf(std::ranges::max(operands, {}, claim));
   for (Expr& operand : operands) operand = MoveTo(graph, operand);
   return operands;
 }
@@ -64,7 +54,7 @@ void CheckOneSpace(Term term) {
 }
 
 void CheckNoWavenumbers(const Expr& value) {
-  for (const Term term : TermsOf(value)) {
+  for (const Term& term : TermsOf(value)) {
     if (term.Uses(kUsesK)) throw InputError(kWavenumberPlaces);
   }
 }
@@ -110,7 +100,7 @@ Expr MapComponents(const std::vector<Expr>& operands, const std::function<Term(c
     results.push_back(Im(result).Is(0.0) ? Re(result) : result);  // a·conj(a) is real
     CheckOneSpace(results.back());
   }
-  return ToExpr(shape.GetGraph(), results, shape.IsVector());
+  return ToExpr(GraphOf(shape), results, shape.IsVector());
 }
 
 }  // namespace nablacl::expr

@@ -4,13 +4,30 @@
 #include <vector>
 
 #include "expr/graph/graph.hpp"
+#include "nablacl/expr/scope.hpp"
 
 // The way between the public Expr and the terms of its components.
+namespace nablacl {
+
+/// What an Expr is a handle of.
+struct ExprData {
+  static const ExprData& Of(const Expr& value) { return *value.data_; }
+  static Expr ToExpr(ExprData data) { return Expr(std::make_shared<const ExprData>(std::move(data))); }
+
+  std::shared_ptr<expr::Graph> graph;
+  std::vector<expr::Term> components;
+  bool is_vector = false;
+};
+
+}  // namespace nablacl
+
 namespace nablacl::expr {
 
 using Terms = std::vector<Term>;
 
-Terms TermsOf(const Expr& value);
+inline std::shared_ptr<Graph> GraphOf(const Expr& value) { return ExprData::Of(value).graph; }
+inline std::shared_ptr<Graph> GraphOf(const Scope& scope) { return GraphOf(scope.Time()); }
+inline Terms TermsOf(const Expr& value) { return ExprData::Of(value).components; }
 Expr ToExpr(const std::shared_ptr<Graph>& graph, const Terms& components, bool is_vector);
 
 /// The same expression in `graph`. Only constants can move between graphs.

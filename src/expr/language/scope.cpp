@@ -11,6 +11,7 @@
 #include "expr/graph/nonlocal.hpp"
 #include "expr/language/builtins.hpp"
 #include "expr/language/operands.hpp"
+#include "expr/language/parameters.hpp"
 #include "expr/language/spelling.hpp"
 #include "expr/language/syntax.hpp"
 #include "nablacl/core/text.hpp"
@@ -67,7 +68,7 @@ Expr ApplyOperator(std::string_view symbol, const Expr& a, const Expr& b) {
 /// In 2-D a scalar may stand for a vector along z, so u × ω need not be u*ω.
 void CheckCross(const Expr& a, const Expr& b) {
   const Expr& scalar = a.IsVector() ? b : a;
-  if (a.IsVector() != b.IsVector() && scalar.GetGraph()->grid.Dimensions() == 2 &&
+  if (a.IsVector() != b.IsVector() && expr::GraphOf(scalar)->grid.Dimensions() == 2 &&
       !expr::TermsOf(scalar).front().Is(expr::Op::kConstant)) {
     throw InputError("in 2-D, '×' between a scalar and a vector has two meanings; write * or cross(a, b)");
   }
@@ -108,7 +109,7 @@ Expr Scope::K() const {
 
 Expr Scope::Parameter(const std::string& name, std::complex<double> value) {
   CheckNewName(name);
-  std::vector<int>& parts = parameters_[PlainSpelling(name)];
+  std::vector<int>& parts = graph_->named_parameters[PlainSpelling(name)];
   const auto add = [&](const std::string& label) {
     const Term part = graph_->AddParameter(label);
     parts.push_back(part->tag);
@@ -121,22 +122,7 @@ Expr Scope::Parameter(const std::string& name, std::complex<double> value) {
 }
 
 void Scope::SetParameter(const std::string& name, std::complex<double> value) {
-  const auto found = parameters_.find(PlainSpelling(name));
-  if (found == parameters_.end()) {
-    std::vector<std::string> known;
-    for (const auto& parameter : parameters_) known.push_back(parameter.first);
-    throw InputError(fmt::format("unknown parameter '{}'; {}", name, SuggestName(name, known)));
-  }
-  const std::vector<int>& parts = found->second;
-  if (!std::isfinite(std::abs(value))) throw InputError(fmt::format("the parameter '{}' is not a finite number", name));
-  if (parts.size() == 1 && value.imag() != 0) throw InputError(fmt::format("the parameter '{}' is real", name));
-  for (std::size_t part = 0; part < parts.size(); ++part) {
-    const double number = part == 0 ? value.real() : value.imag();
-    if (graph_->parameters[parts[part]].frozen && graph_->stated.Get(parts[part]) != number) {
-      throw InputError(fmt::format("the parameter '{}' is a whole exponent or a seed, so it cannot change", name));
-    }
-    graph_->stated.Set(parts[part], number);
-  }
+  expr::SetParameter(*graph_, name, value, graph_->stated);
 }
 
 void Scope::CheckNewName(const std::string& typed) const {

@@ -82,8 +82,9 @@ std::optional<StepErrors> ErrorMeasure::operator()(std::span<const spectral::Reg
     const double mean = std::min(std::max(after.mean, before.mean), 30 * change_of_mean);
     const double of_mean =
         Ratio(error.mean, std::max({tolerance * std::max(mean, after.variation), of_rate, 4 * of_state}));
-    const double of_rest = Ratio(
-        error.variation, std::max({tolerance * after.variation, of_rate, (scheme_.splits ? 4 : 0.01) * of_state}));
+    const double of_rest =
+        Ratio(error.variation,
+              std::max({tolerance * after.variation, of_rate, (scheme_.is_splitting ? 4 : 0.01) * of_state}));
     errors.strict = std::max(errors.strict, std::hypot(of_mean, of_rest));
     // One that a formula in t has just switched on grows as a power of its age, at first too short to measure.
     if (before.Whole() > (scheme_.estimate->whole ? after.Whole() / 2 : 0))

@@ -35,7 +35,7 @@ StepPlan::StepPlan(const System& system, Stepping settings, const FusedTuning& t
     : stepping(std::move(settings)),
       scheme(Concerning({Part::kStepping}, [&] { return CheckedScheme(system, stepping); })),
       couplings(Linearize(system)),
-      explicit_linear(scheme.splits ? std::vector<Coupling>() : ExplicitLinearTerms(couplings)),
+      explicit_linear(scheme.is_splitting ? std::vector<Coupling>() : ExplicitLinearTerms(couplings)),
       velocity(stepping.cfl ? CflVelocity(system, stepping, couplings) : std::vector<Term>()),
       speed(stepping.cfl ? std::optional(LargestSpeed(system, velocity)) : std::nullopt),
       stage(Concerning({Part::kEquation}, [&] { return PlanStage(system, scheme.task, speed, tuning); })) {}

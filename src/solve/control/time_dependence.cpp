@@ -32,7 +32,7 @@ TimeDependence::TimeDependence(const System& system) : system_(system) {
   const Term time = system.graph->Time();
   TermMap<Term> slopes;  // of each part that the host can evaluate
   std::vector<Term> formulas, marks;
-  for (const Term term : PostOrder(system.Rates())) {
+  for (const Term& term : PostOrder(system.Rates())) {
     const auto is_known = [&](Term argument) { return slopes.contains(argument); };
     if (term->is_complex || term.Uses(kUsesState | kUsesReduction | kUsesK)) continue;
     if (!term->arguments.empty() && (!IsArithmetic(term) || !std::ranges::all_of(term->arguments, is_known))) continue;

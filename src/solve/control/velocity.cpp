@@ -44,7 +44,7 @@ Expansion Expand(Term symbol, int axis, bool is_outer) {
   const auto is_leaf = [](Term term) { return !term.Uses(kUsesK) || (!term.Is(Op::kAdd) && !term.Is(Op::kMul)); };
   const Term zero = symbol.Constant(0);
   TermMap<Expansion> known;
-  for (const Term term : PostOrder({symbol}, is_leaf)) {
+  for (const Term& term : PostOrder({symbol}, is_leaf)) {
     if (!is_leaf(term)) {
       const Expansion a = known.at(term[0]), b = known.at(term[1]);
       known[term] = term.Is(Op::kAdd) ? Expansion{a.value + b.value, a.slope + b.slope} : a * b;
@@ -60,7 +60,7 @@ Expansion Expand(Term symbol, int axis, bool is_outer) {
 /// The largest of some speeds, of which those that differ only by a number are compared here.
 Term Fastest(Graph& graph, const std::vector<Term>& speeds) {
   std::map<Term, double> largest;
-  for (const Term speed : speeds) {
+  for (const Term& speed : speeds) {
     if (speed.Is(0.0)) continue;
     const auto [constant, uniform, rest] = Factor(speed);
     double& factor = largest[uniform * rest];

@@ -18,7 +18,7 @@ bool IsInput(Term term) { return term.Is(Op::kModes) && spectral::SlotOf(term).b
 Term PartialDerivative(Term points, Term inverse) {
   const auto is_leaf = [](Term term) { return term.IsUniform() || !IsArithmetic(term); };
   TermMap<Term> slopes;
-  for (const Term term : PostOrder({points}, is_leaf)) {
+  for (const Term& term : PostOrder({points}, is_leaf)) {
     slopes[term] = is_leaf(term) ? term.Constant(term == inverse ? 1 : 0)
                                  : ChainRule(term, [&](Term argument) { return slopes.at(argument); });
   }
@@ -42,7 +42,7 @@ class Linearizer {
     if (!source.Is(Op::kForward)) return {};
     std::vector<Coupling> couplings;
     const Term points = spectral::Unbalanced(source[0]);
-    for (const Term inverse : PostOrder({points}, [](Term term) { return term.IsUniform() || !IsArithmetic(term); })) {
+    for (const Term& inverse : PostOrder({points}, [](Term term) { return term.IsUniform() || !IsArithmetic(term); })) {
       if (!inverse.Is(Op::kInverse) || !ChangesWithState(inverse)) continue;
       const Term slope = PartialDerivative(points, inverse);
       for (const auto& [deeper, symbol] : spectral::ToForm(inverse[0])) {
@@ -62,7 +62,7 @@ class Linearizer {
 Term PartWithout(Term root, const std::function<bool(Term)>& is_left_out) {
   const auto is_leaf = [](Term term) { return !term.Is(Op::kAdd) && !term.Is(Op::kMul); };
   TermMap<Term> parts;
-  for (const Term term : PostOrder({root}, is_leaf)) {
+  for (const Term& term : PostOrder({root}, is_leaf)) {
     if (is_leaf(term)) {
       parts[term] = is_left_out(term) ? term.Constant(0) : term;
     } else {

@@ -156,7 +156,7 @@ CutSurvey SurveyOfInitialValues(const System& system) {
 
 void CheckInitialFormulas(const OpenclBackend& backend, const System& system) {
   for (const System::Component& component : system.components) {
-    for (const Term formula : ForcingsOf(component.initial))
+    for (const Term& formula : ForcingsOf(component.initial))
       CheckFormula(backend, system, component, Part::kInitialValue, formula);
   }
 }
@@ -169,13 +169,13 @@ void CheckForcings(const OpenclBackend& backend, const System& system) {
   for (std::size_t i = 0; i < system.evolving; ++i) {
     const System::Component& component = system.components[i];
     const AxisMask odd = system.fields.stored[component.stored].odd;
-    for (const Term forcing : ForcingsOf(component.rate)) {
+    for (const Term& forcing : ForcingsOf(component.rate)) {
       if (std::ranges::count(values, forcing, &CutSurvey::Value::term) > 0) continue;
       values.push_back(
           {forcing, odd, WhatIs(system, component, Part::kEquation), {Part::kEquation, system.NameOf(component)}});
       CheckFormula(backend, system, component, Part::kEquation, forcing);
       ModeList& list = requests.emplace_back().list;
-      for (const Term part : {Re(forcing), Im(forcing)}) {
+      for (const Term& part : {Re(forcing), Im(forcing)}) {
         if (part.Is(0.0)) continue;
         list.modes.push_back(spectral::Modes(*system.graph, {0, static_cast<int>(modes.size())}));
         modes.push_back(lowering.ToModes({{part, odd}}).front());

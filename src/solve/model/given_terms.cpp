@@ -44,8 +44,10 @@ class ForcingFinder {
       const Term on = Choose(term[0], term.Constant(1), zero);
       return on * (*this)(term[1]) + (1.0 - on) * (*this)(term[2]);
     }
-    if (term.Is(Op::kFilter)) under_multipliers.insert((*this)(term[1]));
-    return !term.Uses(kUsesState) && !Contains({term}, Op::kFilter) ? term : zero;
+    if (const std::optional<Multiplication> by = AsMultiplication(term)) under_multipliers.insert((*this)(by->operand));
+    return !term.Uses(kUsesState) && !Contains({term}, [](Term part) { return AsMultiplication(part).has_value(); })
+               ? term
+               : zero;
   }
 
   TermMap<Term> known_;
@@ -89,12 +91,12 @@ std::vector<Term> ForcingsOf(Term rate) {
   ForcingFinder find;
   find.under_multipliers.insert(find(rate));
   std::set<Term> forcings;
-  for (const Term sum : find.under_multipliers) {
+  for (const Term& sum : find.under_multipliers) {
     std::map<Term, Term> by_schedule;
-    for (const Term summand : Summands(sum)) {
+    for (const Term& summand : Summands(sum)) {
       const auto [constant, uniform, rest] = Factor(summand);
       Term steady = constant * rest, schedule = rate.Constant(1);
-      for (const Term factor : ProductLeaves(uniform)) {
+      for (const Term& factor : ProductLeaves(uniform)) {
         Term& side = factor.Uses(kUsesClock | kUsesReduction) ? schedule : steady;
         side = side * factor;
       }

@@ -30,13 +30,13 @@ NormScale::NormScale(const System& system, const std::string& name)
 
 Term NormScale::Density(const ModeList& list) const {
   Term sum = parameter_.Constant(0);
-  for (const Term modes : list.modes) sum = sum + Norm(Grouped(parameter_ * modes));
+  for (const Term& modes : list.modes) sum = sum + Norm(Grouped(parameter_ * modes));
   return list.weight * sum;
 }
 
 Term NormScale::AbsoluteSum(const ModeList& list) {
   Term sum = list.modes.front().Constant(0);
-  for (const Term modes : list.modes) sum = sum + Modulus({Re(modes)}) + Modulus({Im(modes)});
+  for (const Term& modes : list.modes) sum = sum + Modulus({Re(modes)}) + Modulus({Im(modes)});
   return SumOverAll(sum);
 }
 
@@ -70,7 +70,7 @@ spectral::Task Norms::TaskOf(const System& system, const std::vector<Request>& r
   for (const auto& [list, weights] : requests) {
     const Term density = scales_.emplace_back(system, "norm " + std::to_string(weights_.size())).Density(list);
     task.scalars.insert(task.scalars.end(), {NormScale::AbsoluteSum(list), SumAtMean(density), SumOverRest(density)});
-    for (const Term weight : weights) task.scalars.push_back(SumOverAll(weight * density));
+    for (const Term& weight : weights) task.scalars.push_back(SumOverAll(weight * density));
     weights_.push_back(weights.size());
   }
   return task;

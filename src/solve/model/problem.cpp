@@ -64,14 +64,14 @@ Problem::Problem(OpenclBackend backend, const Grid& grid, const ProblemOptions& 
 
 Expr Problem::Field(const std::string& name, const Expr& initial, const FieldOptions& options) {
   CheckNewName(name);
-  expr::Graph& graph = *GetGraph();
+  expr::Graph& graph = *expr::GraphOf(*this);
   const Expr start = Adopt(initial);
   expr::CheckNoWavenumbers(start);
   if (graph.components.size() + start.Size() > kMostComponents) {
     throw InputError(fmt::format("the fields have over {} components", kMostComponents));
   }
   std::vector<expr::ComponentInfo> infos;
-  for (const Term value : expr::TermsOf(start)) {
+  for (const Term& value : expr::TermsOf(start)) {
     const int component = static_cast<int>(infos.size());
     infos.push_back({start.IsVector() ? fmt::format("{}.{}", name, AxisName(component)) : name, options.complex,
                      SineAxesOf(graph, start, component, options)});
@@ -79,7 +79,7 @@ Expr Problem::Field(const std::string& name, const Expr& initial, const FieldOpt
   }
   expr::Terms components;
   for (const expr::ComponentInfo& info : infos) components.push_back(graph.AddComponent(info));
-  fields_.push_back({name, ToExpr(GetGraph(), components, start.IsVector()), start});
+  fields_.push_back({name, ToExpr(expr::GraphOf(*this), components, start.IsVector()), start});
   return Define(name, fields_.back().value);
 }
 
@@ -91,13 +91,13 @@ Expr Problem::Samples(std::vector<double> values) {
                                  values.size()));
   }
   samples_.push_back(std::move(values));
-  return ToExpr(GetGraph(), {GetGraph()->Array(static_cast<int>(samples_.size()) - 1)}, false);
+  return ToExpr(expr::GraphOf(*this), {expr::GraphOf(*this)->Array(static_cast<int>(samples_.size()) - 1)}, false);
 }
 
 void Problem::Evolve(const Expr& field, const Expr& rate) {
   const Expr target = Adopt(field);
   const auto info = std::ranges::find_if(fields_, [&](const FieldInfo& known) {
-    return known.value.Nodes() == target.Nodes() && known.value.IsVector() == target.IsVector();
+    return expr::TermsOf(known.value) == expr::TermsOf(target) && known.value.IsVector() == target.IsVector();
   });
   if (info == fields_.end()) throw InputError("only a whole field can have an equation");
   if (info->rate) throw InputError(fmt::format("'{}' has two equations", info->name));
@@ -109,7 +109,8 @@ void Problem::Evolve(const Expr& field, const Expr& rate) {
   }
   expr::CheckNoWavenumbers(value);
   const expr::Terms components = expr::TermsOf(target), rates = expr::TermsOf(value);
-  for (std::size_t i = 0; i < rates.size(); ++i) CheckFits(GetGraph()->components[components[i]->tag], rates[i]);
+  for (std::size_t i = 0; i < rates.size(); ++i)
+    CheckFits(expr::GraphOf(*this)->components[components[i]->tag], rates[i]);
   expr::CheckNoSamples(rates);
   info->rate = value;
 }

@@ -16,7 +16,7 @@ namespace {
 Term RoughSize(const System& system, Term operand) {
   const auto is_leaf = [](Term term) { return term.IsUniform() || !term.Uses(kUsesState); };
   TermMap<Term> sizes;
-  for (const Term term : PostOrder({operand}, is_leaf)) {
+  for (const Term& term : PostOrder({operand}, is_leaf)) {
     Term size = term.Constant(1);
     if (is_leaf(term)) {
       if (term.IsKnownToHost()) size = Modulus({term});
@@ -28,12 +28,12 @@ Term RoughSize(const System& system, Term operand) {
                                           system.infos[system.OwnerOf(system.fields.of_component[term->tag])].name);
     } else if (term.Is(Op::kMul) || IsCall(term, "reciprocal") || IsCall(term, "sqrt")) {
       std::vector<Term> arguments;
-      for (const Term argument : term->arguments) arguments.push_back(sizes.at(argument));
+      for (const Term& argument : term->arguments) arguments.push_back(sizes.at(argument));
       size = Rebuild(term, arguments);
     } else if (term.Is(Op::kAdd)) {
       size = Apply("larger", {sizes.at(term[0]), sizes.at(term[1])});
-    } else if (term.Is(Op::kFilter)) {
-      size = sizes.at(term[1]);
+    } else if (term.Is(Op::kFilter) || term.Is(Op::kDerivative)) {
+      size = sizes.at(term->arguments.back());
     } else if (term.Is(Op::kRe) || term.Is(Op::kIm) || IsCall(term, "fabs") || IsCall(term, "modulus")) {
       size = sizes.at(term[0]);
     }

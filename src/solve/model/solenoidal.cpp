@@ -111,7 +111,7 @@ class Analysis {
       for (int axis = 0; axis < axes_; ++axis) sources.erase(SourceOf(vector, axis));
     }
     Term of_formulas = graph_.Constant(0);
-    for (const Term source : sources) {
+    for (const Term& source : sources) {
       // A uniform term has only a mean.
       if (source.Is(1.0) || IsZero(Divergence(forms, source))) continue;
       if (!source.Is(Op::kForward) || !IsFormula(source[0])) return false;
@@ -161,7 +161,7 @@ class Analysis {
     const Term mean = Choose(graph_.SquaredWavenumber(), 1.0 / (axes_ - 1) * across, 1.0 / axes_ * trace);
     // That is mostly the first component's own factor, with or without the pressure, which is cheaper to compute.
     const Term own = system_.rates[vector.stored[0]].linear;
-    for (const Term simpler : {WithoutPressure(own), own}) {
+    for (const Term& simpler : {WithoutPressure(own), own}) {
       if (IsZero(simpler - mean)) return simpler;
     }
     return mean;

@@ -23,7 +23,7 @@ double DealiasDegree(const Problem& problem, std::vector<std::string>& remarks) 
   for (const Problem::FieldInfo& field : problem.Fields()) {
     if (!field.rate) continue;
     bool has_other_terms = false;
-    for (const Term rate : TermsOf(*field.rate)) {
+    for (const Term& rate : TermsOf(*field.rate)) {
       const Degree degree = DegreeOf(rate);
       highest = std::max({highest, degree.polynomial, degree.has_other_terms ? 2 : 0});
       has_other_terms = has_other_terms || degree.has_other_terms;
@@ -85,7 +85,7 @@ std::pair<Term, Term> SplitSteady(Term symbol) {
   };
   const Term zero = symbol.Constant(0);
   TermMap<std::pair<Term, Term>> parts;
-  for (const Term term : PostOrder({symbol}, std::not_fn(distributes))) {
+  for (const Term& term : PostOrder({symbol}, std::not_fn(distributes))) {
     if (!distributes(term)) {
       parts[term] = changes(term) ? std::pair(zero, term) : std::pair(term, zero);
       continue;
@@ -98,7 +98,7 @@ std::pair<Term, Term> SplitSteady(Term symbol) {
 }
 
 System::System(const Problem& problem)
-    : graph(problem.GetGraph()),
+    : graph(GraphOf(problem)),
       values(std::make_unique<Values>(&graph->stated)),
       infos(problem.Fields()),
       dealias_degree(DealiasDegree(problem, remarks)),

@@ -65,26 +65,28 @@ std::vector<Norms::Request> Watch::Requests() const {
   return requests;
 }
 
-std::optional<Watch::Tail> Watch::FindTail(std::size_t owner, double rounding) const {
+std::optional<Watch::Tail> Watch::FindTail(std::size_t owner, double time) {
   // At this share, the enstrophy of the Taylor-Green vortex is about 0.5% too low.
   constexpr double kMostShare = 0.01;
   const Norms::Result& result = results_[owner];
   if (result.weighted.empty() || !result.is_finite) return std::nullopt;
   const auto worst = std::max_element(result.weighted.begin() + 1, result.weighted.end());
   const double share = std::pow(*worst / result.weighted[0], 2);
-  if (!(share > kMostShare) || *worst <= 100 * std::max(rounding, system_.Epsilon() * result.size.Whole()))
-    return std::nullopt;
+  if (!(share > kMostShare)) return std::nullopt;
+  const double rounding =
+      std::max(rounding_.OfStep(FieldSizes(), time)[owner], system_.Epsilon() * result.size.Whole());
+  if (*worst <= 100 * rounding) return std::nullopt;
   return Tail{owner, static_cast<int>(worst - result.weighted.begin()) - 1, share};
 }
 
 std::vector<Watch::Tail> Watch::Look(const spectral::Register& state, const Clock& clock) {
   results_ = norms_({&state, 1});
   if (NonFiniteField()) return {};
-  const std::vector<double> roundings = rounding_.OfStep(FieldSizes(), clock.time);
   std::vector<Tail> found;
   for (std::size_t owner = 0; owner < system_.infos.size(); ++owner) {
-    std::optional<Tail> tail = FindTail(owner, roundings[owner]);
-    if (!tail || std::ranges::count(tails_, owner, &Tail::owner) > 0) continue;
+    if (std::ranges::count(tails_, owner, &Tail::owner) > 0) continue;
+    std::optional<Tail> tail = FindTail(owner, clock.time);
+    if (!tail) continue;
     tail->time = clock.time;
     tail->resolved_at = last_time_;
     found.push_back(*tail);

@@ -39,7 +39,7 @@ class Watch {
 
  private:
   std::vector<Norms::Request> Requests() const;
-  std::optional<Tail> FindTail(std::size_t owner, double rounding) const;
+  std::optional<Tail> FindTail(std::size_t owner, double time);
 
   const System& system_;
   Norms norms_;

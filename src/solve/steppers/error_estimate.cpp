@@ -22,40 +22,6 @@ int KeepState(const System& system, Scheme& scheme) {
   return scheme.registers++;
 }
 
-/// What the slopes of one stored field show of the error.
-struct Differences {
-  Term early, late;  // the slope's change over each half of the step
-  Term response;     // between the two slopes at the midpoint, whose inputs differ by early / 2
-  Term miss;         // of the last stage's input, against the result
-};
-
-/// Leaves the state before the step in register 1. Registers 2 to 4 hold the slopes, and are free after the last stage.
-Differences WriteStages(StageWriter& r, const Tableau& t) {
-  // An input is rebuilt from the slopes where it is needed again, so an engine that hands it over never stores it.
-  const auto slope = [&](int index, double time, Term input) {
-    return r.dt * r.Nonlinear(index, time) + (t.is_explicit ? r.z * input : input.Constant(0));
-  };
-  const Term y = r[0], k1 = r[2], k2 = r[3], k3 = r[4];
-  const auto second_input = [&](Term k) { return t.half * y + t.a21 * k; };
-  const auto third_input = [&](Term k) { return t.half * y + t.a32 * k; };
-  const auto last_input = [&](Term k) { return t.whole * y + t.a41 * k1 + t.a43 * k; };
-  Term k = slope(0, 0, y);
-  r.Set(1, second_input(k));
-  r.Set(2, k);
-  k = slope(1, 0.5, second_input(k1));
-  r.Set(1, third_input(k));
-  r.Set(3, k);
-  k = slope(1, 0.5, third_input(k2));
-  r.Set(1, last_input(k));
-  r.Set(4, k);
-  k = slope(1, 1, last_input(k3));
-  const Term result = t.whole * y + t.b[0] * k1 + t.b[1] * (k2 + k3) + t.b[2] * k;
-  r.Set(0, result);
-  r.Set(1, y);
-  const auto [start, middle, end] = t.effect;
-  return {middle * k2 - start * k1, end * k - middle * k3, middle * (k3 - k2), result - last_input(k3)};
-}
-
 /// part / whole, for squares with part ≤ 2·whole. The call keeps the quotient apart from factors that could overflow.
 Term Share(const System& system, Term part, Term whole) {
   const double tiny = system.setup.precision == Precision::kDouble ? 1e-300 : 1e-36;
@@ -82,21 +48,21 @@ struct Densities {
   Term bend;  // the second difference
 };
 
-Densities StoreDensities(const System& system, const std::vector<Differences>& differences, std::size_t owner,
-                         bool with_bend, Scheme& scheme) {
+Densities StoreDensities(const System& system, const SlopeDifferences& differences, std::size_t owner, bool with_bend,
+                         Scheme& scheme) {
   const NormScale scale(system, system.infos[owner].name);
-  const auto square = [&](const auto& of) {
-    return scale.Density(ListModes(system, owner, [&](int f) { return std::invoke(of, differences[f]); }));
+  const auto square = [&](const StateVector& vector) {
+    return scale.Density(ListModes(system, owner, [&](int field) { return vector.fields[field]; }));
   };
   const int field = std::ranges::find(system.components, owner, &System::Component::owner)->stored;
   const auto store = [&](int buffer, Term value) {
     scheme.task.variants.back().push_back({{buffer, field}, value});
     return Modes(*system.graph, {buffer, field});
   };
-  const Term early = square(&Differences::early), bend = square([](const Differences&d) { return d.late - d.early; });
+  const Term early = square(differences.early), bend = square(differences.late - differences.early);
   const Term first =
-      store(2, bend * Share(system, bend, early + square(&Differences::late)) + kI * square(&Differences::miss));
-  const Term second = store(3, early + kI * square(&Differences::response));
+      store(2, bend * Share(system, bend, early + square(differences.late)) + kI * square(differences.miss));
+  const Term second = store(3, early + kI * square(differences.response));
   return {Re(first), Im(first), Re(second), Im(second), with_bend ? Re(store(4, bend)) : bend.Constant(0)};
 }
 
@@ -106,7 +72,7 @@ std::map<std::size_t, std::set<std::size_t>> DriversOf(const System& system) {
   for (int field = 0; field < system.fields.evolving; ++field) {
     const std::size_t owner = system.OwnerOf(field);
     std::set<std::size_t>& of_field = drivers[owner];
-    for (const Term term : PostOrder({spectral::ToTerm(*system.graph, system.rates[field].remainder)})) {
+    for (const Term& term : PostOrder({spectral::ToTerm(*system.graph, system.rates[field].remainder)})) {
       if (term.Is(Op::kModes) && spectral::SlotOf(term).buffer == spectral::Slot::kInput)
         of_field.insert(system.OwnerOf(spectral::SlotOf(term).field));
     }
@@ -128,7 +94,7 @@ Term Pace(const System& system, const Scheme& scheme, std::size_t owner, const D
   // other terms hold in balance.
   const auto z = [&](int f) { return Grouped(scheme.step * system.rates[f].linear); };
   Term z2 = size.Constant(0);
-  for (const Term each : ListModes(system, owner, z).modes)
+  for (const Term& each : ListModes(system, owner, z).modes)
     z2 = z2.Is(0.0) ? Norm(each) : Apply("fmax", {z2, Norm(each)});
   if (z2.Is(0.0) || scheme.is_explicit) return of_slopes;
   constexpr double kMostPace = 16;
@@ -144,14 +110,9 @@ Term Pace(const System& system, const Scheme& scheme, std::size_t owner, const D
 }  // namespace
 
 // Four stages hold no third-order solution, so both parts of the error are extrapolated from lower differences.
-Estimate WriteWithSlopeEstimate(const System& system, Scheme& scheme, Tableau (*tableau_of)(const StageWriter&)) {
+Estimate SlopeEstimate(const System& system, Scheme& scheme, const SlopeDifferences& differences) {
   // With these weights, the true errors of the problems in docs/steppers.md stay below the estimate.
   constexpr double kQuadratureWeight = 1.0 / 6, kFeedbackWeight = 0.6;
-  std::vector<Differences> differences;
-  for (int field = 0; field < system.fields.evolving; ++field) {
-    StageWriter writer(system, scheme, field);
-    differences.push_back(WriteStages(writer, tableau_of(writer)));
-  }
   const auto drivers = DriversOf(system);
   const bool are_coupled = std::ranges::any_of(drivers, [](const auto& entry) { return !entry.second.empty(); });
   std::map<std::size_t, Densities> densities;

@@ -34,7 +34,7 @@ struct Scheme {
   int order = 0;
   bool is_multistep = false;    ///< register 1 then holds the last step's nonlinear part
   bool is_explicit = false;     ///< whether it treats the linear part like the rest, and not exactly
-  bool splits = false;          ///< whether the whole state passes through the points, as in Strang splitting
+  bool is_splitting = false;    ///< whether the whole state passes through the points, as in Strang splitting
   double stability_radius = 0;  ///< the largest |λ|·dt that is stable, for an eigenvalue λ of the explicit terms
   Term step, step_ratio;        ///< parameters: dt, and dt over the last step's
   std::vector<std::string> remarks;

@@ -31,10 +31,10 @@ class Factoring {
   std::optional<Factored> Compute(Term term) {
     const Term zero = term.Constant(0);
     if (term == field_ || term == zero) return Factored{term.Constant(term == zero ? 0 : 1), zero};
-    if (term.Is(Op::kFilter)) {
-      const auto inner = (*this)(term[1]);
+    if (const std::optional<Multiplication> by = AsMultiplication(term)) {
+      const auto inner = (*this)(by->operand);
       if (!inner || inner->potential != zero) return std::nullopt;
-      return Factored{term[0] * inner->symbol, zero};
+      return Factored{by->symbol * inner->symbol, zero};
     }
     if (term.Is(Op::kAdd)) {
       const auto a = (*this)(term[0]), b = (*this)(term[1]);
@@ -58,6 +58,9 @@ class Factoring {
 
 }  // namespace
 
+// Strang (1968). For dψ/dt = Lψ + Vψ, half a step of L on the modes, a whole one of V at the points, and the other
+// half:
+//     ψ ← exp(L dt/2) exp(V dt) exp(L dt/2) ψ
 std::vector<Term> StrangStep(const System& system, Term step) {
   std::vector<Term> fields, potentials, half_steps;
   for (std::size_t i = 0; i < system.evolving; ++i) {

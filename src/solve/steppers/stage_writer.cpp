@@ -4,84 +4,98 @@
 
 #include "expr/graph/algebra.hpp"
 #include "solve/linear/linearization.hpp"
-#include "solve/linear/phi.hpp"
 
 namespace nablacl::solve {
 
-using namespace expr;
+using expr::Op;
 using spectral::Slot;
 
-StageWriter::StageWriter(const System& system, Scheme& scheme, int field)
-    : dt(scheme.step),
-      linear(system.rates[field].linear),
-      z(Grouped(dt * linear)),
-      system_(system),
-      scheme_(scheme),
-      field_(field) {}
+namespace {
 
-Term StageWriter::Nonlinear(int input, double time, bool with_added_noise) {
-  if (field_ == 0) {
-    scheme_.stage_times.push_back(time);
-    scheme_.task.variants.emplace_back();
-    scheme_.task.inputs.resize(scheme_.stage_times.size(), input);
-  }
-  ++stage_;
-  // The update names its registers outright, so that it reads none twice.
-  Form form;
-  for (const auto& [source, symbol] : system_.rates[field_].remainder) {
-    if (!with_added_noise && IsAddedNoise(source, symbol)) continue;
-    const bool is_input = source.Is(Op::kModes) && spectral::SlotOf(source).buffer == Slot::kInput;
-    form[is_input ? spectral::Modes(*system_.graph, {input, spectral::SlotOf(source).field}) : source] = symbol;
-  }
-  return spectral::ToTerm(*system_.graph, form);
+LinearOperator LinearPartTimes(const System& system, const Term& step) {
+  std::vector<Term> diagonal;
+  for (const SplitRate& rate : system.rates) diagonal.push_back(Grouped(step * rate.linear));
+  return LinearOperator(diagonal);
 }
 
-Term StageWriter::Rate(int input, double time) { return Nonlinear(input, time) + linear * (*this)[input]; }
+}  // namespace
 
-Term StageWriter::AddedNoise() const {
-  Form noise = system_.rates[field_].remainder;
-  std::erase_if(noise, [](const auto& entry) { return !IsAddedNoise(entry.first, entry.second); });
-  return spectral::ToTerm(*system_.graph, noise);
+StageWriter::StageWriter(const System& system, Scheme& scheme)
+    : dt(scheme.step), z(LinearPartTimes(system, dt)), system_(system), scheme_(scheme) {}
+
+StateVector StageWriter::StageRate(int input, double time, bool with_added_noise) {
+  scheme_.stage_times.push_back(time);
+  scheme_.task.variants.emplace_back();
+  scheme_.task.inputs.resize(scheme_.stage_times.size(), input);
+  StateVector rates;
+  for (const SplitRate& rate : system_.rates) {
+    // The update names the input's copy outright, so that it reads none twice.
+    Form form;
+    for (const auto& [source, symbol] : rate.remainder) {
+      if (!with_added_noise && IsAddedNoise(source, symbol)) continue;
+      const bool is_input = source.Is(Op::kModes) && spectral::SlotOf(source).buffer == Slot::kInput;
+      form[is_input ? spectral::Modes(*system_.graph, {input, spectral::SlotOf(source).field}) : source] = symbol;
+    }
+    rates.fields.push_back(spectral::ToTerm(*system_.graph, form));
+  }
+  return rates;
 }
 
-// Over a step, du = L u dt + dW gains the variance (exp(2 Re z) − 1)/(2 Re z) times that of dW. Any phase would do for
-// the gain; that of the step's middle leaves a difference of order z².
-void StageWriter::GiveNoiseItsVariance(Term response) {
-  if (z.Is(0.0)) return;
-  const Term growth = 2.0 * Re(z), one = z.Constant(1);
-  const Term size = growth.Is(0.0) ? one : Choose(growth, Apply("sqrt", {Apply("expm1", {growth}) / growth}), one);
-  const Term exact = Tabulated(size * Apply("exp", {0.5 * kI * Im(z)}));
+StateVector StageWriter::operator[](int copy) const {
+  StateVector vector;
+  for (int field = 0; field < system_.fields.evolving; ++field)
+    vector.fields.push_back(spectral::Modes(*system_.graph, {copy, field}));
+  return vector;
+}
+
+void StageWriter::Set(int copy, const StateVector& value) {
+  std::vector<spectral::Assignment>& assignments = scheme_.task.variants.back();
+  for (int field = 0; field < system_.fields.evolving; ++field)
+    assignments.push_back({{copy, field}, value.fields[field]});
+  // A kernel that finishes one field before it starts the next has the fewest values alive.
+  std::ranges::stable_sort(assignments, {}, [](const spectral::Assignment& each) { return each.target.field; });
+  scheme_.registers = std::max(scheme_.registers, copy + 1);
+}
+
+void StageWriter::Pass(const StateVector& value) {
+  Set(kPassed, value);
+  scheme_.task.scratch = kPassed;
+}
+
+StateVector StageWriter::AddedNoise() const {
+  StateVector noises;
+  for (const SplitRate& rate : system_.rates) {
+    Form noise = rate.remainder;
+    std::erase_if(noise, [](const auto& entry) { return !IsAddedNoise(entry.first, entry.second); });
+    noises.fields.push_back(spectral::ToTerm(*system_.graph, noise));
+  }
+  return noises;
+}
+
+void StageWriter::GiveNoiseItsVariance(const LinearOperator& response) {
+  const StateVector missing = (Tabulated(z.NoiseGain()) - response) * (dt * AddedNoise());
   for (auto& [target, value] : scheme_.task.variants.back()) {
-    if (target.buffer == 0 && target.field == field_) value = value + (exact - response) * (dt * AddedNoise());
+    if (target.buffer == 0) value = value + missing.fields[target.field];
   }
 }
 
-void StageWriter::Set(int index, Term value) {
-  scheme_.task.variants[stage_].push_back({{index, field_}, value});
-  scheme_.registers = std::max(scheme_.registers, index + 1);
+// On a line, coefficients are looked up. Elsewhere the transforms dwarf their cost, and a table would add traffic.
+LinearOperator StageWriter::Tabulated(const LinearOperator& coefficient) const {
+  return coefficient.WithEntries([&](Term entry) {
+    if (system_.setup.state.dimensions > 1 || !entry.Uses(expr::kUsesK)) return entry;
+    std::vector<Term>& tables = scheme_.tables;
+    const auto index = std::ranges::find(tables, entry) - tables.begin();
+    if (index == std::ssize(tables)) tables.push_back(entry);
+    const Term stored = spectral::Modes(*system_.graph, {Scheme::kTableRegister, static_cast<int>(index)});
+    return entry->is_complex ? stored : Re(stored);
+  });
 }
 
-void StageWriter::Pass(Term value) {
-  Set(kPassingRegister, value);
-  scheme_.task.scratch = kPassingRegister;
-}
+LinearOperator StageWriter::Exponential(double fraction) const { return Tabulated((fraction * z).Exponential()); }
 
-// Elsewhere the transforms dwarf the cost of a coefficient, and a table would add traffic and memory.
-Term StageWriter::Tabulated(Term coefficient) const {
-  if (system_.setup.state.dimensions > 1 || !coefficient.Uses(kUsesK)) return coefficient;
-  std::vector<Term>& tables = scheme_.tables;
-  const auto index = std::ranges::find(tables, coefficient) - tables.begin();
-  if (index == std::ssize(tables)) tables.push_back(coefficient);
-  const Term stored = spectral::Modes(*system_.graph, {Scheme::kTableRegister, static_cast<int>(index)});
-  return coefficient->is_complex ? stored : Re(stored);
-}
-
-Term StageWriter::Exponential(double fraction) const { return Tabulated(Apply("exp", {fraction * z})); }
-
-std::array<Term, 4> StageWriter::PhiOf(double fraction) const {
-  std::array<Term, 4> phi =
-      Phi(fraction * z, Apply("exp", {fraction * z}), system_.setup.precision == Precision::kDouble);
-  for (Term& each : phi) each = Tabulated(each);
+std::array<LinearOperator, 4> StageWriter::Phi(double fraction) const {
+  std::array<LinearOperator, 4> phi = (fraction * z).PhiFunctions(system_.setup.precision == Precision::kDouble);
+  for (LinearOperator& each : phi) each = Tabulated(each);
   return phi;
 }
 

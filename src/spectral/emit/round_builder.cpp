@@ -34,7 +34,7 @@ RoundBuilder::RoundBuilder(const Setup& engine_setup, const Schedule& task_sched
       forwards(static_cast<int>(round.forwards.size())),
       source(setup) {
   std::vector<int> kinds, indices;
-  for (const Term reduction : round.reductions) {
+  for (const Term& reduction : round.reductions) {
     kinds.push_back(reduction->tag);
     indices.push_back(schedule.scalars.at(reduction));
   }
@@ -77,13 +77,13 @@ void RoundBuilder::AddPasses() {
 
 std::vector<Term> RoundBuilder::InverseOperands(const Round& of) {
   std::vector<Term> operands;
-  for (const Term inverse : of.inverses) operands.push_back(inverse[0]);
+  for (const Term& inverse : of.inverses) operands.push_back(inverse[0]);
   return operands;
 }
 
 std::vector<int> RoundBuilder::OddAxes(const std::vector<Term>& transforms) {
   std::vector<int> odd;
-  for (const Term transform : transforms) odd.push_back(static_cast<int>(DomainOf(transform).odd));
+  for (const Term& transform : transforms) odd.push_back(static_cast<int>(DomainOf(transform).odd));
   return odd;
 }
 

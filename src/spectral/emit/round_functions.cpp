@@ -156,7 +156,7 @@ void RoundBuilder::AppendUserFunctions() {
   for (const auto* jobs : {&round.reductions, &round.stores}) roots.insert(roots.end(), jobs->begin(), jobs->end());
   for (const auto& output : round.outputs) roots.push_back(output.second);
   std::set<int> used;
-  for (const Term term : PostOrder(roots)) {
+  for (const Term& term : PostOrder(roots)) {
     if (term.Is(Op::kUserCall)) used.insert(term->tag);
   }
   for (const int index : used) {
@@ -191,7 +191,7 @@ void RoundBuilder::AppendPointwise() {
   for (std::size_t r = 0; r < round.reductions.size(); ++r) {
     results += fmt::format("  terms[{}] = {};\n", r, emitter.Real(round.reductions[r][0]));
   }
-  for (const Term store : round.stores) results += WriteArray(Temporary(store), emitter.Real(store[0]));
+  for (const Term& store : round.stores) results += WriteArray(Temporary(store), emitter.Real(store[0]));
   for (const auto& [array, term] : round.outputs) results += WriteArray(CallersArray(array), emitter.Real(term));
   source.Append(fmt::format("\nINLINE void pointwise(PARAMETERS, Point p, lanes* values, lanes* terms) {{\n{}{}}}\n",
                             emitter.Statements(), results));

@@ -41,7 +41,7 @@ std::string RoundBuilder::UpdateBlock(std::size_t variant, std::vector<std::stri
 
 std::string RoundBuilder::StoreTemporaries() {
   std::string stores;
-  for (const Term forward : round.forwards) {
+  for (const Term& forward : round.forwards) {
     if (handed_ || !schedule.temporaries.contains(forward)) continue;
     Emitter emitter(setup.precision, [&](Term term) { return LoadAtMode(term, "", true); });
     const std::string value = emitter.Complex(forward->arguments.size() > 1 ? forward + forward[1] : forward);

@@ -54,7 +54,7 @@ Term Balancer::operator()(Term term) {
 Term Balancer::WithBalancedArguments(Term term) {
   if (!IsArithmetic(term) && !term.Is(Op::kUserCall)) return term;
   std::vector<Term> arguments;
-  for (const Term argument : term->arguments) arguments.push_back((*this)(argument));
+  for (const Term& argument : term->arguments) arguments.push_back((*this)(argument));
   if (term.Is(Op::kCall) && std::ranges::count(term->arguments, term->graph->SquaredWavenumber()) > 0) {
     for (int axis = 0; axis < grid_.Dimensions(); ++axis) {
       if (2 * WavenumberBits(grid_, axis) < (precision_ == Precision::kDouble ? 1020 : 124)) continue;
@@ -73,7 +73,7 @@ bool Balancer::IsModerate(Term factor) const {
 Term Balancer::Balance(Term term) {
   const auto [constant, uniform, rest] = Factor(term);
   Term on_host = term.Constant(constant), on_device = term.Constant(1);
-  for (const Term part : ProductLeaves(uniform)) {
+  for (const Term& part : ProductLeaves(uniform)) {
     Term& side = part.IsKnownToHost() ? on_host : on_device;
     side = side * part;
   }
@@ -99,7 +99,7 @@ Term Balancer::Spread(Term product, Term scale, TermMap<Term>& known) {
   if (const auto found = known.find(product); found != known.end()) return found->second;
   if (product.Is(Op::kMul) || IsCall(product, "reciprocal") || IsHomogeneousSum(product)) {
     std::vector<Term> arguments;
-    for (const Term argument : product->arguments) arguments.push_back(Spread(argument, scale, known));
+    for (const Term& argument : product->arguments) arguments.push_back(Spread(argument, scale, known));
     return known[product] = Rebuild(product, arguments);
   }
   return known[product] = ExtentOf(product).degree == 0 ? (*this)(product) : Grouped(scale * (*this)(product));

@@ -59,7 +59,7 @@ void MergeForwards(std::vector<Form>& forms) {
   // A source's column is its symbol in each form, without their common factor.
   using Column = std::map<std::size_t, Term>;
   std::map<std::pair<int, Column>, Form> alike;
-  for (const Term source : sources) {
+  for (const Term& source : sources) {
     Column column;
     Term common;
     bool is_proportional = true;

@@ -82,7 +82,11 @@ Lowering::Split Lowering::Compute(Term value) {
       const Term modes = Modes(graph_, {field < fields_.evolving ? buffer_ : 0, field});
       return OfModes(ToForm(modes), fields_.stored[field].odd);
     }
-    case Op::kFilter: return OfModes(Scaled(LowerUniform(value[0]), FormOf(value[1], value->tag)), ParityOf(value).odd);
+    case Op::kFilter:
+    case Op::kDerivative: {
+      const auto [symbol, operand, odd] = *AsMultiplication(value);
+      return OfModes(Scaled(LowerUniform(symbol), FormOf(operand, odd)), ParityOf(value).odd);
+    }
     case Op::kRandom: return OfModes(ToForm(LowerRandom(value)), SineAxes(graph_.grid));
     case Op::kConvolve: return OfPoints(LowerConvolution(value));
     case Op::kRe: return PartOf(value[0], false);
@@ -98,7 +102,7 @@ Lowering::Split Lowering::Compute(Term value) {
     case Op::kUserCall: {
       if (IsCall(value, "any_parity")) return SplitOf(value[0]);
       std::vector<Term> arguments;
-      for (const Term argument : value->arguments) arguments.push_back(PointsOf(argument));
+      for (const Term& argument : value->arguments) arguments.push_back(PointsOf(argument));
       return OfPoints(value.Is(Op::kCall) ? Apply(Functions()[value->tag].name, arguments)
                                           : UserCall(value->tag, arguments));
     }
@@ -208,7 +212,7 @@ Form Lowering::WithRealNyquist(const Form& form, AxisMask forward_axes) const {
 
 Task OutputTask(Lowering& lowering, const std::vector<Term>& values, int first_array) {
   Task task;
-  for (const Term value : values) {
+  for (const Term& value : values) {
     CheckRealValue(value);
     task.outputs.emplace_back(first_array++, lowering.ToPoints(value));
   }

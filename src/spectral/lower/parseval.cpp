@@ -39,7 +39,7 @@ std::optional<Term> MeanByParseval(Term points) {
   };
   const Term zero_mode = ZeroMode(*points->graph);
   TermMap<Term> density;
-  for (const Term term : PostOrder({points}, std::not_fn(is_linear))) {
+  for (const Term& term : PostOrder({points}, std::not_fn(is_linear))) {
     if (term.IsUniform()) {
       density[term] = term * zero_mode;
     } else if (is_linear(term)) {

@@ -222,7 +222,7 @@ void CompiledTask::StartExchange(const Pass& pass) const {
 void CompiledTask::JoinReductions(const CompiledRound& round) const {
   const DeviceMemory& memory = own_.at("scalars");
   std::vector<double> scalars = ReadReals(backend_, precision_, memory, 0, scalar_indices_.size()), own;
-  for (const Term reduction : round.reductions) own.push_back(scalars[scalar_indices_.at(reduction)]);
+  for (const Term& reduction : round.reductions) own.push_back(scalars[scalar_indices_.at(reduction)]);
   const std::vector<double> joined = communicator_.Join(own, [&](std::size_t index, double a, double b) {
     const auto kind = static_cast<expr::ReduceKind>(round.reductions[index]->tag);
     if (kind == expr::ReduceKind::kMean || std::isnan(a) || std::isnan(b)) return a + b;
