@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "expr/graph/algebra.hpp"
 #include "expr/graph/nonlocal.hpp"
@@ -42,25 +43,25 @@ std::string WrittenWhole(const System& system, Term term) {
   });
 }
 
-/// For each component that has some, "b: -N^2*u.y". The pressure that they cause is left out.
-std::vector<std::string> DescribeExplicitTerms(const System& system, const StepPlan& steps) {
-  expr::Graph& graph = *system.graph;
-  std::vector<std::string> lines;
-  for (std::size_t i = 0; i < system.evolving; ++i) {
-    const int stored = system.components[i].stored;
-    Term sum = graph.Constant(0);
-    for (const auto& [target, source, outer, coefficient, inner] : steps.explicit_linear) {
-      if (target != stored) continue;
-      Term modes = inner * spectral::Modes(graph, {0, source});
-      modes = coefficient.IsUniform() ? coefficient * modes
-                                      : spectral::Forward(coefficient * spectral::Inverse(modes, {}), {});
-      const bool is_projected = std::ranges::count(system.solenoidal, system.OwnerOf(stored), &StoredVector::owner) > 0;
-      sum = sum + (is_projected ? WithoutPressure(outer) : outer) * modes;
+/// Those of one stored field, as in "-N^2*u.y". The pressure that they cause is left out. Terms that take a transform
+/// to write down are only named.
+std::string DescribeExplicitTerms(const System& system, const StepPlan& steps, int stored) {
+  const bool is_projected = std::ranges::count(system.solenoidal, system.OwnerOf(stored), &StoredVector::owner) > 0;
+  Term sum = system.graph->Constant(0);
+  std::set<std::string> named;
+  for (const auto& [target, source, outer, coefficient, inner] : steps.explicit_linear) {
+    const Term symbol = (is_projected ? WithoutPressure(outer) : outer) * inner;
+    if (target != stored || symbol.Is(0.0)) continue;
+    if (coefficient.IsUniform() || (symbol.IsUniform() && system.fields.stored[source].partner == source)) {
+      sum = sum + symbol * coefficient * spectral::Modes(*system.graph, {0, source});
+    } else {
+      named.insert(system.infos[system.OwnerOf(source)].name);
     }
-    if (!sum.Is(0.0))
-      lines.push_back(fmt::format("{}: {}", system.fields.stored[stored].name, WrittenWhole(system, sum)));
   }
-  return lines;
+  const std::string written = sum.Is(0.0) ? "" : WrittenWhole(system, sum);
+  if (named.empty()) return written;
+  return fmt::format("{}{}varying coefficients on {}", written, written.empty() ? "" : ", and ",
+                     fmt::join(named, ", "));
 }
 
 }  // namespace
@@ -89,7 +90,6 @@ SimulationSummary Summarize(const System& system, const StepPlan* steps, const M
   if (steps == nullptr) return summary;
   summary.remarks.insert(summary.remarks.end(), steps->scheme.remarks.begin(), steps->scheme.remarks.end());
   for (const Term& speed : steps->velocity) summary.velocity.push_back(WrittenWhole(system, speed));
-  summary.explicit_terms = DescribeExplicitTerms(system, *steps);
   summary.stages = static_cast<int>(steps->scheme.stage_times.size());
   for (const spectral::Round& round : steps->stage.schedule.rounds) {
     if (!round.HasPoints() || round.is_constant) continue;
@@ -110,6 +110,8 @@ SimulationSummary Summarize(const System& system, const StepPlan* steps, const M
   for (std::size_t i = 0; i < system.evolving; ++i) {
     const int stored = system.components[i].stored;
     const SplitRate& rate = system.rates[stored];
+    if (const std::string terms = DescribeExplicitTerms(system, *steps, stored); !terms.empty())
+      summary.explicit_terms.push_back(system.fields.stored[stored].name + ": " + terms);
     summary.equations.push_back({system.fields.stored[stored].name, Written(rate.linear, name_of),
                                  Written(spectral::ToTerm(*system.graph, rate.remainder), name_of)});
   }

@@ -72,17 +72,31 @@ BOOST_AUTO_TEST_CASE(AgreeBetweenWallsInSinglePrecision) {
   BOOST_CHECK_SMALL(NavierStokesError(grid, kFused, Precision::kSingle), 2e-5);
 }
 
+/// The error of a quadratic term with a derivative along each axis.
+double AdvectionError(const Grid& grid, Precision precision) {
+  const HostGrid host(grid);
+  const HostField noise = host.Noise(1), start = host.Cut(2, noise);
+  Problem problem(Backend(), grid, kFused.Options(precision));
+  const Expr u = problem.Field("u", problem.Samples(Own(grid, host.Values(noise)))), rate = problem.Field("rate", 0);
+  problem.Evolve(rate, Dx(u) * Dy(u) + Dz(u * u));
+  Simulation simulation(problem, Stepping{.stepper = "etdab2", .step = 1});
+  simulation.AdvanceTo(1);
+  const HostField expected = host.Cut(2, host.D(0, start) * host.D(1, start) + host.D(2, start * start));
+  return RelativeError(Whole(grid, simulation.Read(rate)), host.Values(expected));
+}
+
+// Each power of two from 4 to 1,024 is the length of each axis once.
 BOOST_AUTO_TEST_CASE(AgreeOnEveryPowerOfTwo) {
-  std::vector<std::vector<std::size_t>> grids = {{16, 16, 1024}, {1024, 16, 16}, {16, 1024, 16}, {512, 32, 16},
-                                                 {16, 512, 32},  {32, 16, 512},  {256, 64, 16},  {16, 256, 64},
-                                                 {64, 16, 256},  {128, 128, 16}, {16, 16, 128},  {96, 60, 42}};
-  if (!IsWide()) grids = {{256, 16, 16}};
-  for (const auto& points : grids) {
-    const Grid grid(points, {points.begin(), points.end()});
+  const std::vector<std::vector<std::size_t>> grids = {{1024, 4, 32},  {32, 1024, 4},  {4, 32, 1024},
+                                                       {512, 8, 64},   {64, 512, 8},   {8, 64, 512},
+                                                       {256, 16, 128}, {128, 256, 16}, {16, 128, 256}};
+  for (std::size_t index = 0; index < grids.size(); ++index) {
+    const std::vector<std::size_t>& points = grids[index];
     for (const Precision precision : {Precision::kSingle, Precision::kDouble}) {
-      if (precision == Precision::kDouble && !IsWide()) continue;
+      if (!IsWide() && (precision == Precision::kDouble) != (index % 2 == 0)) continue;
       BOOST_TEST_INFO(points[0] << " x " << points[1] << " x " << points[2]);
-      BOOST_CHECK_SMALL(NavierStokesError(grid, kFused, precision), precision == Precision::kDouble ? 1e-13 : 2e-5);
+      BOOST_CHECK_SMALL(AdvectionError(Grid(points, {points.begin(), points.end()}), precision),
+                        precision == Precision::kDouble ? 1e-13 : 2e-5);
     }
   }
 }

@@ -75,7 +75,7 @@ BOOST_AUTO_TEST_CASE(ClustersHaveNoRace, *boost::unit_test::disabled()) {
 }
 
 BOOST_AUTO_TEST_CASE(RandomShapesAgree) {
-  for (unsigned seed = 0; seed < (IsWide() ? 16 : 1); ++seed) {
+  for (unsigned seed = 0; seed < (IsWide() ? 16 : 4); ++seed) {
     std::mt19937 random(seed);
     const auto pick = [&](const std::vector<int>& values) { return values[random() % values.size()]; };
     const auto pass = [&] { return FusedTuning::Pass{pick({0, 4, 8, 12, 16}), pick({0, 1, 2, 4}), pick({0, 0, 2})}; };
@@ -146,15 +146,17 @@ BOOST_AUTO_TEST_CASE(TheGpuShapeDividesToRounding) {
 }
 
 BOOST_FIXTURE_TEST_CASE(TheTunerSearchesOnceAndKeepsTheResult, ScratchFolder) {
-  int searches = 0;
-  const OpenclBackend backend("auto",
-                              {.log = [&](std::string_view line) { searches += line.starts_with("tuning") ? 1 : 0; },
-                               .cache_directory = folder});
+  int searches = 0, shapes = 0;
+  const auto note = [&](std::string_view line) {
+    searches += line.starts_with("tuning") ? 1 : 0;
+    if (line.find("shapes of the passes") != std::string_view::npos) shapes = std::stoi(std::string(line.substr(3)));
+  };
+  const OpenclBackend backend("auto", {.log = note, .cache_directory = folder});
   const auto change = [&](bool tune) {
     ProblemOptions options = kGpuShape.Options();
     options.tune = tune;
-    return Change(
-        Start(backend, Grid({32}, {32}), {{"u", "random(1, k)", "lap(u) - dx(u^2)"}}, options, {"rk4", 0.05}));
+    return Change(Start(backend, Grid({16, 8, 16}, {16}), {{"u", "random(1, k)", "lap(u) - dx(u^2)"}}, options,
+                        {"etdrk2", 0.05}));
   };
   const std::vector<double> untuned = change(false);
   BOOST_TEST(searches == 0);
@@ -162,6 +164,7 @@ BOOST_FIXTURE_TEST_CASE(TheTunerSearchesOnceAndKeepsTheResult, ScratchFolder) {
   BOOST_CHECK_SMALL(RelativeError(tuned, untuned), 1e-13);
   BOOST_TEST(change(true) == tuned);
   BOOST_TEST(searches == 1);
+  BOOST_TEST(shapes >= 5);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

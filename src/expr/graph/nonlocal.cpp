@@ -5,13 +5,10 @@
 #include "nablacl/core/error.hpp"
 
 namespace nablacl::expr {
-namespace {
 
 Differentiation DifferentiationOf(Term derivative) {
   return {derivative->tag & 3, static_cast<AxisMask>(derivative->tag >> 2)};
 }
-
-}  // namespace
 
 Term Rebuild(Term term, const std::vector<Term>& a) {
   switch (term->op) {

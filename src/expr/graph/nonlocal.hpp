@@ -17,6 +17,7 @@ struct Differentiation {
   AxisMask odd = 0;
 };
 Term Differentiate(Differentiation how, Term operand);
+Differentiation DifferentiationOf(Term derivative);
 
 /// What a multiplier or a derivative does in the Fourier, sine and cosine bases.
 struct Multiplication {

@@ -76,7 +76,7 @@ std::optional<std::string> RiskyFunction(const System& system) {
 
 std::optional<std::string> UnstableFixedStep(const StepPlan& plan, StepBounds& bounds, double time) {
   if (plan.Adapts()) return std::nullopt;
-  if (const double stable = bounds.StableForLinearPart(); *plan.stepping.step > stable) {
+  if (const double stable = bounds.StableForLinearPart(time); *plan.stepping.step > stable) {
     return fmt::format(
         "The linear part is too stiff for {}, which is stable only up to a step of about {:.2g}. Use "
         "etdrk4, which integrates it exactly, or such a step.",

@@ -119,7 +119,7 @@ double Integrator::RunWithinTolerance(Clock& clock, Landing& landing, double lim
 
 double Integrator::MeasureSpeed(double time) {
   if (!speed_)
-    speed_.emplace(backend_, TaskPlan(system_.setup, {.scalars = {*plan_.speed}}), *system_.values, workspace_);
+    speed_.emplace(backend_, TaskPlan(system_.setup, {.scalars = plan_.CflScalars()}), *system_.values, workspace_);
   system_.Set(system_.graph->Time(), time);
   speed_->Run({.registers = registers_});
   return speed_->ReadScalars().front();
@@ -130,7 +130,9 @@ double Integrator::FirstStep(Clock& clock, double limit) {
   double step = bounds_.Longest(clock.time);
   if (plan_.speed) {
     clock.speed = MeasureSpeed(clock.time);
-    step = std::min(step, *plan_.stepping.cfl / clock.speed);
+    const std::vector<double> scalars = speed_->ReadScalars();
+    step = std::min(
+        {step, *plan_.stepping.cfl / clock.speed, bounds_.LongestAboutMean(clock.time, std::span(scalars).subspan(1))});
   }
   // A step over whole periods of an oscillation would see none of it, so a tolerance starts short and odd.
   if (plan_.stepping.tolerance) step = std::min(step, (limit - clock.time) / 100) / std::numbers::pi;
@@ -179,12 +181,14 @@ void Integrator::Step(Clock& clock, double limit) {
   Settle(clock, landing.arrives);
   if (stepping.cfl) {
     system_.Set(system_.graph->Time(), clock.time);
-    const double speed = stage_.ReadScalars().front();
+    const std::vector<double> scalars = stage_.ReadScalars();
+    const double speed = scalars.front();
     if (!std::isfinite(speed)) throw StepError(fmt::format("at t = {} the velocity is no longer finite", clock.time));
     if (*stepping.cfl / speed < 1e-9 * clock.time)
       throw StepError(
           fmt::format("at t = {} the velocity has grown so much that the step shrinks to nothing", clock.time));
-    next = std::min(next, StepForCfl(clock, *stepping.cfl, speed));
+    next = std::min({next, StepForCfl(clock, *stepping.cfl, speed),
+                     bounds_.LongestAboutMean(clock.time, std::span(scalars).subspan(1))});
     clock.speed = speed;
   }
   clock.next_step = next;

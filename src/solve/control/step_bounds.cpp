@@ -29,47 +29,51 @@ StepBounds::StepBounds(const OpenclBackend& backend, const System& system, const
       plan_(plan),
       workspace_(workspace),
       state_(state),
-      linear_part_(system, ExplicitLinearPart(system, plan.scheme), false),
-      explicit_terms_(system, plan.explicit_linear, !plan.scheme.is_explicit) {
+      linear_part_{{system, ExplicitLinearPart(system, plan.scheme), false}},
+      explicit_terms_{{system, plan.explicit_linear, !plan.scheme.is_explicit}},
+      about_mean_{{system, plan.about_mean.terms, !plan.scheme.is_explicit}} {
   if (plan.Adapts()) formulas_.emplace(system);
 }
 
-const std::vector<double>& StepBounds::Extremes(double time) {
+double StepBounds::LongestFor(Terms& terms, double time, PhaseLimit waves, PhaseLimit damping) {
   system_.Set(system_.graph->Time(), time);
-  if (explicit_terms_.Extremes().empty()) return extremes_.emplace();
-  if (!find_extremes_)
-    find_extremes_.emplace(backend_, spectral::TaskPlan(system_.setup, {.scalars = explicit_terms_.Extremes()}),
-                           *system_.values, workspace_);
-  if (!extremes_ || find_extremes_->IsOutdated()) {
-    find_extremes_->Run({.registers = {&state_, 1}});
-    extremes_ = find_extremes_->ReadScalars();
+  if (terms.rates.Extremes().empty()) return terms.rates.LongestStep({}, waves, damping);
+  if (!terms.find_extremes) {
+    const spectral::TaskPlan plan(system_.setup, {.scalars = terms.rates.Extremes()});
+    terms.find_extremes.emplace(backend_, plan, *system_.values, workspace_);
   }
-  return *extremes_;
+  if (!terms.extremes || terms.find_extremes->IsOutdated()) {
+    terms.find_extremes->Run({.registers = {&state_, 1}});
+    terms.extremes = terms.find_extremes->ReadScalars();
+  }
+  return terms.rates.LongestStep(*terms.extremes, waves, damping);
 }
 
-double StepBounds::StableForLinearPart() {
+double StepBounds::Stable(Terms& terms, double time) {
   const PhaseLimit stable{plan_.scheme.stability_radius, plan_.scheme.stability_radius};
-  return linear_part_.LongestStep({}, stable, stable);
+  return LongestFor(terms, time, stable, stable);
 }
 
-double StepBounds::StableForExplicitTerms(double time) {
-  const PhaseLimit stable{plan_.scheme.stability_radius, plan_.scheme.stability_radius};
-  return explicit_terms_.LongestStep(Extremes(time), stable, stable);
+double StepBounds::Accurate(Terms& terms, double time, bool limits_short_waves) {
+  // Advection takes its own share of the stability region. A smaller cfl number asks for more accuracy throughout.
+  const double cfl = *plan_.stepping.cfl, stable = 0.75 * plan_.scheme.stability_radius;
+  const double accurate = std::min(2 * cfl, 1.0) * AccuratePhase(plan_.scheme);
+  // The shortest kept wave turns by this much in a step if it moves at the speed that the cfl number is for.
+  const double like_advection = std::clamp(cfl * 2 * std::numbers::pi / 3, accurate, stable);
+  return LongestFor(terms, time, {accurate, limits_short_waves ? like_advection : stable},
+                    {std::min(4 * accurate, stable), stable});
 }
 
 double StepBounds::Longest(double time) {
-  const Stepping& stepping = plan_.stepping;
-  const double given = stepping.step.value_or(std::numeric_limits<double>::infinity());
+  const double given = plan_.stepping.step.value_or(std::numeric_limits<double>::infinity());
   // With a tolerance alone, the estimate of the error sees to accuracy.
-  if (!stepping.cfl) return std::min(given, StableForLinearPart());
-  // Advection takes its own share of the stability region. A smaller cfl number asks for more accuracy throughout.
-  const double stable = 0.75 * plan_.scheme.stability_radius, care = std::min(2 * *stepping.cfl, 1.0);
-  const double accurate = care * AccuratePhase(plan_.scheme);
-  const PhaseLimit damping{std::min(4 * accurate, stable), stable};
-  // The shortest kept wave turns by this much in a step if it moves at the speed that the cfl number is for.
-  const double like_advection = std::clamp(*stepping.cfl * 2 * std::numbers::pi / 3, accurate, stable);
-  return std::min({given, linear_part_.LongestStep({}, {accurate, stable}, damping),
-                   explicit_terms_.LongestStep(Extremes(time), {accurate, like_advection}, damping)});
+  if (!plan_.stepping.cfl) return std::min(given, StableForLinearPart(time));
+  return std::min({given, Accurate(linear_part_, time, false), Accurate(explicit_terms_, time, true)});
+}
+
+double StepBounds::LongestAboutMean(double time, std::span<const double> means) {
+  for (std::size_t i = 0; i < means.size(); ++i) system_.Set(plan_.about_mean.parameters[i], Coarse(means[i]));
+  return Accurate(about_mean_, time, false);
 }
 
 Landing StepBounds::Shortened(double start, Landing landing) {

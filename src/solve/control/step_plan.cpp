@@ -21,9 +21,9 @@ Scheme CheckedScheme(const System& system, const Stepping& stepping) {
 }
 
 /// The speed rides along with the right-hand side, which mostly has the velocity at the points anyway.
-spectral::TaskPlan PlanStage(const System& system, spectral::Task task, std::optional<Term> speed,
+spectral::TaskPlan PlanStage(const System& system, spectral::Task task, std::vector<Term> scalars,
                              const FusedTuning& tuning) {
-  if (speed) task.scalars = {*speed};
+  task.scalars = std::move(scalars);
   spectral::Setup setup = system.setup;
   setup.tuning = tuning;
   return {setup, task};
@@ -38,6 +38,13 @@ StepPlan::StepPlan(const System& system, Stepping settings, const FusedTuning& t
       explicit_linear(scheme.is_splitting ? std::vector<Coupling>() : ExplicitLinearTerms(couplings)),
       velocity(stepping.cfl ? CflVelocity(system, stepping, couplings) : std::vector<Term>()),
       speed(stepping.cfl ? std::optional(LargestSpeed(system, velocity)) : std::nullopt),
-      stage(Concerning({Part::kEquation}, [&] { return PlanStage(system, scheme.task, speed, tuning); })) {}
+      about_mean(stepping.cfl && !scheme.is_splitting ? LinearizeAboutMean(system, couplings) : AboutMean()),
+      stage(Concerning({Part::kEquation}, [&] { return PlanStage(system, scheme.task, CflScalars(), tuning); })) {}
+
+std::vector<Term> StepPlan::CflScalars() const {
+  std::vector<Term> scalars = about_mean.means;
+  if (speed) scalars.insert(scalars.begin(), *speed);
+  return scalars;
+}
 
 }  // namespace nablacl::solve

@@ -13,6 +13,8 @@ struct StepPlan {
 
   /// Whether one of the scheme's registers needs memory.
   bool Stores(int index) const { return index != scheme.task.scratch || stage.UsesRegister(index); }
+  /// The speed, and then the means.
+  std::vector<Term> CflScalars() const;
   bool Adapts() const { return stepping.cfl || stepping.tolerance; }
 
   Stepping stepping;
@@ -21,6 +23,7 @@ struct StepPlan {
   std::vector<Coupling> explicit_linear;  ///< beside the linear part; none for splitting, whose potential is exact too
   std::vector<Term> velocity;             ///< for `cfl`, along each axis
   std::optional<Term> speed;              ///< max Σ velocity_i / spacing_i, which each stage finds for its input
+  AboutMean about_mean;                   ///< for `cfl`; each stage finds the means too
   spectral::TaskPlan stage;
 };
 

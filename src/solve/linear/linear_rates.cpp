@@ -56,11 +56,6 @@ class Matrix {
   std::vector<Complex> entries_;
 };
 
-/// Rounded away from 0 to one of eight values in each octave, so that a value that changes with time recurs.
-double Coarse(double value) {
-  return std::isnormal(value) ? std::copysign(std::exp2(std::ceil(8 * std::log2(std::abs(value))) / 8), value) : 0;
-}
-
 /// 0 for the longest waves, and 1 for the shortest.
 double Shortness(const spectral::Band& band, const std::array<int, 3>& mode) {
   double shortness = 0;
@@ -70,6 +65,10 @@ double Shortness(const spectral::Band& band, const std::array<int, 3>& mode) {
 }
 
 }  // namespace
+
+double Coarse(double value) {
+  return std::isnormal(value) ? std::copysign(std::exp2(std::ceil(8 * std::log2(std::abs(value))) / 8), value) : 0;
+}
 
 std::vector<std::array<int, 3>> SampleModes(const spectral::Band& band) {
   std::vector<std::array<int, 3>> modes = {{0, 0, 0}};

@@ -40,6 +40,9 @@ class LinearRates {
   std::map<std::vector<double>, double> known_;
 };
 
+/// Rounded away from 0 to one of eight values in each octave, so that a value that changes with time recurs.
+double Coarse(double value);
+
 /// The modes at which symbols are sampled: 0, 1, 4, 16, ... and the highest along each axis, with both signs.
 std::vector<std::array<int, 3>> SampleModes(const spectral::Band& band);
 

@@ -1,8 +1,12 @@
 #include "solve/linear/linearization.hpp"
 
+#include <algorithm>
+
 #include "expr/analysis/chain_rule.hpp"
 #include "expr/graph/algebra.hpp"
 #include "expr/graph/evaluate.hpp"
+#include "expr/graph/nonlocal.hpp"
+#include "solve/model/vanishing.hpp"
 #include "spectral/lower/balancer.hpp"
 
 namespace nablacl::solve {
@@ -104,6 +108,38 @@ std::vector<Coupling> ExplicitLinearTerms(const std::vector<Coupling>& couplings
     if (!(coupling.outer * coupling.inner).Is(0.0) && !coupling.coefficient.Is(0.0)) linear.push_back(coupling);
   }
   return linear;
+}
+
+AboutMean LinearizeAboutMean(const System& system, const std::vector<Coupling>& couplings) {
+  AboutMean about;
+  const auto at_mean = [&](Term term) -> std::optional<Term> {
+    if (!term.Is(Op::kInverse) || !ChangesWithState(term)) return term.IsUniform() ? std::optional(term) : std::nullopt;
+    if (HoldsWhiteNoise(term) || Contains({term}, Op::kForward) || VanishesForTheMean(term[0], system.setup.state))
+      return term.Constant(0);
+    const Term mean = Reduce(ReduceKind::kMean, term);
+    const auto index = std::ranges::find(about.means, mean) - about.means.begin();
+    if (index < std::ssize(about.means)) return about.parameters[index];
+    about.means.push_back(mean);
+    return about.parameters.emplace_back(system.graph->ClockParameter("mean " + std::to_string(index)));
+  };
+  bool has_local_term = false, has_linear_coupling = false;
+  for (Coupling coupling : couplings) {
+    const bool is_own = system.OwnerOf(coupling.target) == system.OwnerOf(coupling.source);
+    const bool is_local = !(coupling.outer * coupling.inner).Uses(kUsesK);
+    const bool is_linear = !ChangesWithState(coupling.coefficient);
+    if (is_own && !is_local && !is_linear) continue;  // advection
+    try {
+      coupling.coefficient = Substitute(coupling.coefficient, at_mean);
+    } catch (const InputError&) {  // it divides by something that has no mean
+      continue;
+    }
+    if (coupling.coefficient.Is(0.0)) continue;
+    has_local_term = has_local_term || (is_local && !is_linear);
+    has_linear_coupling = has_linear_coupling || (is_linear && !is_own);
+    about.terms.push_back(coupling);
+  }
+  about.terms = ExplicitLinearTerms(about.terms);
+  return !about.means.empty() && (has_local_term || has_linear_coupling) ? about : AboutMean();
 }
 
 }  // namespace nablacl::solve

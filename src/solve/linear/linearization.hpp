@@ -21,6 +21,15 @@ std::vector<Coupling> Linearize(const System& system);
 /// The part of them that does not depend on the state: the linear terms that a stepper treats explicitly.
 std::vector<Coupling> ExplicitLinearTerms(const std::vector<Coupling>& couplings);
 
+/// The linear terms for small changes about the fields' means, such as the plasma oscillation in dn/dt = −∂(n u)/∂x.
+struct AboutMean {
+  std::vector<Coupling> terms;
+  std::vector<Term> means;       ///< reductions at the points
+  std::vector<Term> parameters;  ///< which stand for those in `terms`
+};
+/// Empty where that would add nothing to the explicit linear terms and to the speeds of advection and waves.
+AboutMean LinearizeAboutMean(const System& system, const std::vector<Coupling>& couplings);
+
 // Of lowered terms.
 bool HoldsEvolvingField(Term term);
 bool HoldsWhiteNoise(Term term);

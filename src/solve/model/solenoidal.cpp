@@ -7,6 +7,7 @@
 #include "expr/graph/algebra.hpp"
 #include "expr/graph/evaluate.hpp"
 #include "expr/graph/nonlocal.hpp"
+#include "solve/model/pointwise_divergence.hpp"
 #include "solve/model/vanishing.hpp"
 
 namespace nablacl::solve {
@@ -142,9 +143,8 @@ class Analysis {
       return term.Is(Op::kModes) && std::ranges::count(vector.stored, spectral::SlotOf(term).field) > 0;
     };
     return std::ranges::any_of(rate, [&](const Form& form) {
-      return std::ranges::any_of(form, [&](const auto& entry) {
-        return entry.first.Is(Op::kForward) && entry.second.Uses(kUsesK) && Contains({entry.first}, is_own);
-      });
+      return std::ranges::any_of(
+          form, [&](const auto& entry) { return entry.first.Is(Op::kForward) && Contains({entry.first}, is_own); });
     });
   }
 
@@ -192,7 +192,7 @@ class Analysis {
 };
 
 /// The largest set of vectors that stay solenoidal together, among those that are meant to be.
-std::vector<StoredVector> FindSolenoidal(const Analysis& analysis) {
+std::vector<StoredVector> FindSolenoidal(const System& system, const Analysis& analysis) {
   std::vector<StoredVector> vectors = analysis.Vectors();
   std::erase_if(vectors, [&](const StoredVector& vector) {
     const VectorForm forms = analysis.DefinitionOf(vector);
@@ -202,7 +202,8 @@ std::vector<StoredVector> FindSolenoidal(const Analysis& analysis) {
   for (std::size_t removed = 1; removed > 0;) {
     const std::vector<StoredVector> assumed = vectors;
     removed = std::erase_if(vectors, [&](const StoredVector& vector) {
-      return analysis.Evolves(vector) && !analysis.IsSolenoidal(analysis.DefinitionOf(vector), assumed);
+      return analysis.Evolves(vector) && !analysis.IsSolenoidal(analysis.DefinitionOf(vector), assumed) &&
+             !DivergenceCancelsPointwise(system, vector, assumed);
     });
   }
   std::erase_if(vectors, [&](const StoredVector& vector) { return !analysis.Evolves(vector); });
@@ -230,7 +231,7 @@ void SplitAlike(const Analysis& analysis, const StoredVector& vector, bool is_so
 void SplitSolenoidalRates(System& system) {
   if (system.evolving == 0) return;
   const Analysis analysis(system);
-  system.solenoidal = FindSolenoidal(analysis);
+  system.solenoidal = FindSolenoidal(system, analysis);
   for (const StoredVector& vector : analysis.Vectors()) {
     if (!analysis.Evolves(vector)) continue;
     const VectorForm rate = analysis.DefinitionOf(vector);

@@ -50,15 +50,17 @@ BOOST_AUTO_TEST_CASE(DoesNotDependOnTheSpelling) {
 BOOST_AUTO_TEST_CASE(AMagneticFieldIsProjectedButAChargeIsKept) {
   const TypedRun run(R"yaml(
 grid: {points: [8, 8], length: 2*pi}
-fields: {b: [sin(x) + sin(y), 0], E: [sin(x), sin(x)], H: 0, heat: [sin(x), 0]}
+parameters: {q: 1}
+fields: {b: [sin(x) + sin(y), 0], c: [sin(x) + sin(y), 0], E: [sin(x), sin(x)], H: 0, heat: [sin(x), 0]}
 equations:
   b: curl(cross([sin(y), cos(x)], b))
+  c: advect(c, [sin(q*y), cos(q*x)]) - advect([sin(q*y), cos(q*x)], c)
   E: curl(H)
   H: -curl(E)
-  heat: lap(heat)
+  heat: lap(heat) - (x > 7)*heat
 time: {step: 0.01, end: 1}
-diagnostics: {values: {monopoles: max(abs(div(b))), charge: max(div(E)), heat: max(heat.x)}})yaml");
-  run.Check(1e-13, {{"monopoles", 0}, {"charge", 1}, {"heat", std::exp(-1)}});
+diagnostics: {values: {monopoles: max(abs(div(b))), spelling: max(abs(b - c)), charge: max(div(E)), heat: max(heat.x)}})yaml");
+  run.Check(1e-13, {{"monopoles", 0}, {"spelling", 0}, {"charge", 1}, {"heat", std::exp(-1)}});
 }
 
 BOOST_AUTO_TEST_SUITE_END()

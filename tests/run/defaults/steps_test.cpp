@@ -44,6 +44,16 @@ diagnostics: {values: {energy: "mean(dot(u, u) + b^2/N^2)/2"}})yaml");
   CheckSays(run.log, "explicit linear terms: u.y: b; b: -N^2*u.y");
 }
 
+BOOST_AUTO_TEST_CASE(CflResolvesAnOscillationThatTheMeanDensitySets) {
+  TypedRun(R"yaml(
+grid: {points: [32], length: 2*pi}
+fields: {n: 100 + 1e-3*sin(x), u: 0}
+equations: {n: -dx(n*u), u: -u*dx(u) + dx(inv_lap(n))}
+time: {cfl: 0.5, end: 5}
+diagnostics: {values: {amplitude: 2e3*mean((n - 100)*sin(x))}})yaml")
+      .Check(2e-3, {{"amplitude", std::cos(50)}});
+}
+
 BOOST_AUTO_TEST_CASE(CflResolvesVaryingCoefficientsAndForcings) {
   // A slow flow carries nothing here. ψ turns in a potential that is switched on, and c gets a kick and is shaken.
   TypedRun(R"yaml(
