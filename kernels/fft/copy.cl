@@ -3,10 +3,10 @@
 
 // The bits of a form.
 #define INTERLEAVED 1
-#define SPLIT 2
+#define PLANAR 2
 #define HALF 4
 
-#define TILE 32
+#define SQUARE 32
 #define PER_ITEM 4
 
 typedef struct {
@@ -32,7 +32,7 @@ REAL2 Load(Array array, ulong i) {
   if (array.form & INTERLEAVED)
     return (REAL2)(LoadPart(array.real, 2 * i, HALF), LoadPart(array.real, 2 * i + 1, HALF));
   return (REAL2)(LoadPart(array.real, i, array.form),
-                 array.form & SPLIT ? LoadPart(array.imaginary, i, array.form) : 0);
+                 array.form & PLANAR ? LoadPart(array.imaginary, i, array.form) : 0);
 }
 
 void Store(Array array, ulong i, REAL2 value) {
@@ -42,7 +42,7 @@ void Store(Array array, ulong i, REAL2 value) {
     vstore_half2((float2)((float)value.x, (float)value.y), i, (global half*)array.real);
   } else {
     StorePart(array.real, i, array.form, value.x);
-    if (array.form & SPLIT) StorePart(array.imaginary, i, array.form, value.y);
+    if (array.form & PLANAR) StorePart(array.imaginary, i, array.form, value.y);
   }
 }
 
@@ -91,23 +91,23 @@ kernel void fft_copy(PARAMETERS) {
   }
 }
 
-// For a destination whose fastest axis is axis 1. A group is TILE wide and TILE / PER_ITEM high.
+// For a destination whose fastest axis is axis 1. A group is SQUARE wide and SQUARE / PER_ITEM high.
 kernel void fft_transpose(PARAMETERS) {
-  local REAL2 tile[TILE][TILE + 1];
-  OPEN_BLOCK(TILE, TILE);
+  local REAL2 square[SQUARE][SQUARE + 1];
+  OPEN_BLOCK(SQUARE, SQUARE);
   const uint lane = get_local_id(0);
 #pragma unroll
   for (uint k = 0; k < PER_ITEM; ++k) {
-    const uint row = get_local_id(1) + k * (TILE / PER_ITEM);
+    const uint row = get_local_id(1) + k * (SQUARE / PER_ITEM);
     if (corner.x + lane < length.x && corner.y + row < length.y)
-      tile[row][lane] = READ(corner.x + lane, corner.y + row);
+      square[row][lane] = READ(corner.x + lane, corner.y + row);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
   for (uint k = 0; k < PER_ITEM; ++k) {
-    const uint row = get_local_id(1) + k * (TILE / PER_ITEM);
+    const uint row = get_local_id(1) + k * (SQUARE / PER_ITEM);
     if (corner.x + row < length.x && corner.y + lane < length.y) {
-      Store(to, INDEX(to_stride, corner.x + row, corner.y + lane), tile[lane][row]);
+      Store(to, INDEX(to_stride, corner.x + row, corner.y + lane), square[lane][row]);
     }
   }
 }

@@ -18,14 +18,14 @@ COMPLEX Entangle(global const COMPLEX* spectrum, global const COMPLEX* roots, ui
 }
 
 // Writes the spectra of this work-group's real lines, from their complex spectra divided by two.
-void Disentangle(local const COMPLEX* staged, global const COMPLEX* roots, global COMPLEX* spectrum) {
+void Disentangle(local const COMPLEX* held, global const COMPLEX* roots, global COMPLEX* spectrum) {
   const uint pairs = HALF / 2 + 1;
   const uint first_line = get_group_id(1) * GROUP_LINES;
 #pragma unroll
   for (uint start = 0; start < GROUP_LINES * pairs; start += GROUP_SIZE) {
     const uint i = start + get_local_id(1) * get_local_size(0) + get_local_id(0), line = i / pairs, k = i % pairs;
     if (line >= GROUP_LINES || first_line + line >= LINES) continue;
-    const COMPLEX a = staged[line * HALF + k], b = Conjugate(staged[line * HALF + (k == 0 ? 0 : HALF - k)]);
+    const COMPLEX a = held[line * HALF + k], b = Conjugate(held[line * HALF + (k == 0 ? 0 : HALF - k)]);
     const COMPLEX even = a + b, odd = Times((COMPLEX)(a.y - b.y, b.x - a.x), roots[k]);
     global COMPLEX* modes = spectrum + (ulong)(first_line + line) * PITCH;
     modes[k] = even + odd;

@@ -20,7 +20,7 @@ add_custom_command(TARGET fft_test POST_BUILD COMMAND localedef -i de_DE -f ISO-
 set_tests_properties(fft_hazards PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
 
 # The stand-in comes before the library in the link, so VkFFT stays out of the executable.
-nablacl_add_test(fft_absent SOURCES absent_test.cpp ${PROJECT_SOURCE_DIR}/src/fft/vkfft_absent.cpp LIBRARIES fft_conformance)
+nablacl_add_test(fft_absent SOURCES absent_test.cpp ${PROJECT_SOURCE_DIR}/src/fft/providers/vkfft/vkfft_absent.cpp LIBRARIES fft_conformance)
 
 # Oclgrind presents itself as a GPU with 32 KiB of local memory.
 find_program(OCLGRIND oclgrind REQUIRED)

@@ -11,7 +11,7 @@
 
 #include "backend/fixtures.hpp"
 #include "fft/conformance.hpp"
-#include "fft/vkfft_generator.hpp"
+#include "fft/providers/vkfft/vkfft_generator.hpp"
 
 namespace nablacl::test {
 
@@ -35,7 +35,7 @@ BOOST_AUTO_TEST_CASE(PaddedStridesAlongTheSlowAxisOnly) {
   CheckConforms({.shape = {4096, 1024}, .axes = {0}, .signal = padded, .spectrum = padded, .in_place = true});
 }
 
-// On a GPU the default settings keep part of these tiles in registers.
+// On a GPU the default settings keep part of these strips in registers.
 BOOST_AUTO_TEST_CASE(LongStridedLines) {
   const std::size_t length = std::bit_floor(std::min<std::size_t>(Backend().Info().local_memory_bytes, 1 << 16) / 64);
   CheckConforms({.shape = {length, 48}, .precision = kSingle, .batch = 64, .axes = {0}});

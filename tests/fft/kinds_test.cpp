@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(RealLinesAtHalfLength) {
                                    .batch = 7,
                                    .in_place = length == 12,
                                    .vkfft = {.grouped_batch = 4, .keep_source = true}});
-    BOOST_TEST(plan.KernelSources().at(0).find("Disentangle(staged") != std::string::npos);
+    BOOST_TEST(plan.KernelSources().at(0).find("Disentangle(held") != std::string::npos);
     BOOST_TEST(FindFault(Backend(), plan) == "");
   }
 }

@@ -1,4 +1,4 @@
-#include "fft/schedule.hpp"
+#include "fft/plan/schedule.hpp"
 
 #include <algorithm>
 #include <boost/test/unit_test.hpp>
@@ -12,8 +12,8 @@ namespace {
 // A letter for each step: Pass, Copy or Zero. It is in lower case if the step writes to the workspace.
 std::string Steps(const FftSpec& spec, fft::Side from) {
   std::string letters;
-  for (const fft::Step& step : fft::MakeSchedule(spec, FftProvider::kVkfft, from, false).steps) {
-    letters += (step.to == fft::Place::kStage ? "zcp" : "ZCP")[step.work.index()];
+  for (const fft::Step& step : fft::MakeSchedule(spec, fft::PassForm::kOneAxis, from, false).steps) {
+    letters += (step.to == fft::Place::kPacked ? "zcp" : "ZCP")[step.work.index()];
   }
   return letters;
 }

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include "fft/plan/copy.hpp"
+#include "nablacl/fft/fft_buffer.hpp"
+
+namespace nablacl::fft {
+
+/// What a plan asks of the buffers of a call. The checks throw an InputError.
+class OperandRules {
+ public:
+  OperandRules(const FftSpec& spec, cl_context context);
+
+  std::size_t Bytes(Side side) const { return bytes_[side]; }
+  const Geometry& GetGeometry() const { return geometry_; }
+  /// Whether one array can be both input and output.
+  bool MayShare() const { return may_share_; }
+
+  /// `workspace` may be null.
+  void Check(Side from, const FftBuffer& input, const FftBuffer& output, cl_mem workspace,
+             std::size_t workspace_bytes) const;
+  void CheckType(Side side, ElementType type) const;
+
+ private:
+  using Spans = std::array<Span, 2>;  // the second is empty unless the side is split
+
+  // Of the buffer last checked in a call, as asking the driver twice shows in the time of a small transform.
+  struct Facts {
+    cl_mem memory = nullptr;
+    cl_mem_flags flags = 0;
+    Span whole;
+  };
+
+  Spans CheckArray(Side side, const FftBuffer& buffer, bool written, Facts& latest) const;
+  Span CheckMemory(std::string_view name, const Location& location, std::size_t bytes, bool written,
+                   Facts& latest) const;
+
+  Geometry geometry_;
+  cl_context context_;
+  std::array<std::size_t, 2> bytes_;
+  bool in_place_;
+  bool keep_input_;
+  bool may_share_;
+};
+
+}  // namespace nablacl::fft
