@@ -2,7 +2,7 @@
 
 #include "expr/graph/algebra.hpp"
 #include "spectral/engines/gpu/gpu_shape.hpp"
-#include "spectral/roots.hpp"
+#include "line/roots.hpp"
 #include "spectral/runtime/compiled_task.hpp"
 #include "support/check_throws.hpp"
 
@@ -34,7 +34,7 @@ BOOST_AUTO_TEST_CASE(RootsAreRoundedOnce) {
   for (const int order : {1, 3, 8, 60, 1000}) {
     for (int power = 0; power < 2 * order; ++power) {
       const auto exact = std::polar(1.0L, -2 * std::numbers::pi_v<long double> * power / order);
-      BOOST_REQUIRE_SMALL(std::abs(std::complex<long double>(RootOfUnity(power, order)) - exact), 1e-16L);
+      BOOST_REQUIRE_SMALL(std::abs(std::complex<long double>(line::RootOfUnity(power, order)) - exact), 1e-16L);
     }
   }
 }
@@ -45,8 +45,8 @@ void CheckFits(const Setup& setup) {
                                   ShapeColumns(setup, band, band.dimensions - 1, 3, {}).value()}) {
     const std::vector<int>& radices = shape.line.radices;
     BOOST_REQUIRE(std::reduce(radices.begin(), radices.end(), 1, std::multiplies()) == shape.length);
-    BOOST_REQUIRE(shape.line.threads * shape.line.slots >= shape.length);
-    BOOST_REQUIRE(shape.teams == 1 || shape.line.slots % (shape.teams * radices.back()) == 0);
+    BOOST_REQUIRE(shape.line.threads * shape.line.seats >= shape.length);
+    BOOST_REQUIRE(shape.teams == 1 || shape.line.seats % (shape.teams * radices.back()) == 0);
     BOOST_REQUIRE(shape.lines * shape.line.threads <= static_cast<int>(setup.device.max_work_group_size));
     BOOST_REQUIRE(shape.LocalBytes() <= setup.device.local_memory_bytes);
   }
@@ -55,7 +55,7 @@ void CheckFits(const Setup& setup) {
 BOOST_AUTO_TEST_CASE(EverySmoothLengthFitsEveryVendor) {
   for (const DeviceInfo& device : {Gpu(1024, 48 << 10), Gpu(256, 32 << 10)}) {
     for (std::size_t points = 4; points <= 8192; ++points) {
-      if (!IsSmooth(static_cast<int>(points))) continue;
+      if (!line::IsSmooth(static_cast<int>(points))) continue;
       for (const Precision precision : {Precision::kSingle, Precision::kDouble}) {
         BOOST_TEST_INFO_SCOPE(points << " points, " << NameOf(precision) << ", " << device.max_work_group_size
                                      << " items");

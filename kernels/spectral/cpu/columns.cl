@@ -1,7 +1,7 @@
 // CPU transforms along y or z; the lanes are columns that are neighbours along x. The first stage reads straight from
 // the source and the last writes straight to the target, since a pass over the line costs as much as its arithmetic.
-// Given: what fused_column.cl needs, FIELDS (inverse transforms), the macros of a transform (FIRST_RADIX, FIRST_STAGE,
-// MIDDLE_STAGES, LAST_RADIX, LAST_FETCHES, POSITIONS), COLUMNS_PER_JOB, HAS_KERNEL, NEXT_FIELDS.
+// Given: what spectral/fused/column.cl needs, FIELDS (inverse transforms), the macros of a transform (FIRST_RADIX, FIRST_LEVEL,
+// MIDDLE_LEVELS, LAST_RADIX, LAST_FETCHES, POSITIONS), COLUMNS_PER_JOB, HAS_KERNEL, NEXT_FIELDS.
 #define FIRST_SPAN (AXIS.length / FIRST_RADIX)
 #define LAST_SPAN (AXIS.length / LAST_RADIX)
 
@@ -21,9 +21,9 @@ INLINE void NAME(inverse_column)(PARAMETERS, int field, int cell, int outer, int
       UNROLL for (int r = 0; r < FIRST_RADIX; ++r) v[r] =
           NAME(inverse_input)(ARGUMENTS, f, cell, k + r * FIRST_SPAN, outer);
     }
-    FIRST_STAGE(v, line + spaced(AXIS.length, k), k, tables, &ahead);
+    FIRST_LEVEL(v, line + spaced(AXIS.length, k), k, tables, &ahead);
   }
-  MIDDLE_STAGES(line, tables, &ahead);
+  MIDDLE_LEVELS(line, tables, &ahead);
   NO_UNROLL for (int j = 0; j < LAST_SPAN; ++j) {
     cplx v[LAST_RADIX];
     NAME(last_butterfly)(v, line, j, &ahead);
@@ -42,9 +42,9 @@ INLINE void NAME(forward_column)(PARAMETERS, global cplx* results, int field, in
     cplx v[FIRST_RADIX];
     UNROLL for (int r = 0; r < FIRST_RADIX; ++r) v[r] =
         NAME(forward_input)(ARGUMENTS, field, cell, k + r * FIRST_SPAN, outer, slab);
-    FIRST_STAGE(v, line + spaced(AXIS.length, k), k, tables, &ahead);
+    FIRST_LEVEL(v, line + spaced(AXIS.length, k), k, tables, &ahead);
   }
-  MIDDLE_STAGES(line, tables, &ahead);
+  MIDDLE_LEVELS(line, tables, &ahead);
   NO_UNROLL for (int j = 0; j < LAST_SPAN; ++j) {
     cplx v[LAST_RADIX];
     NAME(last_butterfly)(v, line, j, &ahead);

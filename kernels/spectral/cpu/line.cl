@@ -1,4 +1,4 @@
-// The CPU pass of a 1-D problem; see cpu_line_ends.cl. Across the lanes, result m of the block from cell j on has the
+// The CPU pass of a 1-D problem; see spectral/cpu/line_ends.cl. Across the lanes, result m of the block from cell j on has the
 // elements j + m * LINE_CELLS and their neighbours.
 
 INLINE void load_line(PARAMETERS, int field) {

@@ -1,6 +1,6 @@
 // A 1-D problem has no other rows to fill the lanes, so its row is a table of LINE_CELLS cells: one transform runs down
 // the cells, and after a twiddle and a transposition another runs across the lanes. These are the ends of the first,
-// for cpu_columns.cl. Given: NAME(), ROW_PITCH, and the places in the tables of three lists with a value for each lane:
+// for spectral/cpu/columns.cl. Given: NAME(), ROW_PITCH, and the places in the tables of three lists with a value for each lane:
 // LANE_ROOTS (ROW_ROOTS by cells), LANE_TWIDDLES, LANE_PHASES (the phases between walls).
 #define AXIS ((Axis){LINE_CELLS, LINE_CELLS, LINE_CELLS / 2, LINE_CELLS, 0, 0})
 

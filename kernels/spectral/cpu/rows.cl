@@ -1,5 +1,5 @@
 // The CPU pass along x; the lanes are rows that are neighbours along y.
-// Given: the macros of a transform (FIRST_RADIX, FIRST_STAGE, MIDDLE_STAGES, LAST_RADIX), FORWARD_STAGES (all but the
+// Given: the macros of a transform (FIRST_RADIX, FIRST_LEVEL, MIDDLE_LEVELS, LAST_RADIX), FORWARD_LEVELS (all but the
 // first of the reverse transform), kElements (the element at each position between the two), ROW_PITCH, Y_FIELDS,
 // READ_ARRAYS and WRITE_ARRAYS (calls of move_rows).
 
@@ -21,14 +21,14 @@ INLINE void load_rows(PARAMETERS, global cplx* line, int field, int y, int slab)
       const int k = j + r * (ROW_LENGTH / FIRST_RADIX), mirror = ROW_LENGTH - k;
       v[r] = row_input(ARGUMENTS, field, k, k <= X_AXIS.limit, mirror <= X_AXIS.limit, modes[k], modes[mirror]);
     }
-    FIRST_STAGE(v, line + spaced(ROW_LENGTH, j), j, tables, &ahead);
+    FIRST_LEVEL(v, line + spaced(ROW_LENGTH, j), j, tables, &ahead);
   }
-  MIDDLE_STAGES(line, tables, &ahead);
+  MIDDLE_LEVELS(line, tables, &ahead);
 }
 
 // All of the forward transform but its first stage.
 INLINE void store_rows(PARAMETERS, global cplx* line, int field, int y, int slab) {
-  FORWARD_STAGES(line, tables, 0);
+  FORWARD_LEVELS(line, tables, 0);
   line[spaced(ROW_LENGTH, ROW_LENGTH)] = line[0];
   NO_UNROLL for (int cell = 0; cell < BAND.cells; ++cell) {
     cplx block[LANES];

@@ -1,7 +1,7 @@
 // The ends of a transform along x, for both shapes. If PAIRED, a real row runs as a complex one of half its length,
 // with the even points as real parts and the odd points as imaginary parts. No two fields share a transform, so
 // none inherits another's rounding.
-// Given: PAIRED, TWIN (0, or see gpu_twin_rows.cl), ROW_LENGTH, ROW_ROOTS (where exp(-2πi k / X_AXIS.length) starts).
+// Given: PAIRED, TWIN (0, or see spectral/gpu/twin_rows.cl), ROW_LENGTH, ROW_ROOTS (where exp(-2πi k / X_AXIS.length) starts).
 
 // Turns the real row's modes k and ROW_LENGTH - k into mode k of the complex row or, if `forward`, the complex row's
 // into twice the real row's.

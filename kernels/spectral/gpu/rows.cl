@@ -1,6 +1,6 @@
 // The GPU pass along x: to the grid points, through the pointwise terms and back, all in registers.
 // Given: INVERSE, FORWARD (transforms), slot_mode(), slot_input() and store_row() (their ends), LINE, PARTS, THREADS,
-// LINES (in a group), SLOTS, TILE_PAIRS, POINT_RADIX, CHUNK_GROUPS, INVERSE_BATCH and FORWARD_BATCH (the fields that
+// LINES (in a group), SEATS, LOCAL_PAIRS, POINT_RADIX, CHUNK_GROUPS, INVERSE_BATCH and FORWARD_BATCH (the fields that
 // each call transforms).
 //
 // Where the fields are too many for the registers, TEAMS of work-items share them out, and join for the stage beside
@@ -13,7 +13,7 @@
 #endif
 #define IN_A_TEAM(fields) ((fields + TEAMS - 1) / TEAMS)
 #define TEAM_LINES (LINES / TEAMS)
-#define TEAM_SLOTS (SLOTS / TEAMS)
+#define TEAM_SLOTS (SEATS / TEAMS)
 // A copy of the code for each team, in which its number is a constant.
 #define AS_TEAM(g) UNROLL for (int g = 0; g < TEAMS; ++g) if (g == team)
 
@@ -22,30 +22,30 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
   const uint line = place % TEAM_LINES, team = place / TEAM_LINES;
   const uint plane_rows = Y_AXIS.points - TWIN;
   const uint rows_here = chunk_size(part) * (DIMENSIONS == 3 ? plane_rows : 1);
-  local real* tile = (local real*)(shared + place * TILE_PAIRS);
+  local real* tile = (local real*)(shared + place * LOCAL_PAIRS);
   const uint first_row = group_from_the_end() * TEAM_LINES;
   const bool active = rows_here % TEAM_LINES == 0 || first_row + line < rows_here;
   const uint row = active ? first_row + line : first_row;
   const int y = (SPLITS_X ? chunk_start(part) : 0) + row % plane_rows, slab = row / plane_rows;
 
-  cplx v[IN_A_TEAM(VALUES)][SLOTS];
+  cplx v[IN_A_TEAM(VALUES)][SEATS];
 #if STASHES
   STASH_UNROLL for (int f = 0; f < INVERSES; ++f) {
-    cplx own[SLOTS];
-    UNROLL for (int s = 0; s < SLOTS; ++s) own[s] =
+    cplx own[SEATS];
+    UNROLL for (int s = 0; s < SEATS; ++s) own[s] =
         slot_input(ARGUMENTS, f, t, s, slot_mode(ARGUMENTS, f, t, s, y, slab), y, slab);
     INVERSE(&own, tile, t, team, tables);
-    UNROLL for (int s = 0; s < SLOTS; ++s) v[f][s] = own[s];
+    UNROLL for (int s = 0; s < SEATS; ++s) v[f][s] = own[s];
   }
 #else
-  AS_TEAM(g) UNROLL for (int n = 0; n < IN_A_TEAM(VALUES) * SLOTS; ++n) {
-    const int f = n / SLOTS * TEAMS + g;
-    v[n / SLOTS][n % SLOTS] = f < INVERSES ? slot_mode(ARGUMENTS, f, t, n % SLOTS, y, slab) : zero();
+  AS_TEAM(g) UNROLL for (int n = 0; n < IN_A_TEAM(VALUES) * SEATS; ++n) {
+    const int f = n / SEATS * TEAMS + g;
+    v[n / SEATS][n % SEATS] = f < INVERSES ? slot_mode(ARGUMENTS, f, t, n % SEATS, y, slab) : zero();
   }
   // This keeps the loads together, so that memory's latency is paid once. The mirrors then come from the cache.
   barrier(CLK_LOCAL_MEM_FENCE);
   UNROLL for (int first = 0; first < IN_A_TEAM(INVERSES); first += INVERSE_BATCH) {
-    AS_TEAM(g) UNROLL for (int n = 0; n < SLOTS * INVERSE_BATCH; ++n) {
+    AS_TEAM(g) UNROLL for (int n = 0; n < SEATS * INVERSE_BATCH; ++n) {
       const int i = first + n % INVERSE_BATCH, s = n / INVERSE_BATCH, f = i * TEAMS + g;
       v[i][s] = f < INVERSES ? slot_input(ARGUMENTS, f, t, s, v[i][s], y, slab) : zero();
     }
@@ -66,8 +66,8 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
 
   barrier(CLK_GLOBAL_MEM_FENCE);  // the rows are overwritten in place
   STASH_UNROLL for (int first = 0; first < IN_A_TEAM(FORWARDS); first += FORWARD_BATCH) {
-    cplx own[FORWARD_BATCH][SLOTS];
-    UNROLL for (int n = 0; n < FORWARD_BATCH * SLOTS; ++n) own[n / SLOTS][n % SLOTS] = v[first + n / SLOTS][n % SLOTS];
+    cplx own[FORWARD_BATCH][SEATS];
+    UNROLL for (int n = 0; n < FORWARD_BATCH * SEATS; ++n) own[n / SEATS][n % SEATS] = v[first + n / SEATS][n % SEATS];
     FORWARD(own, tile, t, team, tables);
     UNROLL for (int i = 0; i < FORWARD_BATCH; ++i) {
       const int f = (first + i) * TEAMS + team;
@@ -79,7 +79,7 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
 }
 
 kernel GROUP(THREADS, LINES) void x_rows(KERNEL_PARAMETERS) {
-  local pair shared[TILE_PAIRS * LINES];
+  local pair shared[LOCAL_PAIRS * LINES];
 #if RUNS_STAGES
   FOR_STAGES {
     transform_rows(ARGUMENTS, shared);

@@ -1,4 +1,4 @@
-// The ends of the GPU pass along x where each row has a transform of its own. Given: PARTS, SLOTS.
+// The ends of the GPU pass along x where each row has a transform of its own. Given: PARTS, SEATS.
 #define ROW_STORED min(BAND.cells, PAIRED ? ROW_LENGTH : X_AXIS.modes)
 
 INLINE cplx slot_mode(PARAMETERS, int field, uint t, int slot, int y, int slab) {
@@ -14,22 +14,22 @@ INLINE cplx slot_input(PARAMETERS, int field, uint t, int slot, cplx mode, int y
 }
 
 INLINE void store_row(PARAMETERS, int field, const cplx* v, local real* tile, uint t, bool active, int y, int slab) {
-  cplx mirrors[SLOTS];
-  UNROLL for (int s = 0; s < SLOTS; ++s) mirrors[s] = v[s];
+  cplx mirrors[SEATS];
+  UNROLL for (int s = 0; s < SEATS; ++s) mirrors[s] = v[s];
   UNROLL for (int turn = 0; turn < PARTS * PAIRED; ++turn) {
     barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL for (int s = 0; s < SLOTS; ++s) {
+    UNROLL for (int s = 0; s < SEATS; ++s) {
       if (!may_hold(LINE, MODE_RADIX, s, ROW_LENGTH - ROW_STORED + 1, ROW_LENGTH)) continue;
       if (is_held(LINE, MODE_RADIX, t, s)) put_local(LINE, tile, element_in(LINE, MODE_RADIX, t, s), turn, v[s]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL for (int s = 0; s < SLOTS; ++s) {
+    UNROLL for (int s = 0; s < SEATS; ++s) {
       const int k = element_in(LINE, MODE_RADIX, t, s);
       if (!may_hold(LINE, MODE_RADIX, s, 0, ROW_STORED - 1)) continue;
       if (k > 0 && k < ROW_STORED) get_local(LINE, tile, ROW_LENGTH - k, turn, &mirrors[s]);
     }
   }
-  UNROLL for (int s = 0; s < SLOTS; ++s) {
+  UNROLL for (int s = 0; s < SEATS; ++s) {
     const int k = element_in(LINE, MODE_RADIX, t, s);
     if (!may_hold(LINE, MODE_RADIX, s, 0, ROW_STORED - 1)) continue;
     if (!active || !is_held(LINE, MODE_RADIX, t, s) || k >= ROW_STORED) continue;

@@ -1,7 +1,7 @@
 // The ends of the GPU pass along x where rows y and y + TWIN of one field are the real and imaginary parts of one
-// transform. The y passes have joined them already (see fused_column.cl): row y holds its modes from 0 up, and the twin
+// transform. The y passes have joined them already (see spectral/fused/column.cl): row y holds its modes from 0 up, and the twin
 // row holds those from 0 down, swapped. So each value is moved once, and none is traded between work-items.
-// Given: SLOTS.
+// Given: SEATS.
 
 INLINE bool is_negative(uint t, int slot) {
   const int middle = ROW_LENGTH / 2;
@@ -39,7 +39,7 @@ INLINE cplx slot_input(PARAMETERS, int field, uint t, int slot, cplx mode, int y
 INLINE void store_row(PARAMETERS, int field, const cplx* v, local real* tile, uint t, bool active, int y, int slab) {
   const int last = BAND.cells - 1;
   const bool odd = kForwardOdd[field] & 1;
-  UNROLL for (int s = 0; s < SLOTS; ++s) {
+  UNROLL for (int s = 0; s < SEATS; ++s) {
     const int k = mode_size(t, s);
     if (!may_hold(LINE, MODE_RADIX, s, 0, last) && !may_hold(LINE, MODE_RADIX, s, ROW_LENGTH - last, ROW_LENGTH))
       continue;

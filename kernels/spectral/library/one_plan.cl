@@ -1,5 +1,5 @@
 // The library engine on one rank, where a plan takes a whole half-spectrum.
-// Given: what library_points.cl gives, source_x(), SPECTRA (a list of buffers).
+// Given: what spectral/library/points.cl gives, source_x(), SPECTRA (a list of buffers).
 
 // Writes the input of inverse transform number `part`.
 kernel GROUP(SWEEP_GROUP, 1) void fill_spectrum(KERNEL_PARAMETERS) {

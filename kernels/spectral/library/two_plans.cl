@@ -1,6 +1,6 @@
 // The library engine on several ranks. One plan runs along the last axis, on columns of kept modes; they are exchanged,
 // and another plan runs on each whole plane (or row) of the slab. `part` is the field.
-// Given: what library_points.cl gives, source_x(), SPECTRA (a list of buffers, each [last axis][own row][own cell]).
+// Given: what spectral/library/points.cl gives, source_x(), SPECTRA (a list of buffers, each [last axis][own row][own cell]).
 #define COLUMNS ((index_t)BAND.layout.cells * (SPLITS_Y ? BAND.layout.rows : 1))
 #define PLANE_LINES (SPLITS_Y ? Y_AXIS.length : 1)
 

@@ -13,7 +13,7 @@ enum class Symmetry { kNone, kEven, kOdd };
 
 /// A pointwise function of real numbers.
 struct Function {
-  std::string_view name;  ///< in OpenCL C; kernels/spectral/numbers.cl defines those that are not built in there
+  std::string_view name;  ///< in OpenCL C; kernels/codegen/numbers.cl defines those that are not built in there
   int arity;
   WideReal (*host)(const WideReal* arguments);
   Symmetry symmetry = Symmetry::kNone;

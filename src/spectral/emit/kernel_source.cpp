@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "codegen/emit.hpp"
-#include "spectral/line_plan.hpp"
-#include "spectral/roots.hpp"
+#include "line/radices.hpp"
+#include "line/roots.hpp"
 
 namespace nablacl::spectral {
 namespace {
@@ -33,7 +33,7 @@ KernelSource::KernelSource(const Setup& setup) : setup_(setup) {
           {"RANKS", setup.share.ranks},
           {"RUN_CELLS", std::max(setup.share.run / setup.lanes, 1)},
           {"IOTA", fmt::format("((lanes)({}))", fmt::join(iota, ", "))}});
-  Include({"numbers.cl", "modes.cl", "own_modes.cl"});
+  Include({"codegen/numbers.cl", "spectral/modes.cl", "spectral/own_modes.cl"});
   types_.swap(body_);
 }
 
@@ -65,14 +65,14 @@ void KernelSource::IncludeButterfly(int radix) {
 
 int KernelSource::Roots(int count, int order) {
   const auto [entry, is_new] = roots_.try_emplace({count, order}, static_cast<int>(tables_.size()));
-  for (int power = 0; is_new && power < count; ++power) tables_.push_back(RootOfUnity(power, order));
+  for (int power = 0; is_new && power < count; ++power) tables_.push_back(line::RootOfUnity(power, order));
   return entry->second;
 }
 
 int KernelSource::Twiddles(int span, int radix) {
   const auto [entry, is_new] = twiddles_.try_emplace({span, radix}, static_cast<int>(tables_.size()));
   for (int n = 0; is_new && n < span * radix; ++n)
-    tables_.push_back(RootOfUnity(n / radix * (n % radix), span * radix));
+    tables_.push_back(line::RootOfUnity(n / radix * (n % radix), span * radix));
   return entry->second;
 }
 
@@ -81,7 +81,7 @@ int KernelSource::LaneRoots(int cells, int order, const std::function<int(int, i
   for (int cell = 0; cell < cells; ++cell) {
     std::vector<double> parts(2 * static_cast<std::size_t>(setup_.lanes));
     for (int lane = 0; lane < setup_.lanes; ++lane) {
-      const std::complex<double> root = RootOfUnity(power(cell, lane), order);
+      const std::complex<double> root = line::RootOfUnity(power(cell, lane), order);
       parts[lane] = root.real();
       parts[setup_.lanes + lane] = root.imag();
     }
@@ -106,7 +106,7 @@ std::string KernelSource::BandCode(const Band& band) {
   return fmt::format("((Band){{{}{}, {}}})", text, setup_.CellsOf(band), setup_.ModeLayout(band).Code());
 }
 
-std::string KernelSource::RealCode(double value) const { return expr::Literal(value, setup_.precision); }
+std::string KernelSource::RealCode(double value) const { return codegen::Literal(value, setup_.precision); }
 
 std::string KernelSource::Text() const {
   const auto adapted = [&](std::string code) {

@@ -56,7 +56,7 @@ RoundBuilder::RoundBuilder(const Setup& engine_setup, const Schedule& task_sched
   source.DefineList("kReductionKinds", kinds);
   source.DefineList("kScalarIndices", indices);
   source.NoteExtent(2 * MakeBand(setup.grid, round.space).TotalLength());
-  source.Include({"noise.cl", "arrays.cl", "reductions.cl"});
+  source.Include({"spectral/noise.cl", "spectral/arrays.cl", "spectral/reductions.cl"});
   UseBuffer({BufferUse::Kind::kOwn, "scalars", "real", 0, {schedule.scalars.size() * setup.RealBytes()}});
 }
 
@@ -121,7 +121,7 @@ void RoundBuilder::StartExchange(const std::string& buffer, const parallel::Parc
 
 void RoundBuilder::SweepModes() {
   const std::size_t cells = setup.ModeLayout(band).size;
-  source.Include({"sweep_modes.cl"}, {{"CELLS", cells}, {"SUMS_MODES", round.SumsModes()}});
+  source.Include({"spectral/sweep_modes.cl"}, {{"CELLS", cells}, {"SUMS_MODES", round.SumsModes()}});
   const Launch sweep = Sweep("sweep_modes", cells);
   AddLaunch(sweep);
   if (round.SumsModes()) FinishReductions(sweep.groups);
@@ -139,7 +139,7 @@ void RoundBuilder::RunWholeStages() {
     choices.push_back(fmt::format("{} = {}0", pieces_of(Slot::kInput)[piece], input));
   }
   source.Define({{"STAGES", schedule.inputs.size()}, {"NEXT_INPUT", fmt::format("{}", fmt::join(choices, ", "))}});
-  source.Include({"fused_stages.cl"});
+  source.Include({"spectral/fused/stages.cl"});
   plan_.runs_stages = true;
 }
 

@@ -122,7 +122,7 @@ class RoundBuilder {
   /// For `count` elements, in a kernel that follows SWEEP_GROUP and SWEEP_SPAN.
   Launch Sweep(std::string kernel, std::size_t count) const;
 
-  /// Makes the round's one launch run whole stages; see kernels/spectral/fused_stages.cl.
+  /// Makes the round's one launch run whole stages; see kernels/spectral/fused/stages.cl.
   void RunWholeStages();
 
   static std::vector<Term> InverseOperands(const Round& of);
@@ -145,13 +145,13 @@ class RoundBuilder {
   KernelSource source;
   Clusters clusters;            ///< of the update, if a pass can part it
   bool bundles_fields = false;  ///< whether the library engine keeps all fields in one array, to save arguments
-  bool stages_arrays = false;   ///< see kernels/spectral/cpu_arrays.cl
+  bool stages_arrays = false;   ///< see kernels/spectral/cpu/arrays.cl
 
  private:
   using Loaded = std::optional<std::string>;
   Loaded LoadUniform(Term term);
   Loaded LoadAtMode(Term term, std::string_view carried, bool after_forward);
-  Loaded LoadAtPoint(Term term, expr::Emitter& emitter);
+  Loaded LoadAtPoint(Term term, codegen::Emitter& emitter);
   std::string UseRegister(int index, int field = 0);
   std::string Temporary(Term job);
   std::string CallersArray(int index);
@@ -161,7 +161,7 @@ class RoundBuilder {
   std::string CoordinateCode(int axis) const;
   std::string UpdateBlock(std::size_t variant, std::vector<std::string>& reads);
   std::string StoreTemporaries();
-  void AppendChoice(const std::vector<Term>& fields, const expr::Emitter::Loader& loader);
+  void AppendChoice(const std::vector<Term>& fields, const codegen::Emitter::Loader& loader);
   void AppendPointwise();
   void AppendUpdate();
   void AppendUserFunctions();

@@ -9,7 +9,7 @@
 // The part of RoundBuilder that turns a round's terms into OpenCL C functions.
 namespace nablacl::spectral {
 
-using expr::Emitter;
+using codegen::Emitter;
 
 namespace {
 
@@ -94,7 +94,7 @@ std::string RoundBuilder::CallersArray(int index) {
 bool RoundBuilder::IncludeAccessInPieces(const std::string& name) {
   if (std::ranges::find(plan_.buffers, name, &BufferUse::name)->pieces.Count() == 1) return false;
   if (read_in_pieces_.insert(name).second)
-    source.Include({"array_pieces.cl"},
+    source.Include({"spectral/array_pieces.cl"},
                    {{"READ", "read_" + name}, {"WRITE", "write_" + name}, {"ELEMENT(i)", name + "[i]"}});
   return true;
 }
@@ -172,7 +172,7 @@ void RoundBuilder::AppendUserFunctions() {
         "\n#define {0} user_{0}\n#line 1 \"{0}\"\n{1}\n#line 1 \"generated\"\n#undef {0}\n"
         "INLINE lanes {2}({3}) {{\n  Lanes result, {4};\n"
         "  for (int lane = 0; lane < LANES; ++lane) result.each[lane] = user_{0}({5});\n  return result.all;\n}}\n",
-        function.name, function.source, LanewiseName(function), fmt::join(parameters, ", "), fmt::join(unions, ", "),
+        function.name, function.source, codegen::LanewiseName(function), fmt::join(parameters, ", "), fmt::join(unions, ", "),
         fmt::join(arguments, ", ")));
   }
 }
@@ -195,7 +195,7 @@ void RoundBuilder::AppendPointwise() {
   for (const auto& [array, term] : round.outputs) results += WriteArray(CallersArray(array), emitter.Real(term));
   source.Append(fmt::format("\nINLINE void pointwise(PARAMETERS, Point p, lanes* values, lanes* terms) {{\n{}{}}}\n",
                             emitter.Statements(), results));
-  source.Include({"point.cl"});
+  source.Include({"spectral/point.cl"});
   has_short_pointwise_ = is_plain && (stages_arrays || (round.stores.empty() && round.outputs.empty())) &&
                          std::ranges::count(emitter.Statements(), '\n') < 64;
 }

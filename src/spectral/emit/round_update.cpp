@@ -6,7 +6,7 @@
 // The part of RoundBuilder that writes the update of a mode; see kernels/spectral/update.cl.
 namespace nablacl::spectral {
 
-using expr::Emitter;
+using codegen::Emitter;
 
 /// Adds its loads to `reads`. They all come before the first store, so a register can be both read and written.
 std::string RoundBuilder::UpdateBlock(std::size_t variant, std::vector<std::string>& reads) {
@@ -77,7 +77,7 @@ void RoundBuilder::AppendUpdate() {
                   "\nINLINE void write_modes(PARAMETERS, int cluster, Mode m, const cplx* old, cplx* values, lanes* "
                   "terms) {{\n{}}}\n",
                   reading, body));
-  source.Include({"update.cl"});
+  source.Include({"spectral/update.cl"});
 }
 
 }  // namespace nablacl::spectral

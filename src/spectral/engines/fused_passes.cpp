@@ -158,7 +158,7 @@ void FusedPasses::AppendShared(const Layout& planes, const Layout& rows, int chu
        {"ROW_LENGTH", length},
        {"ROW_ROOTS", paired ? source.Roots(length + 1, band[0].length) : 0},
        {"FORWARD_SCALE", source.RealCode((paired || twins ? 0.5 : 1) / static_cast<double>(band.TotalLength()))}});
-  source.Include({"fused_buffers.cl"});
+  source.Include({"spectral/fused/buffers.cl"});
   for (int axis = band.dimensions - 1; axis > 0; --axis) {
     const bool is_done = builder_.is_primed && axis == band.dimensions - 1;
     builder_.AppendSource(fmt::format("source_{}", AxisName(axis)),
@@ -172,7 +172,7 @@ void FusedPasses::AppendShared(const Layout& planes, const Layout& rows, int chu
   }
   builder_.AppendSource("source_x", row_sources_, "in_rows");
   builder_.AppendExpressions();
-  source.Include({"fused_row.cl"});
+  source.Include({"spectral/fused/row.cl"});
   if (RunsStages()) builder_.RunWholeStages();
 }
 

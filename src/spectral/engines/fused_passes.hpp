@@ -34,7 +34,7 @@ class FusedPasses {
   /// Calls `add` for the launches of each chunk of this rank's planes or rows. Meanwhile the next one arrives from the
   /// other ranks, and the one before goes back.
   void AddChunks(const std::function<void(int first, int count)>& add);
-  /// The macros of fused_column.cl, for functions whose names start with `prefix`.
+  /// The macros of spectral/fused/column.cl, for functions whose names start with `prefix`.
   static std::vector<Macro> ColumnMacros(int axis, const std::string& prefix, bool of_successor);
 
  private:

@@ -10,7 +10,7 @@
 #include "nablacl/fft/fft_spec.hpp"
 #include "parallel/shared_memory.hpp"
 #include "spectral/engines/gpu/gpu_shape.hpp"
-#include "spectral/line_plan.hpp"
+#include "line/radices.hpp"
 
 namespace nablacl::spectral {
 namespace {
@@ -25,9 +25,9 @@ std::string WhyNotFused(const Setup& setup) {
       return fmt::format("it takes {} to {} points on an axis, and {} has {}", kFewestPoints, kMostPoints,
                          AxisName(axis), points);
     }
-    if (IsSmooth(static_cast<int>(points))) continue;
+    if (line::IsSmooth(static_cast<int>(points))) continue;
     std::size_t below = points;
-    while (!IsSmooth(static_cast<int>(below))) --below;
+    while (!line::IsSmooth(static_cast<int>(below))) --below;
     return fmt::format("the {} points along {} have a prime factor above 7; the nearest fast sizes are {} and {}",
                        points, AxisName(axis), below, NextFastSize(points));
   }

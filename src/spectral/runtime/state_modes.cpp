@@ -93,7 +93,7 @@ Symmetrizer::Symmetrizer(const OpenclBackend& backend, const Setup& setup, const
     macros.insert(macros.end(), {{"IN_PIECES", true}, {"STATE_PIECES", list}});
   }
   source.NotePieces("state", "cplx", pieces_);
-  source.Include({"symmetrize.cl"}, macros);
+  source.Include({"spectral/symmetrize.cl"}, macros);
   kernel_ =
       backend.CompileSource(source.Text(), CompileOption().AddFlags("-w"), "symmetrize.cl").CreateKernel("symmetrize");
   kernel_.SetArgument(pieces_.Count(), setup.share.rank);

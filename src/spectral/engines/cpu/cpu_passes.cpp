@@ -10,10 +10,10 @@ constexpr int kLargestRadix = 8;  // 16 would need more vector registers than an
 
 /// At least two, since the first and the last stage have code of their own. The last is at most `last`.
 std::vector<int> RadicesOf(int length, int last = kLargestRadix) {
-  std::vector<int> radices = ChooseRadices(length, kLargestRadix);
+  std::vector<int> radices = line::ChooseRadices(length, kLargestRadix);
   if (radices.size() > 1 && radices.back() <= last) return radices;
   while (length % last != 0 || last == length) --last;
-  radices = ChooseRadices(length / last, kLargestRadix);
+  radices = line::ChooseRadices(length / last, kLargestRadix);
   radices.push_back(last);
   return radices;
 }
@@ -30,7 +30,7 @@ std::vector<std::string> AppendStages(KernelSource& source, const std::string& n
     const int radix = radices[stage];
     span /= radix;
     stages.push_back(fmt::format("{}{}", name, stage));
-    source.Include({"cpu_stage.cl"}, {{"STAGE", stages.back()},
+    source.Include({"line/cpu/level.cl"}, {{"STAGE", stages.back()},
                                       {"LENGTH", length},
                                       {"RADIX", radix},
                                       {"SPAN", span},
@@ -54,8 +54,8 @@ std::vector<Macro> AppendTransform(KernelSource& source, const std::string& name
                                    const std::vector<int>& radices) {
   const std::vector<std::string> stages = AppendStages(source, name, length, radices, false);
   return {{"FIRST_RADIX", radices.front()},
-          {"FIRST_STAGE", stages.front() + "_butterfly"},
-          Sequence("MIDDLE_STAGES", stages.begin() + 1, stages.end()),
+          {"FIRST_LEVEL", stages.front() + "_butterfly"},
+          Sequence("MIDDLE_LEVELS", stages.begin() + 1, stages.end()),
           {"LAST_RADIX", radices.back()},
           {"LAST_FETCHES", FetchesOf(radices, radices.size() - 1)}};
 }
@@ -67,7 +67,7 @@ void AppendColumns(RoundBuilder& builder, int axis, int fields, int next_fields,
   std::vector<int> radices = RadicesOf(length);
   std::ranges::reverse(radices);
   const std::string name{AxisName(axis)}, positions = fmt::format("kPositions{}", axis);
-  builder.source.DefineList(positions, DigitReversal(radices));
+  builder.source.DefineList(positions, line::DigitReversal(radices));
   const std::vector<Macro> transform = AppendTransform(builder.source, name + "_fft", length, radices);
   const auto include = [&](const std::string& prefix, int own_fields, bool has_kernel) {
     // A round that follows itself needs no second copy of its inverse pass.
@@ -79,7 +79,7 @@ void AppendColumns(RoundBuilder& builder, int axis, int fields, int next_fields,
                                  {"HAS_KERNEL", has_kernel},
                                  {"POSITIONS", positions},
                                  {"COLUMNS_PER_JOB", columns_per_job}});
-    builder.source.Include({"fused_column.cl", "cpu_columns.cl"}, macros);
+    builder.source.Include({"spectral/fused/column.cl", "line/cpu/hooks.cl", "spectral/cpu/columns.cl"}, macros);
   };
   if (next_fields > 0) include("next", next_fields, false);
   include(name, fields, axis == builder.band.dimensions - 1);
@@ -97,7 +97,7 @@ void AppendLine(RoundBuilder& builder, int pitch) {
   const int lanes = builder.setup.lanes, cells = axis.length / 2 / lanes;
   const auto mode = [lanes](int cell, int lane) { return cell * lanes + lane; };
   const std::vector<int> radices = RadicesOf(cells);
-  source.DefineList("kPositions", DigitReversal(radices));
+  source.DefineList("kPositions", line::DigitReversal(radices));
   source.IncludeButterfly(lanes);
   std::vector<Macro> macros = AppendTransform(source, "x_fft", cells, radices);
   macros.insert(macros.end(), {{"NAME(suffix)", "x_##suffix"},
@@ -110,7 +110,7 @@ void AppendLine(RoundBuilder& builder, int pitch) {
                                {"LANE_TWIDDLES", source.LaneRoots(cells, axis.length / 2, std::multiplies())},
                                {"LANE_PHASES", source.LaneRoots(axis.walls ? cells + 1 : 0, 2 * axis.length, mode)},
                                PointUnroll(builder)});
-  source.Include({"cpu_line_ends.cl", "cpu_columns.cl", "cpu_line.cl", "cpu_row_kernels.cl"}, macros);
+  source.Include({"spectral/cpu/line_ends.cl", "line/cpu/hooks.cl", "spectral/cpu/columns.cl", "spectral/cpu/line.cl", "spectral/cpu/row_kernels.cl"}, macros);
 }
 
 Macro MoveArrays(const RoundBuilder& builder, bool written) {
@@ -128,17 +128,17 @@ void AppendRows(RoundBuilder& builder, int pitch, const FusedPasses& passes) {
   // The pointwise work holds one butterfly of every field in registers.
   const std::vector<int> radices =
       RadicesOf(length, std::clamp(16 / std::max({builder.inverses, builder.forwards, 1}), 2, kLargestRadix));
-  builder.source.DefineList("kElements", DigitReversal({radices.rbegin(), radices.rend()}));
+  builder.source.DefineList("kElements", line::DigitReversal({radices.rbegin(), radices.rend()}));
   std::vector<Macro> macros = AppendTransform(builder.source, "x_inverse_fft", length, radices);
   const std::vector<std::string> forward = AppendStages(builder.source, "x_forward_fft", length, radices, true);
-  macros.insert(macros.end(), {Sequence("FORWARD_STAGES", forward.rbegin(), forward.rend()),
+  macros.insert(macros.end(), {Sequence("FORWARD_LEVELS", forward.rbegin(), forward.rend()),
                                PointUnroll(builder),
                                MoveArrays(builder, false),
                                MoveArrays(builder, true),
                                {"ROW_PITCH", pitch},
                                {"Y_FIELDS", passes.Carried(1)},
                                {"Z_FIELDS", passes.Carried(2)}});
-  builder.source.Include({"cpu_rows.cl", "cpu_row_kernels.cl"}, macros);
+  builder.source.Include({"spectral/cpu/rows.cl", "spectral/cpu/row_kernels.cl"}, macros);
 }
 
 /// Gives each core room for its lines, and returns the pitch of those along x.
@@ -205,8 +205,8 @@ void AddCpuPasses(RoundBuilder& builder) {
 
   const bool is_line = last == 0 && setup.lanes > 1;
   builder.stages_arrays = last > 0 && setup.lanes > 1;
-  builder.source.Include({"cpu_jobs.cl", "cpu_transpose.cl"});
-  if (builder.stages_arrays) builder.source.Include({"cpu_arrays.cl"});
+  builder.source.Include({"line/cpu/cache.cl", "spectral/cpu/jobs.cl", "line/cpu/transpose.cl"});
+  if (builder.stages_arrays) builder.source.Include({"spectral/cpu/arrays.cl"});
 
   FusedPasses passes(builder);
   Layout::Extents planes = passes.PlanesExtents(), rows = passes.RowsExtents(last == 2 ? workers : 1);
@@ -219,7 +219,7 @@ void AddCpuPasses(RoundBuilder& builder) {
       Layout(rows, {kZ, kField, kTile, kY}),
       setup.Exchanges() ? passes.ExchangedChunk(workers * (last == 2 ? 1 : setup.lanes)) : share,
       (builder.only_feeds_successor || builder.Repeats()) && passes.CarriedNext() > 0);
-  builder.source.Include({"cpu_results.cl"});
+  builder.source.Include({"spectral/cpu/results.cl"});
   const int row_pitch = UseScratch(builder, workers, is_line);
   const int columns = static_cast<int>(setup.ModeLayout(band).size / band[last].modes);
   const int per_job = std::clamp(columns / (8 * workers), 1, 32);

@@ -49,12 +49,12 @@ Launch AppendColumns(RoundBuilder& builder, const ColumnPass& pass, const GroupS
                                {"FIELDS", pass.fields},
                                {"GROUP_WIDTH", width},
                                {"LINE_LENGTH", shape.length},
-                               {"SPLIT", shape.split},
-                               {"SPLIT_ROOTS", shape.split > 1 ? source.Roots(length, length) : 0},
+                               {"COLUMN_PARTS", shape.split},
+                               {"PART_ROOTS", shape.split > 1 ? source.Roots(length, length) : 0},
                                {"ENTRY_RADIX", pass.is_inverse ? radices.front() : radices.back()},
                                {"EXIT_RADIX", pass.is_inverse ? radices.back() : radices.front()},
                                {"TRANSFORM", AppendTransform(source, pass.prefix + "_fft", shape, pass.is_inverse)}});
-  source.Include({"fused_column.cl", "gpu_column_slots.cl", body, "gpu_columns.cl"}, ShapeMacros(shape, macros));
+  source.Include({"spectral/fused/column.cl", "spectral/gpu/column_ends.cl", body, "spectral/gpu/columns.cl"}, ShapeMacros(shape, macros));
   const std::size_t tiles = builder.setup.ModeLayout(builder.band).extents.cells / shape.lines;
   return {.kernel = pass.prefix + "_columns",
           .groups = tiles * shape.split * pass.fields,
@@ -87,7 +87,7 @@ std::optional<Launch> AddColumns(RoundBuilder& builder, int axis, bool is_invers
   const std::string prefix = fmt::format("{}_{}", AxisName(axis), is_inverse ? "inverse" : "forward");
   std::vector<int> all(fields);
   std::iota(all.begin(), all.end(), 0);
-  return AppendColumns(builder, {prefix, axis, is_inverse, fields}, shape, "gpu_one_field.cl", {Choice(all)});
+  return AppendColumns(builder, {prefix, axis, is_inverse, fields}, shape, "spectral/gpu/one_field.cl", {Choice(all)});
 }
 
 // Without walls, a work-item ends the forward transform with just the modes that it starts the inverse one with.
@@ -102,7 +102,7 @@ std::vector<Launch> AddUpdate(RoundBuilder& builder) {
   const int axis = builder.band.dimensions - 1;
   const bool chains = HandsOver(builder) || Chains(builder);
   builder.source.DefineList("kForwardCluster", clusters.of_forward);
-  if (chains) AppendColumns(builder, {"next", axis, true, 0}, shape, "gpu_one_field.cl", {});
+  if (chains) AppendColumns(builder, {"next", axis, true, 0}, shape, "spectral/gpu/one_field.cl", {});
   std::vector<Launch> launches;
   for (int cluster = 0; cluster < clusters.count; ++cluster) {
     const std::vector<int> forwards = MembersOf(clusters.of_forward, cluster),
@@ -111,7 +111,7 @@ std::vector<Launch> AddUpdate(RoundBuilder& builder) {
         fmt::format("{}_forward{}", AxisName(axis), cluster > 0 ? std::to_string(cluster + 1) : "");
     const int ahead =
         ReadsAhead(builder.setup, shape, static_cast<int>(forwards.size()), builder.MostReads() / clusters.count);
-    launches.push_back(AppendColumns(builder, {prefix, axis, false, 1}, shape, "gpu_update.cl",
+    launches.push_back(AppendColumns(builder, {prefix, axis, false, 1}, shape, "spectral/gpu/update.cl",
                                      {{"CLUSTER", cluster},
                                       {"LAST_FORWARD", forwards.back()},
                                       {"READS_AHEAD", ahead},

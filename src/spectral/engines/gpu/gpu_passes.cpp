@@ -24,11 +24,11 @@ Launch AddRows(RoundBuilder& builder, const GroupShape& shape, int chunk) {
   const int inverses = batch_of(builder.inverses), forwards = batch_of(builder.forwards);
   const std::size_t groups = GroupsFor(builder, shape, chunk);
   KernelSource& source = builder.source;
-  source.Include({"gpu_row_slots.cl", HasTwins(builder.setup, builder.band) ? "gpu_twin_rows.cl" : "gpu_single_row.cl",
-                  "gpu_rows.cl"},
+  source.Include({"spectral/gpu/row_modes.cl", HasTwins(builder.setup, builder.band) ? "spectral/gpu/twin_rows.cl" : "spectral/gpu/single_row.cl",
+                  "spectral/gpu/rows.cl"},
                  ShapeMacros(shape, {{"INVERSE", AppendTransform(source, "x_inverse_fft", shape, true, inverses)},
                                      {"FORWARD", AppendTransform(source, "x_forward_fft", shape, false, forwards)},
-                                     {"PARTS", shape.parts},
+                                     {"TURNS", shape.parts},
                                      {"TEAMS", shape.teams},
                                      {"STASHES", static_cast<int>(shape.stash)},
                                      {"INVERSE_BATCH", inverses},
@@ -72,7 +72,7 @@ void AddGpuPasses(RoundBuilder& builder) {
       setup.IsSplit() ? Layout(planes, {kZ, kField, kY, kTile}) : Layout(planes, {kField, kZ, kY, kTile}),
       setup.IsSplit() && last == 1 ? Layout(rows, {kZ, kY, kField, kTile}) : Layout(rows, {kZ, kField, kY, kTile}),
       chunk, HandsOver(builder));
-  builder.source.Include({"gpu_line.cl"});
+  builder.source.Include({"line/gpu/shared_line.cl", "spectral/gpu/groups.cl"});
 
   const auto add = [&](std::optional<Launch> launch, int part, std::size_t count) {
     if (!launch) return;

@@ -34,7 +34,7 @@ std::optional<GroupShape> Fit(const Setup& setup, int length, FusedTuning::Pass 
       {setup.device.max_work_group_size, setup.device.max_work_item_sizes[0], setup.device.max_work_item_sizes[1]});
   for (int elements = wish.elements; elements <= kMostElements; elements *= 2) {
     GroupShape shape{
-        .length = length, .teams = teams, .line = ShareLine(length, elements, teams), .real_bytes = setup.RealBytes()};
+        .length = length, .teams = teams, .line = line::ShareLine(length, elements, teams), .real_bytes = setup.RealBytes()};
     if (shape.line.radices.empty()) return std::nullopt;
     for (shape.lines = wish.lines > 0 ? wish.lines : preferred_lines(shape.line.threads); shape.lines > 0;
          shape.lines /= 2) {
@@ -74,7 +74,7 @@ int HoldingElements(const Setup& setup, const Band& band, int length, int fields
 }
 
 std::size_t StagesOf(int length, int elements, int teams) {
-  const std::size_t stages = ShareLine(length, elements, teams).radices.size();
+  const std::size_t stages = line::ShareLine(length, elements, teams).radices.size();
   return stages > 0 ? stages : SIZE_MAX;
 }
 
@@ -99,7 +99,7 @@ int RowElements(const Setup& setup, const Band& band, int length, int fields, in
   // A long row fills a compute unit by itself, and the fewer its work-items the more registers each may have.
   const bool is_long = length >= 2048 && (room >= 24 || length > 2048);
   if (band.dimensions > 1 && (is_long || (!IsSmall(band) && WantsRadix16(setup, length, fields, teams)))) return 16;
-  const bool fits_12 = room >= 12 && ShareLine(length, 12, teams).threads * 12 == length;
+  const bool fits_12 = room >= 12 && line::ShareLine(length, 12, teams).threads * 12 == length;
   return fits_12 && StagesOf(length, 12, teams) <= StagesOf(length, 8, teams) ? 12 : 8;
 }
 
@@ -113,11 +113,11 @@ std::optional<GroupShape> FitRows(const Setup& setup, const Band& band, int leng
     return band.dimensions == 1 ? 1 : teams * std::max(1, kItems / teams / threads);
   });
   if (!shape) return shape;
-  const std::size_t item_bytes = own_fields * setup.CellBytes() * shape->line.slots;
+  const std::size_t item_bytes = own_fields * setup.CellBytes() * shape->line.seats;
   if (own_fields > 1 &&
       (item_bytes > kRegisterBytes * 4 / 3 || item_bytes * shape->line.threads * teams > kGroupRegisterBytes))
     shape->stash = own_fields <= 6 ? Stash::kSome : Stash::kAll;
-  shape->batch = shape->stash != Stash::kNone ? 1 : wish.split > 0 ? wish.split : shape->line.slots <= 4 ? 6 : 3;
+  shape->batch = shape->stash != Stash::kNone ? 1 : wish.split > 0 ? wish.split : shape->line.seats <= 4 ? 6 : 3;
   return shape;
 }
 
@@ -193,8 +193,8 @@ std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fi
 
 int ReadsAhead(const Setup& setup, const GroupShape& shape, int fields, int reads) {
   // Few small numbers leave room for a second group on the compute unit, which gains more than a second slot.
-  const int slots = setup.RealBytes() == 4 && shape.line.slots <= 8 ? 1 : 2;
-  return fields <= 4 && (fields * shape.line.slots + (slots + 1) * reads) * setup.CellBytes() <= kRegisterBytes ? slots
+  const int slots = setup.RealBytes() == 4 && shape.line.seats <= 8 ? 1 : 2;
+  return fields <= 4 && (fields * shape.line.seats + (slots + 1) * reads) * setup.CellBytes() <= kRegisterBytes ? slots
                                                                                                                 : 0;
 }
 

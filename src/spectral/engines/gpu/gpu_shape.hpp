@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "spectral/line_plan.hpp"
+#include "line/radices.hpp"
 #include "spectral/plan/setup.hpp"
 
 // Fits the GPU passes to the device's limits.
@@ -24,7 +24,7 @@ struct GroupShape {
   int batch = 1;   ///< the most fields of a row that go through each stage together
   int teams = 1;   ///< of work-items, which share the fields of a row; each counts among `lines`
   Stash stash = Stash::kNone;
-  SharedLine line;
+  line::SharedLine line;
   int lines = 1;       ///< in a work-group
   int interleave = 1;  ///< lines that alternate in local memory: all of a group of columns, but no rows
   /// 2 if real and imaginary parts are exchanged in turn, which halves the local memory. The longest lines take more

@@ -23,10 +23,10 @@ std::string AppendTransform(KernelSource& source, const std::string& name, const
     const int radix = radices[stage];
     const Padding padding = shape.PaddingOf(span, radix);
     source.IncludeButterfly(radix);
-    source.Include({"gpu_stage.cl"}, {{"STAGE", fmt::format("{}{}", name, stage)},
+    source.Include({"line/gpu/level.cl"}, {{"STAGE", fmt::format("{}{}", name, stage)},
                                       {"LINE", LineCode(shape)},
-                                      {"PARTS", shape.parts},
-                                      {"SLOTS", shape.line.slots},
+                                      {"TURNS", shape.parts},
+                                      {"SEATS", shape.line.seats},
                                       {"BATCH", batch},
                                       {"RADIX", radix},
                                       {"SPAN", span},
@@ -41,7 +41,7 @@ std::string AppendTransform(KernelSource& source, const std::string& name, const
   }
   source.Append(fmt::format(
       "INLINE void {}(cplx (*v)[{}], local real* tile, uint t, int team, global const pair* tables) {{\n{}}}\n", name,
-      shape.line.slots, calls));
+      shape.line.seats, calls));
   return name;
 }
 
@@ -49,8 +49,8 @@ std::vector<Macro> ShapeMacros(const GroupShape& shape, std::vector<Macro> other
   others.insert(others.end(), {{"LINE", LineCode(shape)},
                                {"THREADS", shape.line.threads},
                                {"LINES", shape.lines},
-                               {"SLOTS", shape.line.slots},
-                               {"TILE_PAIRS", shape.TilePairs()}});
+                               {"SEATS", shape.line.seats},
+                               {"LOCAL_PAIRS", shape.TilePairs()}});
   return others;
 }
 
