@@ -57,6 +57,19 @@ function(nablacl_embed_kernels target)
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/embedded)
 endfunction()
 
+# nablacl_embed_templates(LAYER) embeds all files under kernels/LAYER in nablacl_LAYER, as a list of paths and texts:
+#   codegen::TemplateSet templates({
+#   #include "kernels/LAYER.inc"
+#   });
+function(nablacl_embed_templates layer)
+  set(root ${PROJECT_SOURCE_DIR}/kernels)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/${layer}/*.cl)
+  nablacl_embed_kernels(nablacl_${layer} ${files})
+  list(TRANSFORM files REPLACE ".+" "{\"\\0\",\n#include \"kernels/\\0.inc\"\n},\n")
+  list(JOIN files "" table)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/kernels/${layer}.inc CONTENT "${table}")
+endfunction()
+
 # nablacl_find_dependency(PACKAGE ARG...) is find_package(PACKAGE ARG... REQUIRED) for a package that this folder's
 # libraries link to. Users of the installed library then find the package too; a cmake/FindPACKAGE.cmake is
 # installed for them. Header-only packages need none of this: link those as $<BUILD_INTERFACE:target>.

@@ -1,6 +1,14 @@
-// The number types of all generated kernels. A `lanes` holds LANES independent real numbers: one on a GPU, a whole
-// vector register on a CPU. A `cplx` holds as many complex ones.
-// Given: REAL, LANES, IOTA (the lanes' indices), INDEX, NEWTON_RECIPROCAL.
+// The number types of all generated kernels, and the functions that generated expressions call. A `lanes` holds LANES
+// independent real numbers: one on a GPU, a whole vector register on a CPU. A `cplx` holds as many complex ones, and a
+// `pair` is a single complex number.
+//
+// Parameters:
+//   REAL               float or double
+//   LANES              1, or the length of an OpenCL vector type
+//   IOTA               a `lanes` that holds 0, 1, 2 and so on
+//   INDEX              uint, or ulong if an array is too large for that
+//   NEWTON_RECIPROCAL  whether reciprocal() iterates instead of dividing; only for double and one lane
+
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
@@ -43,13 +51,15 @@ INLINE cplx product(cplx a, cplx b) { return make(a.x * b.x - a.y * b.y, a.x * b
 INLINE cplx in_all_lanes(pair w) { return make((lanes)w.x, (lanes)w.y); }
 INLINE cplx times(cplx a, pair w) { return product(a, in_all_lanes(w)); }
 INLINE cplx times_conjugate(cplx a, pair w) { return make(a.x * w.x + a.y * w.y, a.y * w.x - a.x * w.y); }
-// Only forward transforms exist: between two swaps, one is an inverse transform.
+// Swapping the real and imaginary parts before and after a forward transform makes it an inverse one, so only forward
+// transforms are generated.
 INLINE cplx swapped(cplx a) { return make(a.y, a.x); }
 
 // The functions of expr/graph/functions.cpp that OpenCL C lacks.
 #if NEWTON_RECIPROCAL
-// NVIDIA's division has a branch, which no load moves across. The first guess, from the bits, is within 6%. Where the
-// number or its reciprocal is within a factor 4 of leaving the normal range, the result is infinite or zero.
+// NVIDIA's division has a branch, and its compiler starts no later load before it. Newton's iteration has none. The
+// first guess, from the bits, is within 6%.
+// Where the number or its reciprocal is within a factor 4 of leaving the normal range, the result is infinite or zero.
 INLINE real reciprocal(real a) {
   real y = as_double(0x7FDE623822FC16E6 - as_ulong(a));
   UNROLL for (int n = 0; n < 4; ++n) y = fma(y, fma(-a, y, 1.0), y);
@@ -61,13 +71,13 @@ INLINE lanes reciprocal(lanes a) { return (lanes)1 / a; }
 #endif
 INLINE lanes is_less(lanes a, lanes b) { return a < b ? (lanes)1 : (lanes)0; }
 INLINE lanes is_at_most(lanes a, lanes b) { return a <= b ? (lanes)1 : (lanes)0; }
-INLINE lanes smaller(lanes a, lanes b) { return (a < b) | (a != a) ? a : b; }
-INLINE lanes larger(lanes a, lanes b) { return (a > b) | (a != a) ? a : b; }
+INLINE lanes smaller(lanes a, lanes b) { return ((a < b) | (a != a)) ? a : b; }
+INLINE lanes larger(lanes a, lanes b) { return ((a > b) | (a != a)) ? a : b; }
 INLINE lanes choose(lanes condition, lanes yes, lanes no) { return condition != (lanes)0 ? yes : no; }
 INLINE lanes without_pole(lanes symbol, lanes k2) {
-  return (k2 == (lanes)0) & (fabs(symbol) == (lanes)INFINITY) ? (lanes)0 : symbol;
+  return ((k2 == (lanes)0) & (fabs(symbol) == (lanes)INFINITY)) ? (lanes)0 : symbol;
 }
-// A power of two brings the squares into range, and changes no digit.
+// The length of a vector. A power of two brings the squares into range, and changes no digit.
 INLINE lanes modulus(lanes a, lanes b, lanes c) {
   const real edge = sizeof(real) == 4 ? 0x1p42f : (real)0x1p100f * 0x1p100f * 0x1p100f, far = edge * edge;
   const lanes size = fabs(a) + fabs(b) + fabs(c);

@@ -1,9 +1,17 @@
-// Copies an array of up to four axes into another layout or number format, and weights it on the way.
-// Macros: REAL (float or double), REAL2 and REAL4; the forms FROM and TO; WEIGHTED. Axis 0 is the source's fastest.
+// Copies an array of up to four axes into another layout or number format, and weights it on the way. Axis 0 is the
+// source's fastest.
+//
+// Parameters:
+//   REAL      float or double
+//   REAL2     its vector of two
+//   REAL4     its vector of four
+//   FROM      the form of the source: a sum of the bits below, and 0 for real numbers of type REAL
+//   TO        the form of the destination
+//   WEIGHTED  whether the first and last elements along an axis have weights of their own
 
 // The bits of a form.
 #define INTERLEAVED 1
-#define PLANAR 2
+#define PLANAR 2  // real and imaginary parts in arrays of their own
 #define HALF 4
 
 #define SQUARE 32

@@ -1,8 +1,14 @@
 // Goes before a complex kernel of VkFFT's, to make a real transform of twice the length of it: the even points are the
-// real parts and the odd points the imaginary parts. No two lines share any arithmetic.
-// Macros: COMPLEX, the type; HALF, the complex length; PITCH, the distance between the lines of the spectrum; LINES and
-// GROUP_LINES, how many there are in all and in a work-group; GROUP_SIZE, its work-items.
-// `roots` holds exp(-i pi k / HALF).
+// real parts and the odd points the imaginary parts. No two lines share any arithmetic. `roots` holds exp(-i pi k /
+// HALF).
+//
+// Parameters:
+//   COMPLEX      float2 or double2
+//   HALF         the length of the complex transform
+//   PITCH        the distance between the lines of the spectrum
+//   LINES        how many lines there are
+//   GROUP_LINES  how many a work-group takes
+//   GROUP_SIZE   its work-items
 
 COMPLEX Conjugate(COMPLEX z) { return (COMPLEX)(z.x, -z.y); }
 COMPLEX Times(COMPLEX a, COMPLEX b) { return (COMPLEX)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }

@@ -1,5 +1,8 @@
-// Writes or verifies a signal of two impulses per transform, or its spectrum, which has a closed form.
-// The arithmetic is in single precision: the faults that this looks for are gross. Macro: REAL, the arrays' type.
+// Writes or verifies a signal of two impulses per transform, or its spectrum, which has a closed form. The arithmetic
+// is in single precision: the faults that this looks for are gross.
+//
+// Parameters:
+//   REAL  the arrays' type, float or double
 
 #define IMPULSES 2
 #define TOLERANCE 2e-4f

@@ -1,5 +1,8 @@
-// Moves the rows of a dense array [outer][inner][length] to or from their places in the blocks of an exchange.
-// Macro: ELEMENT. A work-group takes one row. Offsets and strides count elements.
+// Moves the rows of a dense array [outer][inner][length] to or from their places in the blocks of an exchange. A
+// work-group takes one row. Offsets and strides count elements.
+//
+// Parameters:
+//   ELEMENT  a type as large as a complex number
 
 kernel void fft_move_rows(global ELEMENT* dense, ulong dense_offset, global ELEMENT* blocks, ulong blocks_offset,
                           ulong length, ulong inner, ulong outer_stride, ulong run, ulong run_stride, int to_blocks) {

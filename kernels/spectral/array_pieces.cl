@@ -1,5 +1,10 @@
-// read_array() and write_array() of arrays.cl, for one array that lies in several buffers.
-// Given: READ and WRITE (their names), ELEMENT(index).
+// read_array() and write_array() of spectral/arrays.cl, for one array that lies in several buffers.
+//
+// Builds on: spectral/round.cl
+// Parameters:
+//   READ            the name of the function that reads
+//   WRITE           the name of the function that writes
+//   ELEMENT(index)  an element of the array
 
 INLINE lanes READ(PARAMETERS, Point p) {
   Lanes value;

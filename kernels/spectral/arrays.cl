@@ -1,5 +1,6 @@
 // Access to values at the grid points, stored [z][y][x]. Each rank has SHARE points of the last axis.
-// Given: X_AXIS, Y_AXIS.
+//
+// Builds on: spectral/round.cl
 
 // LANES neighbouring points along y or, in 1-D, every other one along x.
 typedef struct {
@@ -10,7 +11,7 @@ typedef struct {
 
 #define LINE_CELLS (X_AXIS.length / 2 / LANES)
 
-// For a position in the transform.
+// How many lanes hold grid points, at this position of the transform.
 INLINE int used_lanes(int x, int y) {
   if (LANES == 1) return 1;
   if (DIMENSIONS == 1) return LINE_CELLS % LANES == 0 ? LANES : min(LINE_CELLS - x / 2 % LINE_CELLS, LANES);

@@ -1,5 +1,7 @@
-// Where Fourier modes lie in memory and in a transform. The structures mirror spectral/basis/band.hpp and layout.hpp; all
-// their values are compile-time constants.
+// Where Fourier modes lie in memory and in a transform. The structures mirror spectral/basis/band.hpp and
+// spectral/plan/layout.hpp; all their values are compile-time constants.
+//
+// Builds on: codegen/numbers.cl
 
 typedef struct {
   int length;  // of the transform: twice `points` between walls and with zero padding
@@ -11,10 +13,11 @@ typedef struct {
 } Axis;
 
 typedef struct {
-  int cells, rows, tile;
+  int cells, rows, tile;  // cells along x, rows along y, and the cells along x that lie together in memory
   index_t field_stride, tile_stride, y_stride, z_stride;
 } Layout;
 
+// The modes that are kept.
 typedef struct {
   Axis x, y, z;
   int cells;      // along x, with padding
@@ -52,7 +55,8 @@ INLINE bool is_in_band(Band band, Mode m) {
   return m.cell < band.cells && is_kept(band.y, m.y) && is_kept(band.z, m.z);
 }
 
-// Between walls the points are cell centres, half a spacing from the transform's; hence the phases.
+// A stored mode as the input of an inverse transform, and a forward transform's result as a stored mode. Between walls
+// the grid points lie half a spacing from the transform's, and that shift is a phase. `odd` means a sine series.
 INLINE cplx into_slot(Axis axis, global const pair* tables, int mode, bool odd, cplx stored) {
   if (!is_kept(axis, mode)) return zero();
   if (!axis.walls) return stored;

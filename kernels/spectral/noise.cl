@@ -1,5 +1,7 @@
 // Gaussian Fourier coefficients that depend only on the seed, the mode and the draw, so every device, engine and
 // resolution sees the same field. The generator is Philox-4x32-10 (Salmon, Moraes, Dror and Shaw, SC11).
+//
+// Builds on: spectral/modes.cl
 
 static inline uint4 philox(uint4 counter, uint2 key) {
   for (int round = 0; round < 10; ++round) {

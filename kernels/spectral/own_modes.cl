@@ -1,6 +1,12 @@
-// Which rank holds a mode, and where; it mirrors ModeShare in spectrum.hpp. Ranks take turns at |ky| in 3-D, and at
-// runs of kx in 2-D. So a mode has one owner in every band, and that rank also holds its conjugate.
-// Given: DIMENSIONS, RANKS, RUN_CELLS.
+// Which rank holds a mode, and where; it mirrors ModeShare in spectrum.hpp. The modes are dealt out to the ranks by
+// |ky| in 3-D, and by runs of kx in 2-D. So a mode has one owner in every band, and that rank also holds its conjugate.
+//
+// Builds on: spectral/modes.cl
+// Parameters:
+//   DIMENSIONS  of the grid
+//   RANKS       that share the grid
+//   RUN_CELLS   in 2-D, the neighbouring cells along x that go to one rank
+
 #define SPLITS_X (RANKS > 1 && DIMENSIONS == 2)
 #define SPLITS_Y (RANKS > 1 && DIMENSIONS == 3)
 
@@ -11,7 +17,7 @@ INLINE int cell_in_own(int rank, uint own) {
   return SPLITS_X ? (own / RUN_CELLS * RANKS + rank) * RUN_CELLS + own % RUN_CELLS : own;
 }
 
-// A rank's rows go by size, each positive mode before its negative. Rank 0 has no -0.
+// A rank stores its y modes in the order of |ky|, each positive one before its negative. Mode 0, on rank 0, comes once.
 INLINE int own_row(Axis y, int mode) {
   if (!SPLITS_Y) return row_of(y, mode);
   const uint turn = abs(mode) / RANKS;

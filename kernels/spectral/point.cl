@@ -1,5 +1,10 @@
-// The work at one point of a transform, for both engines.
-// Given: pointwise(), INVERSES, FORWARDS, kInverseOdd, kForwardOdd (their sine axes), FORWARD_SCALE.
+// The work at one point of a transform, for both engines. It calls the generated pointwise(), which evaluates the
+// products and other local terms.
+//
+// Builds on: spectral/reductions.cl
+// Parameters:
+//   FORWARD_SCALE  the factor that normalises the forward transforms
+
 #define VALUES (INVERSES > FORWARDS ? INVERSES : FORWARDS > 0 ? FORWARDS : 1)
 
 INLINE lanes mirror_sign(int odd, Point p, lanes value) { return popcount(odd & p.mirrored) & 1 ? -value : value; }

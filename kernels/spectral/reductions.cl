@@ -1,11 +1,19 @@
-// Reductions in a fixed order, so that they are the same from run to run: each job leaves one partial result, and
-// finish_reductions joins those. A NaN anywhere gives NaN.
-// Given: REDUCTIONS, kReductionKinds, kScalarIndices, PARTIALS (the number of jobs), SUM_WEIGHT, SWEEP_GROUP.
+// Sums, minima and maxima in a fixed order, so that they are the same from run to run: each job leaves one partial
+// result, and finish_reductions joins those. A NaN anywhere gives NaN.
+//
+// Builds on: spectral/round.cl
+// Parameters:
+//   REDUCTIONS       how many the round has
+//   kReductionKinds  a list of the kind of each: KIND_SUM, KIND_MIN or KIND_MAX
+//   kScalarIndices   a list of where each result goes in `scalars`
+//   PARTIALS         the number of jobs
+//   SUM_WEIGHT       the factor that turns a sum into a mean
+
 #define KIND_SUM 0
 #define KIND_MIN 1
 #define KIND_MAX 2
 #define JOIN(kind, a, b) \
-  ((kind) == KIND_SUM ? (a) + (b) : ((kind) == KIND_MIN ? (a) < (b) : (a) > (b)) | ((a) != (a)) ? (a) : (b))
+  ((kind) == KIND_SUM ? (a) + (b) : (((kind) == KIND_MIN ? (a) < (b) : (a) > (b)) | ((a) != (a))) ? (a) : (b))
 
 INLINE real neutral(int kind) { return kind == KIND_SUM ? 0 : kind == KIND_MIN ? INFINITY : -INFINITY; }
 
@@ -52,7 +60,7 @@ INLINE void write_partials(global real* partials, index_t job, const Totals* tot
 kernel GROUP(SWEEP_GROUP, 1) void finish_reductions(KERNEL_PARAMETERS) {
   local real shared[SWEEP_GROUP];
   const int r = get_group_id(0), kind = kReductionKinds[r], item = get_local_id(0);
-  real value = neutral(kind), lost = 0;
+  real value = neutral(kind), lost = 0;  // Kahan's summation keeps what rounding has lost
   for (index_t job = item; job < PARTIALS; job += SWEEP_GROUP) {
     const real partial = partials[r * (index_t)PARTIALS + job] - lost, joined = JOIN(kind, value, partial);
     if (kind == KIND_SUM && isfinite(joined)) lost = (joined - value) - partial;

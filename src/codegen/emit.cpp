@@ -10,7 +10,9 @@
 #include "nablacl/backend/compile_option.hpp"
 #include "nablacl/core/error.hpp"
 
-namespace nablacl::expr {
+namespace nablacl::codegen {
+
+using namespace expr;
 
 std::string Literal(double value, Precision precision) {
   if (precision == Precision::kDouble) return OpenclLiteral(value);
@@ -64,4 +66,4 @@ std::string Emitter::Formula(Term term) {
   }
 }
 
-}  // namespace nablacl::expr
+}  // namespace nablacl::codegen

@@ -5,37 +5,37 @@
 #include "expr/graph/graph.hpp"
 #include "nablacl/core/precision.hpp"
 
-namespace nablacl::expr {
+namespace nablacl::codegen {
 
 /// A number in OpenCL C that round-trips at this precision.
 std::string Literal(double value, Precision precision);
 
 /// Writes terms as OpenCL C, one statement for each node, on the types `lanes` and `cplx` of
-/// kernels/spectral/numbers.cl. Each node is computed once.
+/// kernels/codegen/numbers.cl. Each node is computed once.
 class Emitter {
  public:
   /// The code for a node that is to be loaded, not computed: a `cplx` if the node is complex, else `lanes`.
-  using Loader = std::function<std::optional<std::string>(Term)>;
+  using Loader = std::function<std::optional<std::string>(expr::Term)>;
 
   Emitter(Precision precision, Loader loader) : precision_(precision), loader_(std::move(loader)) {}
 
   /// Code for a real term, valid after Statements().
-  std::string Real(Term term);
+  std::string Real(expr::Term term);
   /// Code for any term as a `cplx`.
-  std::string Complex(Term term);
+  std::string Complex(expr::Term term);
   const std::string& Statements() const { return statements_; }
 
  private:
-  std::string Formula(Term term);
-  std::string Summand(Term term);
+  std::string Formula(expr::Term term);
+  std::string Summand(expr::Term term);
 
   Precision precision_;
   Loader loader_;
-  TermMap<std::string> names_;
+  expr::TermMap<std::string> names_;
   std::string statements_;
 };
 
 /// The name under which kernels call a user's function on `lanes`.
-std::string LanewiseName(const UserFunction& function);
+std::string LanewiseName(const expr::UserFunction& function);
 
-}  // namespace nablacl::expr
+}  // namespace nablacl::codegen

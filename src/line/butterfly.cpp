@@ -1,23 +1,27 @@
+#include "line/butterfly.hpp"
+
 #include <fmt/format.h>
 
 #include <numeric>
 
 #include "codegen/emit.hpp"
 #include "expr/graph/algebra.hpp"
-#include "spectral/line_plan.hpp"
-#include "spectral/lower/task.hpp"
-#include "spectral/roots.hpp"
+#include "line/roots.hpp"
 
 // A butterfly is built as an expression graph, whose simplifier drops the products with 1 and i.
-namespace nablacl::spectral {
+namespace nablacl::line {
 
 using namespace expr;
 
 namespace {
 
+// The graph orders operands by a hash that includes the tag. So this number fixes the order of a butterfly's
+// statements, on which a GPU compiler's use of registers depends.
+constexpr int kTagStep = 10;
+
 using Terms = std::vector<Term>;
 
-/// Through sums and differences of opposite inputs, which halves the products.
+/// A transform of prime length, through sums and differences of opposite inputs, which halves the products.
 Terms PrimeDft(const Terms& x) {
   const int n = static_cast<int>(x.size());
   if (n == 2) return {x[0] + x[1], x[0] - x[1]};
@@ -65,10 +69,12 @@ Terms Dft(const Terms& x) {
 std::string ButterflyCode(int radix, Precision precision) {
   Graph graph{Grid()};
   Terms inputs;
-  for (int i = 0; i < radix; ++i) inputs.push_back(Modes(graph, {0, i}));
-  Emitter emitter(precision, [](Term term) -> std::optional<std::string> {
+  for (int i = 0; i < radix; ++i)
+    inputs.push_back(
+        graph.Intern({.op = Op::kModes, .tag = i * kTagStep, .is_complex = true, .uses = kUsesModes | kUsesState}));
+  codegen::Emitter emitter(precision, [](Term term) -> std::optional<std::string> {
     if (!term.Is(Op::kModes)) return std::nullopt;
-    return fmt::format("v[{}]", SlotOf(term).field);
+    return fmt::format("v[{}]", term->tag / kTagStep);
   });
   std::string stores;
   int index = 0;
@@ -76,4 +82,4 @@ std::string ButterflyCode(int radix, Precision precision) {
   return fmt::format("INLINE void dft{}(cplx* v) {{\n{}{}}}\n", radix, emitter.Statements(), stores);
 }
 
-}  // namespace nablacl::spectral
+}  // namespace nablacl::line

@@ -1,4 +1,4 @@
-#include "spectral/line_plan.hpp"
+#include "line/radices.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -6,13 +6,12 @@
 #include <optional>
 #include <tuple>
 
-#include "nablacl/fft/fft_spec.hpp"
-#include "spectral/plan/layout.hpp"
-
-namespace nablacl::spectral {
+namespace nablacl::line {
 namespace {
 
 constexpr int kPrimes[] = {7, 5, 3, 2};
+
+constexpr int CeilDivide(int a, int b) { return (a + b - 1) / b; }
 
 /// Each way to write `length` as a descending product of radices up to `most`, or of larger primes.
 void ForEachFactoring(int length, int most, const std::function<void(const std::vector<int>&)>& visit) {
@@ -31,7 +30,12 @@ void ForEachFactoring(int length, int most, const std::function<void(const std::
 
 }  // namespace
 
-bool IsSmooth(int length) { return NextFastSize(length) == static_cast<std::size_t>(length); }
+bool IsSmooth(int length) {
+  for (const int prime : kPrimes) {
+    while (length > 1 && length % prime == 0) length /= prime;
+  }
+  return length == 1;
+}
 
 std::vector<int> ChooseRadices(int length, int most) {
   const auto cost = [](const std::vector<int>& r) { return std::pair(r.size(), std::reduce(r.begin(), r.end())); };
@@ -49,20 +53,20 @@ SharedLine ShareLine(int length, int elements, int teams) {
   ForEachFactoring(length, std::min(elements, kLargestRadix), [&](const std::vector<int>& radices) {
     int threads = 1;
     for (const int radix : radices) {
-      threads = std::max(threads, static_cast<int>(CeilDivide(length / radix, std::max(elements / radix, 1))));
+      threads = std::max(threads, CeilDivide(length / radix, std::max(elements / radix, 1)));
     }
-    // An idle slot costs as much time as a busy one, and each stage costs an exchange.
-    int slots = 1, work = 0;
+    // An idle seat costs as much time as a busy one, and each level costs an exchange.
+    int seats = 1, work = 0;
     for (const int radix : radices) {
-      const int held = radix * static_cast<int>(CeilDivide(length / radix, threads));
-      slots = std::max(slots, held);
+      const int held = radix * CeilDivide(length / radix, threads);
+      seats = std::max(seats, held);
       work += held * threads;
     }
-    if (teams > 1 && (radices.size() == 1 || slots % (teams * radices.back()) != 0)) return;
+    if (teams > 1 && (radices.size() == 1 || seats % (teams * radices.back()) != 0)) return;
     const std::tuple cost(work, threads, std::reduce(radices.begin(), radices.end()));
     if (best_cost && *best_cost <= cost) return;
     best_cost = cost;
-    best = {radices, threads, slots};
+    best = {radices, threads, seats};
   });
   return best;
 }
@@ -79,4 +83,4 @@ std::vector<int> DigitReversal(const std::vector<int>& radices) {
   return positions;
 }
 
-}  // namespace nablacl::spectral
+}  // namespace nablacl::line

@@ -4,7 +4,7 @@
 #include <complex>
 #include <numbers>
 
-namespace nablacl::spectral {
+namespace nablacl::line {
 
 /// exp(−2πi·power/order), exact on the axes and with equal parts on the diagonals.
 inline std::complex<double> RootOfUnity(long long power, long long order) {
@@ -21,4 +21,4 @@ inline std::complex<double> RootOfUnity(long long power, long long order) {
   return {cosine(8 * power), -cosine(8 * power - 2 * order)};
 }
 
-}  // namespace nablacl::spectral
+}  // namespace nablacl::line

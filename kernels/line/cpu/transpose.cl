@@ -1,4 +1,6 @@
-// Trades the lanes of LANES vectors for their order.
+// Transposes a square of LANES vectors: lane j of vector i becomes lane i of vector j.
+//
+// Builds on: codegen/numbers.cl
 
 // Lane by lane, which compilers turn into one shuffle; `.even` and `.odd` become several.
 INLINE lanes every_other(lanes a, lanes b, int first) {

@@ -1,6 +1,10 @@
-// The CPU shape has neighbours along y in its lanes, and arrays have them a row apart. So a block of rows is transposed
-// into a line of scratch before its points are visited, and back afterwards.
-// Given: ARRAY_LINES (where those lines start in a work-item's scratch), ARRAY_PITCH (both in cells).
+// The CPU shape has neighbours along y in its lanes, and arrays of values at the points have them a row apart. So a
+// block of rows is transposed into a line of scratch before its points are visited, and back afterwards.
+//
+// Builds on: spectral/cpu/jobs.cl
+// Parameters:
+//   ARRAY_LINES  where those lines start in a work-item's scratch, in cells
+//   ARRAY_PITCH  the cells from one array's line to the next
 
 INLINE global lanes* array_line(global cplx* scratch, int number) {
   return (global lanes*)(own_scratch(scratch) + ARRAY_LINES + number * ARRAY_PITCH);
@@ -22,7 +26,7 @@ INLINE void move_rows(PARAMETERS, global real* array, int number, int y, int z, 
       if (!to_array) line[p.x + i] = v[i];
       if (to_array && i < p.used) PASTE(vstore, LANES)(v[i], 0, array + point_index(p, i));
     }
-    // The rows of the next block.
+    // Meanwhile, fetch the rows of the next block.
     Ahead ahead =
         ahead_of((global const cplx*)(array + point_index(p, 0) + LANES * X_AXIS.points + p.x * (LANES - 1)), 1, 1);
     fetch_ahead(&ahead, LANES / 2);

@@ -1,61 +1,46 @@
-// CPU transforms along y or z; the lanes are columns that are neighbours along x. The first stage reads straight from
-// the source and the last writes straight to the target, since a pass over the line costs as much as its arithmetic.
-// Given: what spectral/fused/column.cl needs, FIELDS (inverse transforms), the macros of a transform (FIRST_RADIX, FIRST_LEVEL,
-// MIDDLE_LEVELS, LAST_RADIX, LAST_FETCHES, POSITIONS), COLUMNS_PER_JOB, HAS_KERNEL, NEXT_FIELDS.
-#define FIRST_SPAN (AXIS.length / FIRST_RADIX)
-#define LAST_SPAN (AXIS.length / LAST_RADIX)
+// CPU transforms along y or z; the lanes are columns that are neighbours along x. The functions for their ends come
+// from spectral/fused/column.cl or, in 1-D, from spectral/cpu/line_ends.cl.
+//
+// Builds on: line/cpu/hooks.cl spectral/cpu/results.cl
+// Parameters:
+//   ALONG            1 for y, 2 for z; 0 in 1-D
+//   AXIS             that `Axis`
+//   FIELDS           the number that the inverse pass carries
+//   HAS_KERNEL       whether to define the kernel of the passes along the last axis
+// Optional, all or none:
+//   COLUMNS_PER_JOB  how many columns a core of that kernel takes at a time
+//   NEXT_FIELDS      the number of fields in the next round's inverse pass, if the kernel goes on with that
 
-// Gives the results j, j + LAST_SPAN, and so on.
-INLINE void NAME(last_butterfly)(cplx* v, global const cplx* line, int j, Ahead* ahead) {
-  UNROLL for (int r = 0; r < LAST_RADIX; ++r) v[r] = line[spaced(AXIS.length, POSITIONS[j]) + r];
-  fetch_ahead(ahead, LAST_FETCHES);
-  PASTE(dft, LAST_RADIX)(v);
-}
+// The loop makes the field's number a constant, so the choice between the fields' formulas is made once a butterfly.
+#define LOAD_MODES(v, first, stride, count)                                                                           \
+  UNROLL for (int f = 0; f < FIELDS; ++f) {                                                                           \
+    if (f != min(field, FIELDS - 1)) continue;                                                                        \
+    UNROLL for (int r = 0; r < count; ++r) v[r] = NAME(inverse_input)(ARGUMENTS, f, cell, first + r * stride, outer); \
+  }
+#define STORE_POINT(index, value) \
+  const int point = index;        \
+  if (!is_beyond(AXIS, point)) *NAME(point)(ARGUMENTS, field, cell, point, outer, slab) = swapped(value);
 
 INLINE void NAME(inverse_column)(PARAMETERS, int field, int cell, int outer, int slab, Ahead ahead) {
   global cplx* line = own_scratch(scratch);
-  NO_UNROLL for (int k = 0; k < FIRST_SPAN; ++k) {
-    cplx v[FIRST_RADIX];
-    UNROLL for (int f = 0; f < FIELDS; ++f) {
-      if (f != min(field, FIELDS - 1)) continue;
-      UNROLL for (int r = 0; r < FIRST_RADIX; ++r) v[r] =
-          NAME(inverse_input)(ARGUMENTS, f, cell, k + r * FIRST_SPAN, outer);
-    }
-    FIRST_LEVEL(v, line + spaced(AXIS.length, k), k, tables, &ahead);
-  }
-  MIDDLE_LEVELS(line, tables, &ahead);
-  NO_UNROLL for (int j = 0; j < LAST_SPAN; ++j) {
-    cplx v[LAST_RADIX];
-    NAME(last_butterfly)(v, line, j, &ahead);
-    UNROLL for (int r = 0; r < LAST_RADIX; ++r) {
-      const int point = j + r * LAST_SPAN;
-      if (!is_beyond(AXIS, point)) *NAME(point)(ARGUMENTS, field, cell, point, outer, slab) = swapped(v[r]);
-    }
-  }
+  TRANSFORM_LINE(line, tables, &ahead, LOAD_MODES, STORE_POINT)
 }
+
+#define LOAD_POINTS(v, first, stride, count)    \
+  UNROLL for (int r = 0; r < count; ++r) v[r] = \
+      NAME(forward_input)(ARGUMENTS, field, cell, first + r * stride, outer, slab);
+#define STORE_MODE(index, value)                                                                           \
+  const int mode = mode_in_slot(AXIS, index);                                                              \
+  if (!is_stored(AXIS, mode)) continue;                                                                    \
+  global cplx* target = ALONG == DIMENSIONS - 1 ? results + row_of(AXIS, mode)                             \
+                                                : in_planes(ARGUMENTS, field, mode_at(cell, mode, outer)); \
+  *target = NAME(forward_output)(ARGUMENTS, field, mode, value);
 
 // Along the last axis it writes the stored modes to `results`, in their order.
 INLINE void NAME(forward_column)(PARAMETERS, global cplx* results, int field, int cell, int outer, int slab,
                                  Ahead ahead) {
   global cplx* line = own_scratch(scratch);
-  NO_UNROLL for (int k = 0; k < FIRST_SPAN; ++k) {
-    cplx v[FIRST_RADIX];
-    UNROLL for (int r = 0; r < FIRST_RADIX; ++r) v[r] =
-        NAME(forward_input)(ARGUMENTS, field, cell, k + r * FIRST_SPAN, outer, slab);
-    FIRST_LEVEL(v, line + spaced(AXIS.length, k), k, tables, &ahead);
-  }
-  MIDDLE_LEVELS(line, tables, &ahead);
-  NO_UNROLL for (int j = 0; j < LAST_SPAN; ++j) {
-    cplx v[LAST_RADIX];
-    NAME(last_butterfly)(v, line, j, &ahead);
-    UNROLL for (int r = 0; r < LAST_RADIX; ++r) {
-      const int mode = mode_in_slot(AXIS, j + r * LAST_SPAN);
-      if (!is_stored(AXIS, mode)) continue;
-      global cplx* target = ALONG == DIMENSIONS - 1 ? results + row_of(AXIS, mode)
-                                                    : in_planes(ARGUMENTS, field, mode_at(cell, mode, outer));
-      *target = NAME(forward_output)(ARGUMENTS, field, mode, v[r]);
-    }
-  }
+  TRANSFORM_LINE(line, tables, &ahead, LOAD_POINTS, STORE_MODE)
 }
 
 #if HAS_KERNEL
@@ -101,6 +86,3 @@ kernel GROUP(1, 1) void last_columns(KERNEL_PARAMETERS) {
   }
 }
 #endif
-#undef FIRST_SPAN
-#undef LAST_SPAN
-#undef AXIS

@@ -1,5 +1,10 @@
-// The CPU pass of a 1-D problem; see spectral/cpu/line_ends.cl. Across the lanes, result m of the block from cell j on has the
-// elements j + m * LINE_CELLS and their neighbours.
+// The CPU pass of a 1-D problem; see spectral/cpu/line_ends.cl. A block is LANES cells from cell j on. After its
+// transform across the lanes, its vector m holds the elements from j + m * LINE_CELLS on.
+//
+// Builds on: spectral/cpu/line_ends.cl
+// Parameters:
+//   LANE_PHASES   between walls, where the phase of each mode starts in `tables`, laid out like LANE_ROOTS
+//   POINT_UNROLL  UNROLL or NO_UNROLL, for the loop around the pointwise terms
 
 INLINE void load_line(PARAMETERS, int field) {
   global cplx* modes = line_modes(scratch);

@@ -1,8 +1,16 @@
-// A 1-D problem has no other rows to fill the lanes, so its row is a table of LINE_CELLS cells: one transform runs down
-// the cells, and after a twiddle and a transposition another runs across the lanes. These are the ends of the first,
-// for spectral/cpu/columns.cl. Given: NAME(), ROW_PITCH, and the places in the tables of three lists with a value for each lane:
-// LANE_ROOTS (ROW_ROOTS by cells), LANE_TWIDDLES, LANE_PHASES (the phases between walls).
-#define AXIS ((Axis){LINE_CELLS, LINE_CELLS, LINE_CELLS / 2, LINE_CELLS, 0, 0})
+// A 1-D problem has no other rows to fill the lanes with. So its row is treated as a table of LINE_CELLS cells by LANES
+// lanes (the four-step FFT): one transform runs down the cells, and after a twiddle factor and a transposition another
+// runs across the lanes. This file has the ends of the first, for spectral/cpu/columns.cl.
+//
+// Builds on: spectral/fused/row.cl
+// Parameters:
+//   NAME(suffix)   makes the names of those functions
+//   ROW_PITCH      the cells from one line in scratch to the next
+//   LANE_ROOTS     where exp(-2πi k / X_AXIS.length) starts in `tables`, for k = cell * LANES + lane
+//   LANE_TWIDDLES  where exp(-2πi cell * lane / ROW_LENGTH) starts
+
+// The axis down the cells.
+#define CELL_AXIS ((Axis){LINE_CELLS, LINE_CELLS, LINE_CELLS / 2, LINE_CELLS, 0, 0})
 
 INLINE cplx from_lane_table(global const pair* tables, int start, int cell) {
   global const real* first = (global const real*)(tables + start + cell * LANES);
@@ -21,7 +29,7 @@ INLINE lanes reversed_across(lanes upper, lanes lower) {
   return result.all;
 }
 
-// pair_modes() for a cell of `modes`.
+// pair_modes() for a cell of `modes`. The mirrors of its modes lie in two other cells, in reverse order.
 INLINE cplx pair_cell(global const pair* tables, global const cplx* modes, int cell, bool forward) {
   const cplx upper = modes[LINE_CELLS - cell], lower = modes[max(LINE_CELLS - cell - 1, 0)];
   return pair_modes(from_lane_table(tables, LANE_ROOTS, cell), forward, modes[cell],

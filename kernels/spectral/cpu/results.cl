@@ -1,5 +1,9 @@
-// Where the CPU's forward pass along the last axis leaves a column of each field: after the line that it works in.
-// Given: HANDS_OVER (whether the next inverse pass takes its fields from there), hand_over(), HANDED, REPEATS.
+// Where the CPU's forward pass along the last axis leaves a column of each field: in scratch, after the line that it
+// works in. The update reads them there, and leaves there what it hands over to the next inverse pass.
+//
+// Builds on: spectral/cpu/jobs.cl spectral/update.cl
+// Parameters:
+//   HANDED  the number of fields that it hands over
 
 INLINE global cplx* results_of(global cplx* scratch, int field) {
   return own_scratch(scratch) + spaced(LAST_AXIS.length, LAST_AXIS.length) + 1 + field * (LAST_AXIS.modes | 1);
@@ -14,7 +18,7 @@ INLINE void update_results(PARAMETERS, Mode m) {
   UNROLL for (int f = 0; f < HANDED; ++f) results_of(scratch, f)[result_row(m)] = values[f];
 }
 
-// A step's first stage has none before it to hand its input over.
+// No update comes before the first stage of a step, so that stage's input is copied from the state.
 INLINE void take_input(PARAMETERS, Mode m) {
 #if REPEATS && HANDED > 0
   UNROLL for (int f = 0; f < HANDED; ++f) results_of(scratch, f)[result_row(m)] = input[address(STATE, f, m)];

@@ -1,5 +1,10 @@
 // The CPU kernels around transform_rows(). In 3-D one takes a whole plane through y, x and y again, while the plane is
-// in the cache. Given: Y_FIELDS, Z_FIELDS (those that the inverse passes carry).
+// in the cache. `part` is the first plane or row of the chunk.
+//
+// Builds on: spectral/fused/buffers.cl
+// Optional, all or none:
+//   Y_FIELDS  the number of fields that the inverse pass along y carries
+//   Z_FIELDS  the same along z
 
 #if RUNS_STAGES
 kernel GROUP(1, 1) void x_rows(KERNEL_PARAMETERS) {

@@ -1,9 +1,21 @@
-// The CPU pass along x; the lanes are rows that are neighbours along y.
-// Given: the macros of a transform (FIRST_RADIX, FIRST_LEVEL, MIDDLE_LEVELS, LAST_RADIX), FORWARD_LEVELS (all but the
-// first of the reverse transform), kElements (the element at each position between the two), ROW_PITCH, Y_FIELDS,
-// READ_ARRAYS and WRITE_ARRAYS (calls of move_rows).
+// The CPU pass along x; the lanes are rows that are neighbours along y. The last level of the inverse transform, the
+// pointwise terms and the first level of the forward transform run together, on values in registers.
+//
+// Builds on: spectral/fused/row.cl
+// Parameters:
+//   FIRST_RADIX                          the radix of the first level of the inverse transform
+//   FIRST_LEVEL                          the function that does one butterfly of that level
+//   MIDDLE_LEVELS(line, tables, ahead)   statements that run the levels between the first and the last
+//   LAST_RADIX                           the radix of the last level
+//   FORWARD_LEVELS(line, tables, ahead)  statements that run all levels of the forward transform but its first
+//   kElements                            a list of the element at each place in the line, between the two transforms
+//   ROW_PITCH                            the cells from one line in scratch to the next
+//   Y_FIELDS                             the number of fields that the inverse pass along y carries
+//   READ_ARRAYS(y, z)                    the calls of move_rows() for the arrays that the round reads
+//   WRITE_ARRAYS(y, z)                   the same for those that it writes
+//   POINT_UNROLL                         UNROLL or NO_UNROLL, for the loop around the pointwise terms
 
-// All of the inverse transform but its last stage.
+// All of the inverse transform but its last level.
 INLINE void load_rows(PARAMETERS, global cplx* line, int field, int y, int slab) {
   global cplx* modes = own_scratch(scratch);
   NO_UNROLL for (int cell = 0; cell < BAND.cells; ++cell) {
@@ -26,7 +38,7 @@ INLINE void load_rows(PARAMETERS, global cplx* line, int field, int y, int slab)
   MIDDLE_LEVELS(line, tables, &ahead);
 }
 
-// All of the forward transform but its first stage.
+// All of the forward transform but its first level.
 INLINE void store_rows(PARAMETERS, global cplx* line, int field, int y, int slab) {
   FORWARD_LEVELS(line, tables, 0);
   line[spaced(ROW_LENGTH, ROW_LENGTH)] = line[0];

@@ -1,12 +1,22 @@
 // The fused engine's two work arrays. Only kept modes are stored along an axis that is still in Fourier space:
-//   state (kx, ky, kz)  <-z->  planes (kx, ky, z)  <-y->  rows (kx, y, z)  <-x->  registers
-// `rows` holds only some z planes at a time; a slab is the place of one. Given: PLANES_LAYOUT, ROWS_LAYOUT.
 //
-// On several ranks, the array beside the pass along the last axis has a BLOCK for each rank, and an exchange turns one
-// view of it into the other. For that pass, block r has this rank's columns at rank r's points. For the other passes
-// it has rank r's columns at this rank's points, which they count from the first of those, and visit in chunks.
-// From one rank's columns to the next is OWNER_STRIDE.
-// With SHARES_BLOCKS the ranks' arrays follow each other in one buffer, and the other passes go to where a block lies.
+//   state (kx, ky, kz)  <-z->  planes (kx, ky, z)  <-y->  rows (kx, y, z)  <-x->  registers
+//
+// `rows` holds only some z planes at a time; a slab is the place of one.
+//
+// On several ranks, the array next to the pass along the last axis (`planes` in 3-D, `rows` in 2-D) has a block for
+// each rank. For that pass, block r holds this rank's columns at rank r's points. An exchange then swaps the blocks, so
+// for the other passes it holds rank r's columns at this rank's points. They count those points from 0, and visit them
+// in chunks.
+//
+// Builds on: spectral/fused/round.cl
+// Parameters:
+//   PLANES_LAYOUT  the `Layout` of `planes`, or of one block of it
+//   ROWS_LAYOUT    the same for `rows`
+//   BLOCK          the cells in a block
+//   SHARES_BLOCKS  whether all ranks' arrays lie in one buffer, where passes reach any block without an exchange
+//   OWNER_STRIDE   the cells from one rank's columns to the next rank's, at the same points
+//   CHUNK          the planes, or rows in 2-D, that one launch takes
 
 INLINE index_t block_of(int rank, Mode m) { return owner_of(m) * OWNER_STRIDE + (SHARES_BLOCKS ? rank * BLOCK : 0); }
 

@@ -1,6 +1,13 @@
-// The ends of a transform along y or z, for both shapes. It is included once for each pass.
-// Given: NAME(), ALONG (1 or 2), SOURCE, SOURCE_ODD, TWIN.
-#define AXIS (ALONG == 2 ? Z_AXIS : Y_AXIS)
+// Where a transform along y or z takes its inputs and leaves its results, for both shapes. It is included once for each
+// pass.
+//
+// Builds on: spectral/fused/buffers.cl
+// Parameters:
+//   NAME(suffix)  makes a name that is unique to this pass
+//   ALONG         1 for y, 2 for z
+//   AXIS          that `Axis`
+//   SOURCE        the generated function that gives a mode of a field for the inverse transform
+//   SOURCE_ODD    a list of the odd axes of those fields
 
 // `outer` is the y mode of a z column, or the plane of a y column.
 INLINE Mode NAME(mode)(int cell, int mode, int outer) {

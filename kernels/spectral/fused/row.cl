@@ -1,7 +1,11 @@
-// The ends of a transform along x, for both shapes. If PAIRED, a real row runs as a complex one of half its length,
-// with the even points as real parts and the odd points as imaginary parts. No two fields share a transform, so
-// none inherits another's rounding.
-// Given: PAIRED, TWIN (0, or see spectral/gpu/twin_rows.cl), ROW_LENGTH, ROW_ROOTS (where exp(-2πi k / X_AXIS.length) starts).
+// Where a transform along x takes its inputs and leaves its results, for both shapes. No two fields share a transform,
+// so none inherits another's rounding.
+//
+// Builds on: spectral/fused/buffers.cl spectral/point.cl
+// Parameters:
+//   PAIRED      whether a real row runs as a complex one of half its length: even points real, odd points imaginary
+//   ROW_LENGTH  the length of the complex transform
+//   ROW_ROOTS   if PAIRED, where exp(-2πi k / X_AXIS.length) starts in `tables`
 
 // Turns the real row's modes k and ROW_LENGTH - k into mode k of the complex row or, if `forward`, the complex row's
 // into twice the real row's.
@@ -31,7 +35,8 @@ INLINE cplx row_output(PARAMETERS, int field, int k, cplx mode, cplx mirror) {
                      PAIRED ? pair_modes(in_all_lanes(tables[ROW_ROOTS + k]), true, mode, mirror) : mode);
 }
 
-// `values` comes from the inverse transforms, still swapped, and goes to the forward ones.
+// Visits the one or two points in an element of the complex row. `values` comes from the inverse transforms, with real
+// and imaginary parts still swapped, and goes to the forward ones.
 INLINE void visit_element(PARAMETERS, int element, int y, int z, cplx* values, Totals* totals) {
   lanes even[VALUES], odd[VALUES];
   UNROLL for (int f = 0; f < INVERSES; ++f) {

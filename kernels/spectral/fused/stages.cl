@@ -1,5 +1,10 @@
 // In 1-D one work-group holds the whole problem, so it does the update too, and runs `part` stages in one launch.
-// Given: STAGES, and NEXT_INPUT, which points `input` at the register that stage number `variant` reads.
+//
+// Builds on: spectral/update.cl
+// Parameters:
+//   STAGES      of a time step
+//   NEXT_INPUT  an expression that points `input` at the state copy that stage number `variant` reads
+
 #define FOR_STAGES \
   for (int left = part; left > 0; --left, variant = (variant + 1) % STAGES, draw += variant == 0, NEXT_INPUT)
 

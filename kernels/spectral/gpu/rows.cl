@@ -1,11 +1,23 @@
-// The GPU pass along x: to the grid points, through the pointwise terms and back, all in registers.
-// Given: INVERSE, FORWARD (transforms), slot_mode(), slot_input() and store_row() (their ends), LINE, PARTS, THREADS,
-// LINES (in a group), SEATS, LOCAL_PAIRS, POINT_RADIX, CHUNK_GROUPS, INVERSE_BATCH and FORWARD_BATCH (the fields that
-// each call transforms).
+// The GPU pass along x: to the grid points, through the pointwise terms and back, all in registers. Its ends are
+// seat_mode(), seat_input() and store_row(), of spectral/gpu/single_row.cl or spectral/gpu/twin_rows.cl.
 //
-// Where the fields are too many for the registers, TEAMS of work-items share them out, and join for the stage beside
-// the points. If that is not enough, the pass STASHES: it loads each field only when its turn comes, and some wait in
-// private memory. With STASHES == 2 all do, in loops that are not unrolled.
+// Where the fields are too many for the registers, teams of work-items share them out. The teams join for the level
+// next to the points, so that each work-item has all fields at a few points. If that is not enough, the pass stashes:
+// it loads each field only when its turn comes, and fields wait in private memory.
+//
+// Builds on: spectral/gpu/row_modes.cl
+// Parameters:
+//   INVERSE        the function that runs all levels of the inverse transform
+//   FORWARD        the same for the forward transform
+//   INVERSE_BATCH  the fields that one call of INVERSE transforms
+//   FORWARD_BATCH  the same for FORWARD
+//   POINT_RADIX    the radix of the level next to the points
+//   TEAMS          that share the fields of a row
+//   LINES          the rows of a work-group, times TEAMS
+//   LOCAL_PAIRS    the local memory for each of those, in complex numbers
+//   STASHES        0 if no field waits in private memory, 1 if some do, 2 if all do, in loops that are not unrolled
+//   CHUNK_GROUPS   the work-groups for a whole chunk
+
 #if STASHES == 2
 #define STASH_UNROLL NO_UNROLL
 #else
@@ -15,14 +27,14 @@
 #define TEAM_LINES (LINES / TEAMS)
 #define TEAM_SLOTS (SEATS / TEAMS)
 // A copy of the code for each team, in which its number is a constant.
-#define AS_TEAM(g) UNROLL for (int g = 0; g < TEAMS; ++g) if (g == team)
+#define AS_TEAM(g) UNROLL for (int g = 0; g < TEAMS; ++g) if ((uint)g == team)
 
 INLINE void transform_rows(PARAMETERS, local pair* shared) {
   const uint t = get_local_id(0) % THREADS, place = get_local_id(1) % LINES;
   const uint line = place % TEAM_LINES, team = place / TEAM_LINES;
   const uint plane_rows = Y_AXIS.points - TWIN;
   const uint rows_here = chunk_size(part) * (DIMENSIONS == 3 ? plane_rows : 1);
-  local real* tile = (local real*)(shared + place * LOCAL_PAIRS);
+  local real* local_line = (local real*)(shared + place * LOCAL_PAIRS);
   const uint first_row = group_from_the_end() * TEAM_LINES;
   const bool active = rows_here % TEAM_LINES == 0 || first_row + line < rows_here;
   const uint row = active ? first_row + line : first_row;
@@ -33,23 +45,23 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
   STASH_UNROLL for (int f = 0; f < INVERSES; ++f) {
     cplx own[SEATS];
     UNROLL for (int s = 0; s < SEATS; ++s) own[s] =
-        slot_input(ARGUMENTS, f, t, s, slot_mode(ARGUMENTS, f, t, s, y, slab), y, slab);
-    INVERSE(&own, tile, t, team, tables);
+        seat_input(ARGUMENTS, f, t, s, seat_mode(ARGUMENTS, f, t, s, y, slab), y, slab);
+    INVERSE(&own, local_line, t, team, tables);
     UNROLL for (int s = 0; s < SEATS; ++s) v[f][s] = own[s];
   }
 #else
   AS_TEAM(g) UNROLL for (int n = 0; n < IN_A_TEAM(VALUES) * SEATS; ++n) {
     const int f = n / SEATS * TEAMS + g;
-    v[n / SEATS][n % SEATS] = f < INVERSES ? slot_mode(ARGUMENTS, f, t, n % SEATS, y, slab) : zero();
+    v[n / SEATS][n % SEATS] = f < INVERSES ? seat_mode(ARGUMENTS, f, t, n % SEATS, y, slab) : zero();
   }
   // This keeps the loads together, so that memory's latency is paid once. The mirrors then come from the cache.
   barrier(CLK_LOCAL_MEM_FENCE);
   UNROLL for (int first = 0; first < IN_A_TEAM(INVERSES); first += INVERSE_BATCH) {
     AS_TEAM(g) UNROLL for (int n = 0; n < SEATS * INVERSE_BATCH; ++n) {
       const int i = first + n % INVERSE_BATCH, s = n / INVERSE_BATCH, f = i * TEAMS + g;
-      v[i][s] = f < INVERSES ? slot_input(ARGUMENTS, f, t, s, v[i][s], y, slab) : zero();
+      v[i][s] = f < INVERSES ? seat_input(ARGUMENTS, f, t, s, v[i][s], y, slab) : zero();
     }
-    INVERSE(v + first, tile, t, team, tables);
+    INVERSE(v + first, local_line, t, team, tables);
   }
 #endif
 
@@ -68,10 +80,10 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
   STASH_UNROLL for (int first = 0; first < IN_A_TEAM(FORWARDS); first += FORWARD_BATCH) {
     cplx own[FORWARD_BATCH][SEATS];
     UNROLL for (int n = 0; n < FORWARD_BATCH * SEATS; ++n) own[n / SEATS][n % SEATS] = v[first + n / SEATS][n % SEATS];
-    FORWARD(own, tile, t, team, tables);
+    FORWARD(own, local_line, t, team, tables);
     UNROLL for (int i = 0; i < FORWARD_BATCH; ++i) {
       const int f = (first + i) * TEAMS + team;
-      store_row(ARGUMENTS, min(f, FORWARDS - 1), own[i], tile, t, active && f < FORWARDS, y, slab);
+      store_row(ARGUMENTS, min(f, FORWARDS - 1), own[i], local_line, t, active && f < FORWARDS, y, slab);
     }
   }
   const index_t job = (index_t)chunk_start(part) / CHUNK * CHUNK_GROUPS + get_group_id(0);

@@ -1,8 +1,14 @@
-// The GPU's last forward pass, which holds all fields of one CLUSTER, updates their modes and, if `part` is 1, goes on
-// with the cluster's NEXT_FIELDS of the next inverse pass.
-// Given: what spectral/gpu/column_ends.cl needs, kForwardCluster, LAST_FORWARD (of this cluster), READS_AHEAD (the slots whose
-// state is being loaded), HANDS_OVER (whether the next pass takes its modes from registers), and CHOOSE(n, call), which
-// calls a macro with the nth next field as a constant.
+// The GPU's last forward pass. It holds all fields of one cluster, transforms them and updates their modes. If `part`
+// is 1, it goes on with the cluster's fields of the next inverse pass.
+//
+// Builds on: spectral/gpu/column_ends.cl spectral/update.cl
+// Parameters:
+//   CLUSTER          the number of the cluster
+//   kForwardCluster  a list of the cluster of each forward transform
+//   LAST_FORWARD     the last of those in this cluster
+//   READS_AHEAD      for how many seats the loads of the state are under way while one seat is updated
+//   NEXT_FIELDS      how many fields it takes through the next inverse pass
+//   CHOOSE(n, call)  a statement that calls the macro `call` with the number of the nth of those, as a constant
 
 #if HANDS_OVER
 INLINE void NAME(take_over)(PARAMETERS, cplx* next, cplx (*values)[MODE_VALUES], Place p, int field) {
@@ -17,9 +23,10 @@ INLINE void NAME(take_over)(PARAMETERS, cplx* next, cplx (*values)[MODE_VALUES],
 #define TAKE(f) next_load(ARGUMENTS, next, p, p.field = f)
 #endif
 
-INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
+INLINE void NAME(column)(PARAMETERS, local real* local_line, Place p) {
   cplx v[FORWARDS][SEATS], old[SEATS + READS_AHEAD][MOST_READS], values[SEATS][MODE_VALUES];
-  // The last field's loads are under way during the transform before it, and the state's first during its own.
+  // Loads overlap with arithmetic: the last field is loaded during the transform before it, and the state of the first
+  // seats during the last transform.
   UNROLL for (int f = 0; f < FORWARDS; ++f) {
     if (kForwardCluster[f] == CLUSTER && (f != LAST_FORWARD || f < 2)) NAME(load)(ARGUMENTS, v[f], p, f);
   }
@@ -28,7 +35,7 @@ INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
     UNROLL for (int s = 0; s < READS_AHEAD; ++s) {
       if (f == LAST_FORWARD && NAME(stores)(p, s)) read_modes(ARGUMENTS, CLUSTER, NAME(result_at)(p, s), old[s]);
     }
-    if (kForwardCluster[f] == CLUSTER) NAME(transform)(v + f, tile, p, tables);
+    if (kForwardCluster[f] == CLUSTER) NAME(transform)(v + f, local_line, p, tables);
   }
   UNROLL for (int s = 0; s < SEATS; ++s) {
     const int ahead = s + READS_AHEAD;
@@ -46,7 +53,7 @@ INLINE void NAME(column)(PARAMETERS, local real* tile, Place p) {
   NO_UNROLL for (int n = 0; n < (HANDS_OVER && !REPEATS ? 1 : part) * NEXT_FIELDS; ++n) {
     cplx next[SEATS];
     CHOOSE(n, TAKE);
-    next_finish(ARGUMENTS, tile, p, &next);
+    next_finish(ARGUMENTS, local_line, p, &next);
   }
 #endif
 }

@@ -1,5 +1,7 @@
-// The library engine on one rank, where a plan takes a whole half-spectrum.
-// Given: what spectral/library/points.cl gives, source_x(), SPECTRA (a list of buffers).
+// The library engine on one rank, where an FFT plan takes a whole half-spectrum. The generated source_x() gives the
+// modes to transform.
+//
+// Builds on: spectral/library/points.cl
 
 // Writes the input of inverse transform number `part`.
 kernel GROUP(SWEEP_GROUP, 1) void fill_spectrum(KERNEL_PARAMETERS) {

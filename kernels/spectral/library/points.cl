@@ -1,5 +1,16 @@
 // The library engine's kernel between the inverse and the forward FFT plans.
-// Given: POINT_ARRAYS (a list of buffers), LINES (of a transform along x), SWEEP_GROUP, SWEEP_SPAN.
+//
+// Builds on: spectral/point.cl
+// Parameters:
+//   LINES          the rows along x that this rank transforms
+//   POINT_ARRAYS   a pointer to each field's values at the points, with commas between
+//   SPECTRA        the same for their spectra
+// Optional, all or none:
+//   spectrum0      the first of those, if the spectra share one buffer
+// Optional, all or none:
+//   IN_PIECES      given if a field is too large for one buffer
+//   POINTS_STRIDE  the reals from one field to the next in `all_points`
+
 #define HALF_LENGTH (X_AXIS.length / 2 + 1)
 #define FOR_SPAN(i, count)                                                               \
   for (index_t i = get_group_id(0) * (index_t)SWEEP_SPAN + get_local_id(0),              \
@@ -8,7 +19,7 @@
 
 kernel GROUP(SWEEP_GROUP, 1) void sweep_points(KERNEL_PARAMETERS) {
   local real shared[SWEEP_GROUP];
-#if IN_PIECES
+#ifdef IN_PIECES
   const index_t stride = POINTS_STRIDE;  // from one field to the next
 #else
   global real* const arrays[] = {POINT_ARRAYS};
@@ -17,13 +28,13 @@ kernel GROUP(SWEEP_GROUP, 1) void sweep_points(KERNEL_PARAMETERS) {
   FOR_SPAN(i, X_AXIS.length * LINES) {
     const index_t line = i / X_AXIS.length;
     lanes values[VALUES];
-#if IN_PIECES
+#ifdef IN_PIECES
     UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = all_points[f * stride + i];
 #else
     UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = arrays[f][i];
 #endif
     visit_point(ARGUMENTS, i % X_AXIS.length, line % Y_AXIS.length, line / Y_AXIS.length, values, &totals);
-#if IN_PIECES
+#ifdef IN_PIECES
     UNROLL for (int f = 0; f < FORWARDS; ++f) all_points[f * stride + i] = values[f];
 #else
     UNROLL for (int f = 0; f < FORWARDS; ++f) arrays[f][i] = values[f];

@@ -1,31 +1,43 @@
-// The library engine on several ranks. One plan runs along the last axis, on columns of kept modes; they are exchanged,
-// and another plan runs on each whole plane (or row) of the slab. `part` is the field.
-// Given: what spectral/library/points.cl gives, source_x(), SPECTRA (a list of buffers, each [last axis][own row][own cell]).
-#define COLUMNS ((index_t)BAND.layout.cells * (SPLITS_Y ? BAND.layout.rows : 1))
-#define PLANE_LINES (SPLITS_Y ? Y_AXIS.length : 1)
+// The library engine with two FFT plans. One runs along the last axis, on columns of kept modes. The ranks exchange
+// those, and the other plan runs on each whole plane (or row, in 2-D) of a rank's slab. A spectrum is [last axis][own
+// row][own cell], and `part` is the field.
+//
+// A single rank also goes this way if a field exceeds a buffer, since each plan can then take a batch of columns or
+// planes. A spectrum is then [batch][last axis][column].
+//
+// Builds on: spectral/library/points.cl
+// Optional, all or none:
+//   IN_PIECES       given if a field is too large for one buffer
+//   BATCH_COLUMNS   the columns in a batch
+//   BATCH_STRIDE    the cells from one batch to the next
+//   SPECTRA_STRIDE  the cells from one field to the next in `all_spectra`
 
-#if IN_PIECES
-// One rank also goes this way if a field exceeds a buffer, since each plan can then take a batch of columns or planes.
-// A spectrum is [batch][last axis][column]. Given: BATCH_COLUMNS, BATCH_STRIDE, SPECTRA_STRIDE (between fields).
-#undef SPLITS_Y
-#define SPLITS_Y (DIMENSIONS == 3)
+#ifdef IN_PIECES
+#define HAS_PLANES (DIMENSIONS == 3)
+#else
+#define HAS_PLANES SPLITS_Y
+#endif
+#define COLUMNS ((index_t)BAND.layout.cells * (HAS_PLANES ? BAND.layout.rows : 1))
+#define PLANE_LINES (HAS_PLANES ? Y_AXIS.length : 1)
+
+#ifdef IN_PIECES
 INLINE global cplx* in_columns(PARAMETERS, int field, index_t position, Mode m) {
-  const index_t column = (SPLITS_Y ? own_row(Y_AXIS, m.y) * BAND.layout.cells : 0) + own_cell(m.cell);
+  const index_t column = (HAS_PLANES ? own_row(Y_AXIS, m.y) * BAND.layout.cells : 0) + own_cell(m.cell);
   const index_t batch = field * SPECTRA_STRIDE + column / BATCH_COLUMNS * BATCH_STRIDE;
   return &all_spectra[batch + position * BATCH_COLUMNS + column % BATCH_COLUMNS];
 }
 #else
 INLINE global cplx* in_columns(PARAMETERS, int field, index_t position, Mode m) {
   global cplx* const spectra[] = {SPECTRA};
-  return spectra[field] + position * COLUMNS + (SPLITS_Y ? own_row(Y_AXIS, m.y) * BAND.layout.cells : 0) +
+  return spectra[field] + position * COLUMNS + (HAS_PLANES ? own_row(Y_AXIS, m.y) * BAND.layout.cells : 0) +
          own_cell(m.cell);
 }
 #endif
 
 INLINE Mode mode_of_column(int owner, index_t column, int last) {
   const int cell = cell_in_own(owner, column % BAND.layout.cells);
-  return SPLITS_Y ? mode_at(cell, mode_in_own_row(Y_AXIS, owner, column / BAND.layout.cells), last)
-                  : mode_at(cell, last, 0);
+  return HAS_PLANES ? mode_at(cell, mode_in_own_row(Y_AXIS, owner, column / BAND.layout.cells), last)
+                    : mode_at(cell, last, 0);
 }
 INLINE bool exists(Mode m) { return !is_unused(BAND, m) && is_kept(X_AXIS, m.cell); }
 INLINE bool is_odd_along_last(int odd) { return odd >> (DIMENSIONS - 1) & 1; }
@@ -47,7 +59,7 @@ kernel GROUP(SWEEP_GROUP, 1) void spread_modes(KERNEL_PARAMETERS) {
     cplx value = zero();
     if (is_kept(X_AXIS, x) && is_kept(Y_AXIS, y)) {
       value = *in_columns(ARGUMENTS, part, owner_of(m) * SHARE + i / HALF_LENGTH / PLANE_LINES, m);
-      value = into_slot(X_AXIS, tables, x, odd & 1, SPLITS_Y ? into_slot(Y_AXIS, tables, y, odd & 2, value) : value);
+      value = into_slot(X_AXIS, tables, x, odd & 1, HAS_PLANES ? into_slot(Y_AXIS, tables, y, odd & 2, value) : value);
     }
     slab[i] = value;
   }
@@ -61,7 +73,7 @@ kernel GROUP(SWEEP_GROUP, 1) void gather_modes(KERNEL_PARAMETERS) {
     if (exists(m)) {
       value = slab[((index_t)(position % SHARE) * PLANE_LINES + slot_of(Y_AXIS, m.y)) * HALF_LENGTH + m.cell];
       value = out_of_slot(X_AXIS, tables, m.cell, odd & 1, value);
-      if (SPLITS_Y) value = out_of_slot(Y_AXIS, tables, m.y, odd & 2, value);
+      if (HAS_PLANES) value = out_of_slot(Y_AXIS, tables, m.y, odd & 2, value);
     }
     *in_columns(ARGUMENTS, part, position, m) = value;
   }
@@ -78,7 +90,7 @@ kernel GROUP(SWEEP_GROUP, 1) void extend_columns(KERNEL_PARAMETERS) {
 }
 
 INLINE cplx transformed(PARAMETERS, int field, Mode m) {
-  const int mode = SPLITS_Y ? m.z : m.y;
+  const int mode = HAS_PLANES ? m.z : m.y;
   return out_of_slot(LAST_AXIS, tables, mode, is_odd_along_last(kForwardOdd[field]),
                      *in_columns(ARGUMENTS, field, slot_of(LAST_AXIS, mode), m));
 }

@@ -1,14 +1,11 @@
 #include "fft/distributed/slab_blocks.hpp"
 
 #include <algorithm>
-#include <string_view>
+
+#include "fft/templates.hpp"
 
 namespace nablacl::fft {
 namespace {
-
-constexpr std::string_view kMoveRowsSource =
-#include "kernels/fft/move_rows.cl.inc"
-    ;
 
 // Smaller chunks would be all latency, and more of them would hide little more of the exchange.
 constexpr std::size_t kLeastChunkBytes = std::size_t{1} << 20;
@@ -46,9 +43,8 @@ SlabBlocks::SlabBlocks(const OpenclBackend& backend, const Communicator& communi
   memory_ = backend.Allocate("fft blocks", block * communicator.Size());
   // The padding is transformed and sent with the rest.
   backend.Fill(Buffer<cl_ulong>(memory_), 0);
-  const CompileOption options =
-      CompileOption().Define("ELEMENT", spec.precision == Precision::kDouble ? "uint4" : "uint2");
-  kernel_ = backend.CompileSource(kMoveRowsSource, options).CreateKernel("fft_move_rows");
+  const char* element = spec.precision == Precision::kDouble ? "uint4" : "uint2";
+  kernel_ = CompileTemplate(backend, "fft/move_rows.cl", {{"ELEMENT", element}}).CreateKernel("fft_move_rows");
 }
 
 void SlabBlocks::MovePlanes(Way way, const Location& dense, Slab planes) const {

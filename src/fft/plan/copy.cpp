@@ -4,12 +4,10 @@
 #include <bit>
 #include <string>
 
+#include "fft/templates.hpp"
+
 namespace nablacl::fft {
 namespace {
-
-constexpr std::string_view kCopySource =
-#include "kernels/fft/copy.cl.inc"
-    ;
 
 // As in the kernels.
 constexpr std::size_t kSquare = 32;
@@ -85,10 +83,14 @@ Copy::Copy(const OpenclBackend& backend, std::vector<CopyAxis> axes, NumberForma
 
   const bool in_double = from.precision == Precision::kDouble;
   const std::string real = in_double ? "double" : "float";
-  CompileOption options = CompileOption().Define("REAL", real).Define("REAL2", real + "2").Define("REAL4", real + "4");
-  options.SetIntConst("FROM", FormOf(from)).SetIntConst("TO", FormOf(to));
-  options.SetIntConst("WEIGHTED", !std::ranges::all_of(axes, IsPlain));
-  kernel_ = backend.CompileSource(kCopySource, options).CreateKernel(transposes ? "fft_transpose" : "fft_copy");
+  const Program program = CompileTemplate(backend, "fft/copy.cl",
+                                          {{"REAL", real},
+                                           {"REAL2", real + "2"},
+                                           {"REAL4", real + "4"},
+                                           {"FROM", FormOf(from)},
+                                           {"TO", FormOf(to)},
+                                           {"WEIGHTED", !std::ranges::all_of(axes, IsPlain)}});
+  kernel_ = program.CreateKernel(transposes ? "fft_transpose" : "fft_copy");
   unsigned index = kArrayArguments;
   const auto set = [&](const auto&... values) { (kernel_.SetArgument(index++, values), ...); };
   set(lengths, from_strides, to_strides, groups);

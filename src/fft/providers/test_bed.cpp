@@ -7,13 +7,10 @@
 #include <cmath>
 
 #include "core/timing.hpp"
+#include "fft/templates.hpp"
 
 namespace nablacl::fft {
 namespace {
-
-constexpr std::string_view kCheckSource =
-#include "kernels/fft/known_answer.cl.inc"
-    ;
 
 constexpr std::size_t kCheckGroup = 64;
 
@@ -25,7 +22,7 @@ std::size_t LargerSide(const Geometry& geometry) {
 
 TestBed::TestBed(const OpenclBackend& backend, const Geometry& geometry)
     : backend_(OnPlanningQueue(backend)), geometry_(geometry), wrong_(backend.Allocate("fft check", sizeof(cl_int))) {
-  kernel_ = backend.CompileSource(kCheckSource, CompileOption().Define("REAL", OpenclTypeOf(geometry.precision)))
+  kernel_ = CompileTemplate(backend, "fft/known_answer.cl", {{"REAL", OpenclTypeOf(geometry.precision)}})
                 .CreateKernel("fft_known_answer");
   arrays_[kSignal] = backend.Allocate("fft check", LargerSide(geometry));
   arrays_[kSpectrum] =

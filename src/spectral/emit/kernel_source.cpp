@@ -1,93 +1,37 @@
 #include "spectral/emit/kernel_source.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <utility>
 
 #include "codegen/emit.hpp"
-#include "line/radices.hpp"
-#include "line/roots.hpp"
 
 namespace nablacl::spectral {
-namespace {
 
-constexpr std::pair<std::string_view, std::string_view> kFiles[] = {
-#include "spectral_kernels.inc"
-};
-
-std::string Definitions(const std::vector<Macro>& macros) {
-  std::string text;
-  for (const Macro& macro : macros) text += fmt::format("#define {} {}\n", macro.name, macro.value);
-  return text;
+const codegen::TemplateSet& Templates() {
+  static const codegen::TemplateSet templates(
+      {
+#include "kernels/spectral.inc"
+      },
+      &line::Templates());
+  return templates;
 }
 
-}  // namespace
-
-KernelSource::KernelSource(const Setup& setup) : setup_(setup) {
-  std::vector<int> iota(setup.lanes);
-  std::iota(iota.begin(), iota.end(), 0);
-  Define({{"REAL", OpenclTypeOf(setup.precision)},
-          {"LANES", setup.lanes},
-          {"NEWTON_RECIPROCAL", setup.shape == Shape::kGpu && setup.precision == Precision::kDouble},
-          {"DIMENSIONS", setup.grid.Dimensions()},
+KernelSource::KernelSource(const Setup& setup)
+    : LineSource({.precision = setup.precision,
+                  .lanes = setup.lanes,
+                  .newton_reciprocal = setup.shape == Shape::kGpu && setup.precision == Precision::kDouble},
+                 Templates()),
+      setup_(setup) {
+  Define({{"DIMENSIONS", setup.grid.Dimensions()},
           {"RANKS", setup.share.ranks},
           {"RUN_CELLS", std::max(setup.share.run / setup.lanes, 1)},
-          {"IOTA", fmt::format("((lanes)({}))", fmt::join(iota, ", "))}});
-  Include({"codegen/numbers.cl", "spectral/modes.cl", "spectral/own_modes.cl"});
-  types_.swap(body_);
+          {"SKIPS_FETCHES", "DIMENSIONS == 1"}});
+  Include({"spectral/modes.cl", "spectral/own_modes.cl"});
+  type_sections_ = Sections().size();
 }
 
-void KernelSource::Define(const std::vector<Macro>& macros) { header_ += Definitions(macros); }
-
-void KernelSource::DefineList(std::string_view name, const std::vector<int>& values) {
-  header_ += fmt::format("constant int {}[] = {{{}}};\n", name,
-                         values.empty() ? "0" : fmt::format("{}", fmt::join(values, ", ")));
-}
-
-void KernelSource::AppendVerbatim(std::string code) {
-  sections_.emplace_back(std::exchange(body_, ""), std::move(code));
-}
-
-void KernelSource::Include(std::initializer_list<std::string_view> files, const std::vector<Macro>& macros) {
-  body_ += fmt::format("\n{}", Definitions(macros));
-  const bool in_pieces = std::ranges::count(macros, "IN_PIECES", &Macro::name) > 0;
-  for (const std::string_view file : files) {
-    for (const auto& [name, text] : kFiles) body_ += name == file ? ChooseBranches(text, in_pieces) : "";
-  }
-  for (const Macro& macro : macros) body_ += fmt::format("#undef {}\n", macro.name.substr(0, macro.name.find('(')));
-}
-
-void KernelSource::IncludeButterfly(int radix) {
-  if (std::ranges::count(butterflies_, radix) > 0) return;
-  butterflies_.push_back(radix);
-  Append(ButterflyCode(radix, setup_.precision));
-}
-
-int KernelSource::Roots(int count, int order) {
-  const auto [entry, is_new] = roots_.try_emplace({count, order}, static_cast<int>(tables_.size()));
-  for (int power = 0; is_new && power < count; ++power) tables_.push_back(line::RootOfUnity(power, order));
-  return entry->second;
-}
-
-int KernelSource::Twiddles(int span, int radix) {
-  const auto [entry, is_new] = twiddles_.try_emplace({span, radix}, static_cast<int>(tables_.size()));
-  for (int n = 0; is_new && n < span * radix; ++n)
-    tables_.push_back(line::RootOfUnity(n / radix * (n % radix), span * radix));
-  return entry->second;
-}
-
-int KernelSource::LaneRoots(int cells, int order, const std::function<int(int, int)>& power) {
-  const int start = static_cast<int>(tables_.size());
-  for (int cell = 0; cell < cells; ++cell) {
-    std::vector<double> parts(2 * static_cast<std::size_t>(setup_.lanes));
-    for (int lane = 0; lane < setup_.lanes; ++lane) {
-      const std::complex<double> root = line::RootOfUnity(power(cell, lane), order);
-      parts[lane] = root.real();
-      parts[setup_.lanes + lane] = root.imag();
-    }
-    for (std::size_t i = 0; i < parts.size(); i += 2) tables_.emplace_back(parts[i], parts[i + 1]);
-  }
-  return start;
+void KernelSource::AppendVerbatim(std::string_view code) {
+  verbatim_sections_.push_back(Sections().size());
+  Append(code);
 }
 
 void KernelSource::NotePieces(const std::string& name, const std::string& type, const Pieces& pieces,
@@ -109,14 +53,17 @@ std::string KernelSource::BandCode(const Band& band) {
 std::string KernelSource::RealCode(double value) const { return codegen::Literal(value, setup_.precision); }
 
 std::string KernelSource::Text() const {
-  const auto adapted = [&](std::string code) {
-    for (const CutArray& array : cut_arrays_) code = ThroughLocator(std::move(code), array);
-    return code;
-  };
-  std::string text = Definitions({{"INDEX", largest_extent_ < (1U << 31) ? "uint" : "ulong"}}) + header_ + types_;
+  std::string text = Definitions();
+  for (std::size_t index = 0; index < type_sections_; ++index) text += Sections()[index];
   for (const CutArray& array : cut_arrays_) text += LocatorCode(array);
-  for (const auto& [own, verbatim] : sections_) text += adapted(own) + verbatim;
-  return text + adapted(body_);
+  for (std::size_t index = type_sections_; index < Sections().size(); ++index) {
+    std::string code = Sections()[index];
+    if (std::ranges::count(verbatim_sections_, index) == 0) {
+      for (const CutArray& array : cut_arrays_) code = ThroughLocator(std::move(code), array);
+    }
+    text += code;
+  }
+  return text;
 }
 
 }  // namespace nablacl::spectral

@@ -7,13 +7,10 @@
 
 #include "fft/providers/vkfft/kernel_text.hpp"
 #include "fft/providers/vkfft/vkfft_generator.hpp"
+#include "fft/templates.hpp"
 
 namespace nablacl::fft {
 namespace {
-
-constexpr std::string_view kHalfLengthSource =
-#include "kernels/fft/half_length.cl.inc"
-    ;
 
 template <class Real>
 std::string Roots(std::size_t half) {
@@ -45,11 +42,13 @@ std::optional<Recipe> GenerateAtHalfLength(const OpenclBackend& backend, const G
     return std::nullopt;
   }
 
-  const std::string functions = fmt::format(
-      "#define COMPLEX {}2\n#define HALF {}\n#define PITCH {}\n#define LINES {}\n#define GROUP_LINES {}\n#define "
-      "GROUP_SIZE {}\n{}",
-      OpenclTypeOf(pass.precision), half, lines.stride[kSpectrum], lines.length, forward.group_lines,
-      forward.local[0] * forward.local[1], kHalfLengthSource);
+  const std::string functions =
+      FillTemplate("fft/half_length.cl", {{"COMPLEX", fmt::format("{}2", OpenclTypeOf(pass.precision))},
+                                          {"HALF", half},
+                                          {"PITCH", lines.stride[kSpectrum]},
+                                          {"LINES", lines.length},
+                                          {"GROUP_LINES", forward.group_lines},
+                                          {"GROUP_SIZE", forward.local[0] * forward.local[1]}});
   ScaleLoads(inverse.source, functions + "#define READ(i) Entangle(inputs, roots, i)\n", pass.scale[kSpectrum],
              pass.precision);
   ScaleLoads(forward.source, functions + "#define READ(i) inputs[i]\n", pass.scale[kSignal] / 2, pass.precision);

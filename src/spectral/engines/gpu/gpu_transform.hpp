@@ -6,11 +6,10 @@
 #include "spectral/emit/kernel_source.hpp"
 #include "spectral/engines/gpu/gpu_shape.hpp"
 
-// The code of a transform that a GPU's work-items share.
+// Gives a GPU pass its transforms, from line/gpu.
 namespace nablacl::spectral {
 
-/// Appends a transform of `batch` lines from the mode end to the point end, or back, and returns its name. Its last
-/// stage matches the other's first.
+/// Appends a transform of `batch` lines from the modes to the points, or back, and returns its name.
 std::string AppendTransform(KernelSource& source, const std::string& name, const GroupShape& shape, bool is_inverse,
                             int batch = 1);
 
