@@ -1,6 +1,5 @@
 nablacl_add_library(spectral
-  ../codegen/emit.cpp
-  butterfly.cpp line_plan.cpp spectral_operator.cpp
+  spectral_operator.cpp
   basis/band.cpp
   emit/kernel_source.cpp emit/piece_code.cpp emit/round_builder.cpp emit/round_functions.cpp emit/round_parameters.cpp
   emit/round_update.cpp
@@ -14,11 +13,5 @@ nablacl_add_library(spectral
   runtime/point_array.cpp runtime/register.cpp runtime/state_modes.cpp
   schedule/clusters.cpp schedule/schedule.cpp schedule/staging.cpp)
 target_compile_features(nablacl_spectral PUBLIC cxx_std_20)
-target_link_libraries(nablacl_spectral PUBLIC nablacl::expr nablacl::backend nablacl::fft nablacl::parallel PRIVATE fmt::fmt)
-
-# kernel_source.cpp finds each file of kernels/spectral by name, through this table.
-file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/kernels/spectral/*.cl)
-nablacl_embed_kernels(nablacl_spectral ${kernels})
-list(TRANSFORM kernels REPLACE "spectral/(.+)" "{\"\\1\",\n#include \"kernels/spectral/\\1.inc\"\n},\n")
-list(JOIN kernels "" table)
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/spectral_kernels.inc CONTENT "${table}")
+target_link_libraries(nablacl_spectral PUBLIC nablacl::expr nablacl::backend nablacl::line nablacl::fft nablacl::parallel PRIVATE fmt::fmt)
+nablacl_embed_templates(spectral)

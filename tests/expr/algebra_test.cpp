@@ -3,7 +3,6 @@
 #include <boost/test/unit_test.hpp>
 #include <random>
 
-#include "codegen/emit.hpp"
 #include "expr/analysis/degree.hpp"
 #include "expr/graph/evaluate.hpp"
 #include "expr/language/operands.hpp"
@@ -92,16 +91,6 @@ BOOST_AUTO_TEST_CASE(KnowsWhichValuesAreReal) {
   }
   for (const char* text : {"i*dx(x)", "multiplier(kx, x)", "multiplier(exp(i*k), x)"})
     BOOST_TEST(scope.Parse(text).IsComplex(), text);
-}
-
-BOOST_AUTO_TEST_CASE(EmitsASharedNodeOnce) {
-  Scope scope(Grid({8}, {1}));
-  Expr value = scope.X();
-  for (int level = 0; level < 200; ++level) value = Sin(value) * value + Cos(value);
-  Emitter emitter(Precision::kSingle,
-                  [](Term term) { return term.Is(Op::kCoordinate) ? std::optional("x") : std::nullopt; });
-  emitter.Real(TermsOf(value)[0]);
-  BOOST_TEST(std::ranges::count(emitter.Statements(), '\n') == 1 + 3 * 200);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

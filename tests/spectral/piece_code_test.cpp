@@ -14,12 +14,6 @@ BOOST_AUTO_TEST_CASE(OnlyElementsOfTheArrayItselfAreLocated) {
   BOOST_TEST(ThroughLocator(others, rows) == others);
 }
 
-BOOST_AUTO_TEST_CASE(OneBranchRemains) {
-  const std::string code = "#if A\na\n#else\n#endif\n#if IN_PIECES\ncut\n#else\nwhole\n#endif\nb\n";
-  BOOST_TEST(ChooseBranches(code, true) == "#if A\na\n#else\n#endif\ncut\nb\n");
-  BOOST_TEST(ChooseBranches(code, false) == "#if A\na\n#else\n#endif\nwhole\nb\n");
-}
-
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace nablacl::spectral

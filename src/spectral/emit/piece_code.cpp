@@ -50,19 +50,4 @@ std::string ThroughLocator(std::string code, const CutArray& array) {
   return code;
 }
 
-std::string ChooseBranches(std::string_view code, bool in_pieces) {
-  const auto take_until = [&](std::string_view line) {
-    const std::string_view part = code.substr(0, code.find(line));
-    code.remove_prefix(std::min(part.size() + line.size(), code.size()));
-    return part;
-  };
-  std::string chosen;
-  while (!code.empty()) {
-    chosen += take_until("#if IN_PIECES\n");
-    const std::string_view if_cut = take_until("#else\n"), if_whole = take_until("#endif\n");
-    chosen += in_pieces ? if_cut : if_whole;
-  }
-  return chosen;
-}
-
 }  // namespace nablacl::spectral

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <string>
-#include <string_view>
 #include <vector>
 
 // Kernels are written for whole arrays, and these functions adapt their text to arrays in pieces; see pieces.hpp.
@@ -21,8 +20,5 @@ std::string LocatorCode(const CutArray& array);
 
 /// Turns each `NAME[index]` and `NAME + (index)` into a call of that function. Any other use of NAME will not compile.
 std::string ThroughLocator(std::string code, const CutArray& array);
-
-/// Keeps one branch of each `#if IN_PIECES`, `#else` and `#endif`, without those lines. The branches hold no `#if`.
-std::string ChooseBranches(std::string_view code, bool in_pieces);
 
 }  // namespace nablacl::spectral

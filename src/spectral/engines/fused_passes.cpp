@@ -180,6 +180,7 @@ std::vector<Macro> FusedPasses::ColumnMacros(int axis, const std::string& prefix
   const std::string of = of_successor ? "next" : std::string{AxisName(axis)};
   return {{"NAME(suffix)", prefix + "_##suffix"},
           {"ALONG", axis},
+          {"AXIS", "(ALONG == 2 ? Z_AXIS : Y_AXIS)"},
           {"SOURCE", "source_" + of},
           {"SOURCE_ODD", "kOdd_" + of}};
 }

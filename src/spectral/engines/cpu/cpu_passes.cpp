@@ -1,74 +1,20 @@
 #include <algorithm>
 
+#include "line/cpu/cpu_transform.hpp"
 #include "spectral/engines/fused_passes.hpp"
 #include "spectral/engines/gpu/gpu_shape.hpp"
 
 namespace nablacl::spectral {
 namespace {
 
-constexpr int kLargestRadix = 8;  // 16 would need more vector registers than any processor has
-
-/// At least two, since the first and the last stage have code of their own. The last is at most `last`.
-std::vector<int> RadicesOf(int length, int last = kLargestRadix) {
-  std::vector<int> radices = line::ChooseRadices(length, kLargestRadix);
-  if (radices.size() > 1 && radices.back() <= last) return radices;
-  while (length % last != 0 || last == length) --last;
-  radices = line::ChooseRadices(length / last, kLargestRadix);
-  radices.push_back(last);
-  return radices;
-}
-
-int FetchesOf(const std::vector<int>& radices, std::size_t stage) { return stage < 2 ? (radices[stage] + 1) / 2 : 0; }
-
-/// Appends all stages but that of the last radix, and returns their names, widest first.
-std::vector<std::string> AppendStages(KernelSource& source, const std::string& name, int length,
-                                      const std::vector<int>& radices, bool in_time) {
-  std::vector<std::string> stages;
-  for (const int radix : radices) source.IncludeButterfly(radix);
-  int span = length;
-  for (std::size_t stage = 0; stage + 1 < radices.size(); ++stage) {
-    const int radix = radices[stage];
-    span /= radix;
-    stages.push_back(fmt::format("{}{}", name, stage));
-    source.Include({"line/cpu/level.cl"}, {{"STAGE", stages.back()},
-                                      {"LENGTH", length},
-                                      {"RADIX", radix},
-                                      {"SPAN", span},
-                                      {"TWIDDLES", source.Twiddles(span, radix)},
-                                      {"FETCHES", in_time ? 0 : FetchesOf(radices, stage)},
-                                      {"IN_TIME", in_time}});
-  }
-  return stages;
-}
-
-/// A macro that calls some stages in turn.
-template <class Iterator>
-Macro Sequence(const std::string& name, Iterator stage, Iterator end) {
-  std::string calls;
-  for (; stage != end; ++stage) calls += *stage + "(line, tables, ahead); ";
-  return {name + "(line, tables, ahead)", calls};
-}
-
-/// Appends a transform by decimation in frequency, and returns the macros through which passes use it.
-std::vector<Macro> AppendTransform(KernelSource& source, const std::string& name, int length,
-                                   const std::vector<int>& radices) {
-  const std::vector<std::string> stages = AppendStages(source, name, length, radices, false);
-  return {{"FIRST_RADIX", radices.front()},
-          {"FIRST_LEVEL", stages.front() + "_butterfly"},
-          Sequence("MIDDLE_LEVELS", stages.begin() + 1, stages.end()),
-          {"LAST_RADIX", radices.back()},
-          {"LAST_FETCHES", FetchesOf(radices, radices.size() - 1)}};
-}
-
 /// Appends the transform along an axis and the passes that use it. Along the last axis, that includes the kernel.
 void AppendColumns(RoundBuilder& builder, int axis, int fields, int next_fields, int columns_per_job) {
   const int length = builder.band[axis].length;
-  // The first stage waits for memory, and does so best with few legs.
-  std::vector<int> radices = RadicesOf(length);
+  // The first level waits for memory, and does so best with few legs.
+  std::vector<int> radices = line::cpu::RadicesOf(length);
   std::ranges::reverse(radices);
-  const std::string name{AxisName(axis)}, positions = fmt::format("kPositions{}", axis);
-  builder.source.DefineList(positions, line::DigitReversal(radices));
-  const std::vector<Macro> transform = AppendTransform(builder.source, name + "_fft", length, radices);
+  const std::string name{AxisName(axis)};
+  const std::vector<Macro> transform = line::cpu::AppendForHooks(builder.source, name + "_fft", radices);
   const auto include = [&](const std::string& prefix, int own_fields, bool has_kernel) {
     // A round that follows itself needs no second copy of its inverse pass.
     std::vector<Macro> macros =
@@ -77,7 +23,7 @@ void AppendColumns(RoundBuilder& builder, int axis, int fields, int next_fields,
     macros.insert(macros.end(), {{"FIELDS", own_fields},
                                  {"NEXT_FIELDS", next_fields},
                                  {"HAS_KERNEL", has_kernel},
-                                 {"POSITIONS", positions},
+                                 {"LENGTH", "AXIS.length"},
                                  {"COLUMNS_PER_JOB", columns_per_job}});
     builder.source.Include({"spectral/fused/column.cl", "line/cpu/hooks.cl", "spectral/cpu/columns.cl"}, macros);
   };
@@ -96,21 +42,23 @@ void AppendLine(RoundBuilder& builder, int pitch) {
   const BandAxis& axis = builder.band[0];
   const int lanes = builder.setup.lanes, cells = axis.length / 2 / lanes;
   const auto mode = [lanes](int cell, int lane) { return cell * lanes + lane; };
-  const std::vector<int> radices = RadicesOf(cells);
-  source.DefineList("kPositions", line::DigitReversal(radices));
+  const std::vector<int> radices = line::cpu::RadicesOf(cells);
   source.IncludeButterfly(lanes);
-  std::vector<Macro> macros = AppendTransform(source, "x_fft", cells, radices);
+  std::vector<Macro> macros = line::cpu::AppendForHooks(source, "x_fft", radices);
   macros.insert(macros.end(), {{"NAME(suffix)", "x_##suffix"},
                                {"ALONG", 0},
                                {"FIELDS", 1},
                                {"HAS_KERNEL", false},
-                               {"POSITIONS", "kPositions"},
+                               {"AXIS", "CELL_AXIS"},
+                               {"LENGTH", "AXIS.length"},
                                {"ROW_PITCH", pitch},
                                {"LANE_ROOTS", source.LaneRoots(cells + 1, axis.length, mode)},
                                {"LANE_TWIDDLES", source.LaneRoots(cells, axis.length / 2, std::multiplies())},
                                {"LANE_PHASES", source.LaneRoots(axis.walls ? cells + 1 : 0, 2 * axis.length, mode)},
                                PointUnroll(builder)});
-  source.Include({"spectral/cpu/line_ends.cl", "line/cpu/hooks.cl", "spectral/cpu/columns.cl", "spectral/cpu/line.cl", "spectral/cpu/row_kernels.cl"}, macros);
+  source.Include({"spectral/cpu/line_ends.cl", "line/cpu/hooks.cl", "spectral/cpu/columns.cl", "spectral/cpu/line.cl",
+                  "spectral/cpu/row_kernels.cl"},
+                 macros);
 }
 
 Macro MoveArrays(const RoundBuilder& builder, bool written) {
@@ -126,12 +74,11 @@ Macro MoveArrays(const RoundBuilder& builder, bool written) {
 void AppendRows(RoundBuilder& builder, int pitch, const FusedPasses& passes) {
   const int length = RowLength(builder.setup, builder.band);
   // The pointwise work holds one butterfly of every field in registers.
-  const std::vector<int> radices =
-      RadicesOf(length, std::clamp(16 / std::max({builder.inverses, builder.forwards, 1}), 2, kLargestRadix));
+  const std::vector<int> radices = line::cpu::RadicesOf(
+      length, std::clamp(16 / std::max({builder.inverses, builder.forwards, 1}), 2, line::cpu::kLargestRadix));
   builder.source.DefineList("kElements", line::DigitReversal({radices.rbegin(), radices.rend()}));
-  std::vector<Macro> macros = AppendTransform(builder.source, "x_inverse_fft", length, radices);
-  const std::vector<std::string> forward = AppendStages(builder.source, "x_forward_fft", length, radices, true);
-  macros.insert(macros.end(), {Sequence("FORWARD_LEVELS", forward.rbegin(), forward.rend()),
+  std::vector<Macro> macros = line::cpu::AppendInFrequency(builder.source, "x_inverse_fft", radices);
+  macros.insert(macros.end(), {line::cpu::AppendInTime(builder.source, "x_forward_fft", radices),
                                PointUnroll(builder),
                                MoveArrays(builder, false),
                                MoveArrays(builder, true),
