@@ -1,8 +1,8 @@
 #include <numeric>
 
 #include "expr/graph/algebra.hpp"
-#include "spectral/engines/gpu/gpu_shape.hpp"
 #include "line/roots.hpp"
+#include "spectral/engines/gpu/gpu_shape.hpp"
 #include "spectral/runtime/compiled_task.hpp"
 #include "support/check_throws.hpp"
 

@@ -172,8 +172,8 @@ void RoundBuilder::AppendUserFunctions() {
         "\n#define {0} user_{0}\n#line 1 \"{0}\"\n{1}\n#line 1 \"generated\"\n#undef {0}\n"
         "INLINE lanes {2}({3}) {{\n  Lanes result, {4};\n"
         "  for (int lane = 0; lane < LANES; ++lane) result.each[lane] = user_{0}({5});\n  return result.all;\n}}\n",
-        function.name, function.source, codegen::LanewiseName(function), fmt::join(parameters, ", "), fmt::join(unions, ", "),
-        fmt::join(arguments, ", ")));
+        function.name, function.source, codegen::LanewiseName(function), fmt::join(parameters, ", "),
+        fmt::join(unions, ", "), fmt::join(arguments, ", ")));
   }
 }
 

@@ -6,11 +6,11 @@
 #include <bit>
 #include <cstdint>
 
+#include "line/radices.hpp"
 #include "nablacl/core/error.hpp"
 #include "nablacl/fft/fft_spec.hpp"
 #include "parallel/shared_memory.hpp"
 #include "spectral/engines/gpu/gpu_shape.hpp"
-#include "line/radices.hpp"
 
 namespace nablacl::spectral {
 namespace {

@@ -54,7 +54,8 @@ Launch AppendColumns(RoundBuilder& builder, const ColumnPass& pass, const GroupS
                                {"ENTRY_RADIX", pass.is_inverse ? radices.front() : radices.back()},
                                {"EXIT_RADIX", pass.is_inverse ? radices.back() : radices.front()},
                                {"TRANSFORM", AppendTransform(source, pass.prefix + "_fft", shape, pass.is_inverse)}});
-  source.Include({"spectral/fused/column.cl", "spectral/gpu/column_ends.cl", body, "spectral/gpu/columns.cl"}, ShapeMacros(shape, macros));
+  source.Include({"spectral/fused/column.cl", "spectral/gpu/column_ends.cl", body, "spectral/gpu/columns.cl"},
+                 ShapeMacros(shape, macros));
   const std::size_t tiles = builder.setup.ModeLayout(builder.band).extents.cells / shape.lines;
   return {.kernel = pass.prefix + "_columns",
           .groups = tiles * shape.split * pass.fields,

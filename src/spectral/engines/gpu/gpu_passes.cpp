@@ -24,7 +24,8 @@ Launch AddRows(RoundBuilder& builder, const GroupShape& shape, int chunk) {
   const int inverses = batch_of(builder.inverses), forwards = batch_of(builder.forwards);
   const std::size_t groups = GroupsFor(builder, shape, chunk);
   KernelSource& source = builder.source;
-  source.Include({"spectral/gpu/row_modes.cl", HasTwins(builder.setup, builder.band) ? "spectral/gpu/twin_rows.cl" : "spectral/gpu/single_row.cl",
+  source.Include({"spectral/gpu/row_modes.cl",
+                  HasTwins(builder.setup, builder.band) ? "spectral/gpu/twin_rows.cl" : "spectral/gpu/single_row.cl",
                   "spectral/gpu/rows.cl"},
                  ShapeMacros(shape, {{"INVERSE", AppendTransform(source, "x_inverse_fft", shape, true, inverses)},
                                      {"FORWARD", AppendTransform(source, "x_forward_fft", shape, false, forwards)},

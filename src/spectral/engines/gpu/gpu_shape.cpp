@@ -33,8 +33,10 @@ std::optional<GroupShape> Fit(const Setup& setup, int length, FusedTuning::Pass 
   const std::size_t most_items = std::min(
       {setup.device.max_work_group_size, setup.device.max_work_item_sizes[0], setup.device.max_work_item_sizes[1]});
   for (int elements = wish.elements; elements <= kMostElements; elements *= 2) {
-    GroupShape shape{
-        .length = length, .teams = teams, .line = line::ShareLine(length, elements, teams), .real_bytes = setup.RealBytes()};
+    GroupShape shape{.length = length,
+                     .teams = teams,
+                     .line = line::ShareLine(length, elements, teams),
+                     .real_bytes = setup.RealBytes()};
     if (shape.line.radices.empty()) return std::nullopt;
     for (shape.lines = wish.lines > 0 ? wish.lines : preferred_lines(shape.line.threads); shape.lines > 0;
          shape.lines /= 2) {

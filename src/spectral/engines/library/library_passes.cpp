@@ -48,7 +48,9 @@ class LibraryPasses {
     source.Define({{"FORWARD_SCALE", source.RealCode(1 / static_cast<double>(builder_.band.TotalLength()))}});
     builder_.AppendSource("source_x", RoundBuilder::InverseOperands(builder_.round));
     builder_.AppendExpressions();
-    source.Include({"spectral/library/points.cl", arrays_.HasTwoPlans() ? "spectral/library/two_plans.cl" : "spectral/library/one_plan.cl"}, macros);
+    source.Include({"spectral/library/points.cl",
+                    arrays_.HasTwoPlans() ? "spectral/library/two_plans.cl" : "spectral/library/one_plan.cl"},
+                   macros);
   }
 
   void AddSweep(std::string kernel, std::size_t count, int field) {
