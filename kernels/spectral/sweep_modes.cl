@@ -17,9 +17,7 @@ kernel GROUP(SWEEP_GROUP, 1) void sweep_modes(KERNEL_PARAMETERS) {
     const int cell = i / layout.tile_stride % (layout.cells / layout.tile) * layout.tile + i % layout.tile;
     const Mode m = mode_at(cell_in_own(rank, cell), mode_in_own_row(Y_AXIS, rank, i / layout.y_stride % layout.rows),
                            mode_in_row(Z_AXIS, i / layout.z_stride % Z_AXIS.modes));
-#if SUMS_MODES
     const lanes kept = is_at_most(x_modes(m), (lanes)(real)X_AXIS.limit);
-#endif
     if (m.cell * LANES > X_AXIS.limit || is_unused(BAND, m)) continue;
     cplx values[MODE_VALUES];
     UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = transformed(ARGUMENTS, f, m);
@@ -28,6 +26,8 @@ kernel GROUP(SWEEP_GROUP, 1) void sweep_modes(KERNEL_PARAMETERS) {
 #if SUMS_MODES
     UNROLL for (int r = 0; r < REDUCTIONS; ++r) terms.of[r] *= multiplicity(BAND, m);
     accumulate(&totals, &terms, kept);
+#else
+    (void)kept;
 #endif
   }
 #if SUMS_MODES

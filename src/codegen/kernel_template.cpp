@@ -52,7 +52,7 @@ KernelTemplate::KernelTemplate(std::string_view file_path, std::string_view file
   }
 }
 
-TemplateSet::TemplateSet(std::initializer_list<File> files, const TemplateSet* below) {
+TemplateSet::TemplateSet(const std::vector<File>& files, const TemplateSet* below) {
   if (below != nullptr) templates_ = below->templates_;
   for (const auto& [path, text] : files) templates_.try_emplace(path, path, text);
 }
@@ -82,7 +82,7 @@ std::vector<const KernelTemplate*> TemplateSet::All() const {
 }
 
 const TemplateSet& Templates() {
-  static const TemplateSet templates({
+  static const TemplateSet templates(std::vector<TemplateSet::File>{
 #include "kernels/codegen.inc"
   });
   return templates;

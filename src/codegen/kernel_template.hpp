@@ -1,6 +1,5 @@
 #pragma once
 
-#include <initializer_list>
 #include <map>
 #include <string_view>
 #include <utility>
@@ -52,7 +51,7 @@ class TemplateSet {
  public:
   using File = std::pair<std::string_view, std::string_view>;  ///< a path and its text
 
-  explicit TemplateSet(std::initializer_list<File> files, const TemplateSet* below = nullptr);
+  explicit TemplateSet(const std::vector<File>& files, const TemplateSet* below = nullptr);
 
   /// Throws an Error if there is none.
   const KernelTemplate& At(std::string_view path) const;
