@@ -17,7 +17,8 @@ constexpr const char* kOverview = R"(To start:
   mpirun -n 4 nablacl run taylor_green.yaml    spread a 2-D or 3-D run over four devices
 
 Exit status: 0 done, 2 bad input, 1 any other failure.
-Environment: NABLACL_DEVICE takes the place of 'device: auto'; NABLACL_CACHE_DIR holds compiled kernels.)";
+Environment: NABLACL_DEVICE takes the place of 'device: auto'; NABLACL_CACHE_DIR holds compiled kernels;
+NABLACL_MPI=off makes each process of a launcher a run of its own.)";
 
 constexpr const char* kRunFile = R"(A run file is YAML. Wherever a number is expected, a constant expression works.
   device: auto                 # or cpu, gpu, gpu:1, part of a name

@@ -181,6 +181,17 @@ def test_a_checkpoint_of_format_1_still_restarts(tmp_path):
     np.testing.assert_allclose(rows["square"], np.exp([-2.5, -3]) / 2, rtol=1e-13)
 
 
+def test_a_released_checkpoint_continues_on_the_modes_that_it_holds(tmp_path):
+    """The file was written by release 0.1.0 from well.yaml at t = 0.5, and must never be made again."""
+    (tmp_path / "out").mkdir()
+    shutil.copy(DATA / "well_checkpoint_v1.h5", "out/checkpoint.h5")
+    for end in (1, 1.5):
+        run(DATA / "well.yaml", "out", f"time.end={end}", restart=True)
+    rows = table("out/diagnostics.csv")
+    assert list(rows["step"]) == [100, 150]
+    assert max(rows["error"]) < 1e-8
+
+
 def test_a_restart_waits_for_a_dying_run_to_release_the_folder(tmp_path):
     out = tmp_path / "out"
     run(HEAT, out, "time.end=1")

@@ -84,8 +84,14 @@ std::vector<Watch::Tail> Watch::Look(const spectral::Register& state, const Cloc
   if (NonFiniteField()) return {};
   std::vector<Tail> found;
   for (std::size_t owner = 0; owner < system_.infos.size(); ++owner) {
-    if (std::ranges::count(tails_, owner, &Tail::owner) > 0) continue;
+    const auto known = std::ranges::find(tails_, owner, &Tail::owner);
+    if (known != tails_.end() && known->resolved_at) continue;
     std::optional<Tail> tail = FindTail(owner, clock.time);
+    // A rough start, as from noise, may smooth out. The field is then watched anew.
+    if (known != tails_.end()) {
+      if (!tail) tails_.erase(known);
+      continue;
+    }
     if (!tail) continue;
     tail->time = clock.time;
     tail->resolved_at = last_time_;

@@ -20,7 +20,7 @@ class Watch {
   /// The references must outlive it.
   Watch(const OpenclBackend& backend, const System& system, spectral::Workspace& workspace);
 
-  /// Returns the fields that are seen to be unresolved for the first time.
+  /// Returns the fields that have stopped being resolved since the last look, each only once.
   std::vector<Tail> Look(const spectral::Register& state, const Clock& clock);
 
   // What the last look has found.
