@@ -6,13 +6,13 @@ nablacl_add_library(spectral
   emit/round_update.cpp
   engines/fused_passes.cpp
   engines/cpu/cpu_passes.cpp
-  engines/gpu/gpu_columns.cpp engines/gpu/gpu_passes.cpp engines/gpu/gpu_shape.cpp engines/gpu/gpu_transform.cpp
+  engines/gpu/gpu_columns.cpp engines/gpu/gpu_passes.cpp plan/gpu_shape.cpp engines/gpu/gpu_transform.cpp
   engines/library/library_arrays.cpp engines/library/library_passes.cpp
   lower/balancer.cpp lower/form.cpp lower/lowering.cpp lower/parseval.cpp lower/task.cpp
   plan/layout.cpp plan/setup.cpp
   runtime/compiled_task.cpp runtime/device_arrays.cpp runtime/packed_uniforms.cpp runtime/piece_transfers.cpp
-  runtime/point_array.cpp runtime/register.cpp runtime/state_modes.cpp
-  schedule/clusters.cpp schedule/schedule.cpp schedule/staging.cpp)
+  runtime/point_array.cpp runtime/state_copy.cpp runtime/state_modes.cpp
+  schedule/clusters.cpp schedule/schedule.cpp schedule/carry.cpp)
 target_compile_features(nablacl_spectral PUBLIC cxx_std_20)
 target_link_libraries(nablacl_spectral PUBLIC nablacl::expr nablacl::backend nablacl::fft nablacl::parallel PRIVATE fmt::fmt)
 

@@ -1,7 +1,7 @@
 #include <numeric>
 
 #include "expr/graph/algebra.hpp"
-#include "spectral/engines/gpu/gpu_shape.hpp"
+#include "spectral/plan/gpu_shape.hpp"
 #include "spectral/roots.hpp"
 #include "spectral/runtime/compiled_task.hpp"
 #include "support/check_throws.hpp"

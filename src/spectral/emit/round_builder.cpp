@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "spectral/engines/gpu/gpu_shape.hpp"
-#include "spectral/runtime/register.hpp"
+#include "spectral/plan/gpu_shape.hpp"
+#include "spectral/runtime/state_copy.hpp"
 
 namespace nablacl::spectral {
 

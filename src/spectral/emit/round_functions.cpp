@@ -4,7 +4,7 @@
 #include "expr/graph/algebra.hpp"
 #include "spectral/emit/round_builder.hpp"
 #include "spectral/runtime/point_array.hpp"
-#include "spectral/runtime/register.hpp"
+#include "spectral/runtime/state_copy.hpp"
 
 // The part of RoundBuilder that turns a round's terms into OpenCL C functions.
 namespace nablacl::spectral {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "spectral/engines/gpu/gpu_shape.hpp"
+#include "spectral/plan/gpu_shape.hpp"
 
 namespace nablacl::spectral {
 namespace {
 
-Staging StageLast(const Round& round, int axis) {
-  return StageAxis(RoundBuilder::InverseOperands(round), RoundBuilder::OddAxes(round.inverses), axis);
+Carry StageLast(const Round& round, int axis) {
+  return CarryAlong(RoundBuilder::InverseOperands(round), RoundBuilder::OddAxes(round.inverses), axis);
 }
 
 }  // namespace
@@ -21,8 +21,8 @@ FusedPasses::FusedPasses(RoundBuilder& builder)
   builder.clusters =
       may_part ? FindClusters(builder.schedule, builder.round, next_) : Clusters(builder.forwards, CarriedNext());
   for (int axis = last; axis > 0; --axis) {
-    const Staging start = axis == last && builder.Repeats() ? Staging{next_.carried, next_.odd} : Staging{};
-    staging_[axis] = StageAxis(row_sources_, RoundBuilder::OddAxes(builder.round.inverses), axis, start);
+    const Carry start = axis == last && builder.Repeats() ? Carry{next_.carried, next_.odd} : Carry{};
+    staging_[axis] = CarryAlong(row_sources_, RoundBuilder::OddAxes(builder.round.inverses), axis, start);
     row_sources_ = staging_[axis].restored;
   }
 }

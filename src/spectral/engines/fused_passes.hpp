@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "spectral/emit/round_builder.hpp"
-#include "spectral/schedule/staging.hpp"
+#include "spectral/schedule/carry.hpp"
 
 namespace nablacl::spectral {
 
@@ -46,8 +46,8 @@ class FusedPasses {
   bool StartExchange(int first, int fields);
 
   RoundBuilder& builder_;
-  std::array<Staging, 3> staging_;
-  Staging next_;
+  std::array<Carry, 3> staging_;
+  Carry next_;
   std::vector<Term> row_sources_;
   std::optional<Layout> block_;
   int chunk_ = 1;

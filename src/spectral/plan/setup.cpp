@@ -9,7 +9,7 @@
 #include "nablacl/core/error.hpp"
 #include "nablacl/fft/fft_spec.hpp"
 #include "parallel/shared_memory.hpp"
-#include "spectral/engines/gpu/gpu_shape.hpp"
+#include "spectral/plan/gpu_shape.hpp"
 #include "spectral/line_plan.hpp"
 
 namespace nablacl::spectral {

@@ -13,7 +13,7 @@
 #include "spectral/emit/round_builder.hpp"
 #include "spectral/runtime/packed_uniforms.hpp"
 #include "spectral/runtime/point_array.hpp"
-#include "spectral/runtime/register.hpp"
+#include "spectral/runtime/state_copy.hpp"
 
 namespace nablacl::spectral {
 

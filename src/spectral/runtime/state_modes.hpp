@@ -6,7 +6,7 @@
 #include "nablacl/spectral/spectrum.hpp"
 #include "spectral/lower/task.hpp"
 #include "spectral/plan/setup.hpp"
-#include "spectral/runtime/register.hpp"
+#include "spectral/runtime/state_copy.hpp"
 
 // Work on a register of modes that is no task.
 namespace nablacl::spectral {

@@ -43,8 +43,8 @@ class Labels {
 };
 
 /// Returns whether there is such an order.
-bool OrderNext(Clusters& clusters, Staging& next) {
-  Staging ordered = next;
+bool OrderNext(Clusters& clusters, Carry& next) {
+  Carry ordered = next;
   std::vector<int>& of_next = clusters.of_next;
   for (std::size_t i = 0; i < std::min(of_next.size(), clusters.of_forward.size()); ++i) {
     std::size_t own = i;
@@ -66,7 +66,7 @@ int Clusters::Most(const std::vector<int>& members) const {
   return static_cast<int>(most);
 }
 
-Clusters FindClusters(const Schedule& schedule, const Round& round, Staging& next) {
+Clusters FindClusters(const Schedule& schedule, const Round& round, Carry& next) {
   Clusters single(round.forwards.size(), next.carried.size()), clusters;
   const auto is_kept = [&](Term forward) { return schedule.temporaries.contains(forward); };
   if (round.variants.empty() || std::ranges::any_of(round.forwards, is_kept)) return single;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "spectral/schedule/schedule.hpp"
-#include "spectral/schedule/staging.hpp"
+#include "spectral/schedule/carry.hpp"
 
 namespace nablacl::spectral {
 
@@ -23,6 +23,6 @@ struct Clusters {
 
 /// `next` is the inverse pass that may follow the update. It overwrites the forward transforms, field by field, so its
 /// carried fields are put in an order in which each cluster overwrites only its own.
-Clusters FindClusters(const Schedule& schedule, const Round& round, Staging& next);
+Clusters FindClusters(const Schedule& schedule, const Round& round, Carry& next);
 
 }  // namespace nablacl::spectral

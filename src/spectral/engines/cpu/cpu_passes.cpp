@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "spectral/engines/fused_passes.hpp"
-#include "spectral/engines/gpu/gpu_shape.hpp"
+#include "spectral/plan/gpu_shape.hpp"
 
 namespace nablacl::spectral {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "spectral/emit/kernel_source.hpp"
-#include "spectral/engines/gpu/gpu_shape.hpp"
+#include "spectral/plan/gpu_shape.hpp"
 
 // The code of a transform that a GPU's work-items share.
 namespace nablacl::spectral {

@@ -1,4 +1,4 @@
-#include "spectral/schedule/staging.hpp"
+#include "spectral/schedule/carry.hpp"
 
 #include <algorithm>
 #include <set>
@@ -30,46 +30,46 @@ Form Decompose(Term wanted, int axis) {
   return parts;
 }
 
-Staging Assemble(const std::vector<Form>& fields, const std::vector<int>& odd, Graph& graph, Staging staging) {
+Carry Assemble(const std::vector<Form>& fields, const std::vector<int>& odd, Graph& graph, Carry carry) {
   for (std::size_t i = 0; i < fields.size(); ++i) {
     Term sum = graph.Constant(0);
     for (const auto& [part, factor] : fields[i]) {
       // One part can serve two fields only in the same basis.
       std::size_t index = 0;
-      while (index < staging.carried.size() && (staging.carried[index] != part || staging.odd[index] != odd[i]))
+      while (index < carry.carried.size() && (carry.carried[index] != part || carry.odd[index] != odd[i]))
         ++index;
-      if (index == staging.carried.size()) {
-        staging.carried.push_back(part);
-        staging.odd.push_back(odd[i]);
+      if (index == carry.carried.size()) {
+        carry.carried.push_back(part);
+        carry.odd.push_back(odd[i]);
       }
       sum = sum + factor * Modes(graph, {Slot::kCarried, static_cast<int>(index)});
     }
-    staging.restored.push_back(sum);
+    carry.restored.push_back(sum);
   }
-  return staging;
+  return carry;
 }
 
 }  // namespace
 
-Staging StageAxis(const std::vector<Term>& wanted, const std::vector<int>& odd, int axis, const Staging& start) {
+Carry CarryAlong(const std::vector<Term>& wanted, const std::vector<int>& odd, int axis, const Carry& start) {
   if (wanted.empty()) return {};
   Graph& graph = *wanted.front()->graph;
-  std::vector<Form> split;
+  std::vector<Form> decomposed;
   std::vector<int> odd_here;
   std::set<Term> needed_alone;
   for (std::size_t i = 0; i < wanted.size(); ++i) {
-    split.push_back(Decompose(wanted[i], axis));
+    decomposed.push_back(Decompose(wanted[i], axis));
     odd_here.push_back(odd[i] & 1 << axis);
-    if (split.back().size() == 1) needed_alone.insert(split.back().begin()->first);
+    if (decomposed.back().size() == 1) needed_alone.insert(decomposed.back().begin()->first);
   }
-  // Either every field is split, or only those whose parts are carried anyway.
-  std::vector<Form> sparing = split;
+  // Either every field is decomposed, or only those whose parts are carried anyway.
+  std::vector<Form> sparing = decomposed;
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     const bool is_free =
-        std::ranges::all_of(split[i], [&](const auto& part) { return needed_alone.contains(part.first); });
+        std::ranges::all_of(decomposed[i], [&](const auto& part) { return needed_alone.contains(part.first); });
     if (!is_free) sparing[i] = {{wanted[i], graph.Constant(1)}};
   }
-  const Staging first = Assemble(sparing, odd_here, graph, start), second = Assemble(split, odd_here, graph, start);
+  const Carry first = Assemble(sparing, odd_here, graph, start), second = Assemble(decomposed, odd_here, graph, start);
   return second.carried.size() < first.carried.size() ? second : first;
 }
 

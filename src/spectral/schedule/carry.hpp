@@ -8,13 +8,13 @@ namespace nablacl::spectral {
 
 /// The fields that an inverse pass along one axis has to carry. A factor that is constant along the axis can wait
 /// until after the pass, so ∂x u and ∂y u need no z pass of their own.
-struct Staging {
+struct Carry {
   std::vector<Term> carried;
   std::vector<int> odd;        ///< for each carried field; valid along this axis
   std::vector<Term> restored;  ///< each wanted field, in terms of Modes({Slot::kCarried, index})
 };
 
 /// `start` may give the carried fields of an earlier result in another order.
-Staging StageAxis(const std::vector<Term>& wanted, const std::vector<int>& odd, int axis, const Staging& start = {});
+Carry CarryAlong(const std::vector<Term>& wanted, const std::vector<int>& odd, int axis, const Carry& start = {});
 
 }  // namespace nablacl::spectral

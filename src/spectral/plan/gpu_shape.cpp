@@ -1,4 +1,4 @@
-#include "spectral/engines/gpu/gpu_shape.hpp"
+#include "spectral/plan/gpu_shape.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "spectral/runtime/register.hpp"
+#include "spectral/runtime/state_copy.hpp"
 
 #include "spectral/runtime/device_arrays.hpp"
 #include "spectral/runtime/piece_transfers.hpp"
