@@ -20,11 +20,11 @@ Band MakeBand(const Grid& grid, Space space, double degree) {
   for (int index = 0; index < grid.Dimensions(); ++index) {
     BandAxis& axis = band.axes[index];
     const int points = static_cast<int>(grid.Points(index));
-    axis.walls = grid.HasWalls(index);
-    axis.length = axis.walls || space != Space::kGrid ? 2 * points : points;
+    axis.basis = grid.BasisOf(index);
+    axis.length = axis.HasWalls() || space != Space::kGrid ? 2 * points : points;
     axis.points = space == Space::kDoubled ? axis.length : points;
     axis.limit = degree <= 1 ? axis.length / 2 : static_cast<int>(std::ceil(axis.length / (degree + 1))) - 1;
-    axis.modes = index == 0 || axis.walls ? axis.limit + 1 : std::min(2 * axis.limit + 1, axis.length);
+    axis.modes = index == 0 || axis.HasWalls() ? axis.limit + 1 : std::min(2 * axis.limit + 1, axis.length);
   }
   return band;
 }

@@ -13,17 +13,20 @@ using expr::AxisMask;
 /// The points that a transform runs over.
 enum class Space {
   kGrid,     ///< the problem's own
-  kPadded,   ///< the grid, followed by as many zeros along each axis
-  kDoubled,  ///< twice the grid, as separations from −length to length
+  kPadded,   ///< the grid, followed by as many zeros along each axis: for a convolution in free space
+  kDoubled,  ///< twice the grid, as separations from −length to length: for a convolution's kernel
 };
 
+/// One axis of a Band.
 struct BandAxis {
   int length = 1;  ///< of the transform: twice `points` between walls and with zero padding
   int points = 1;
   int limit = 0;  ///< the highest kept mode
   int modes = 1;  ///< how many are stored: from 0 up along x and between walls, else of both signs
-  bool walls = false;
+  Basis basis = Basis::kFourier;
 
+  /// A wall is a mirror: the transform runs over the points and their mirror images.
+  bool HasWalls() const { return basis != Basis::kFourier; }
   bool KeepsNyquist() const { return 2 * limit == length; }
   bool operator==(const BandAxis&) const = default;
 };

@@ -6,7 +6,7 @@
 
 namespace nablacl::spectral {
 
-Layout::Layout(const Extents& sizes, std::initializer_list<Index> order) : extents(sizes), size(sizes.tile) {
+Layout::Layout(const Extents& sizes, const Order& order) : extents(sizes), size(sizes.tile) {
   const auto nest = [&](std::size_t& stride, std::size_t count) {
     stride = size;
     size *= count;

@@ -1,22 +1,23 @@
 #pragma once
 
 #include <cstddef>
-#include <initializer_list>
 #include <string>
+#include <vector>
 
 namespace nablacl::spectral {
 
 /// How an array of fields lies in memory, counted in cells. A cell is one `cplx`: as many neighbouring x modes as
-/// there are lanes. Cells come in tiles, which stay together.
+/// there are lanes. A tile is a run of cells along x that lies together in memory, whatever the order of the indices.
 struct Layout {
   enum class Index { kField, kTile, kY, kZ };
+  using Order = std::vector<Index>;  ///< from the slowest index to the fastest
   struct Extents {
     int fields = 1, cells = 1, y = 1, z = 1;
     int tile = 1;  ///< divides `cells`
   };
 
-  /// `order` lists the indices from the slowest to the fastest.
-  Layout(const Extents& sizes, std::initializer_list<Index> order);
+  Layout() = default;
+  Layout(const Extents& sizes, const Order& order);
 
   std::size_t At(int field, int cell, int y, int z) const;
   /// As a `Layout` of kernels/spectral/modes.cl.

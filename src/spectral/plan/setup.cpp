@@ -9,14 +9,14 @@
 #include "nablacl/core/error.hpp"
 #include "nablacl/fft/fft_spec.hpp"
 #include "parallel/shared_memory.hpp"
-#include "spectral/plan/gpu_shape.hpp"
 #include "spectral/line_plan.hpp"
+#include "spectral/plan/gpu_shape.hpp"
 
 namespace nablacl::spectral {
 namespace {
 
 constexpr std::size_t kFewestPoints = 4, kMostPoints = 16384;
-constexpr int kLineBytes = 128;
+constexpr int kLineBytes = 128;  // of a GPU's cache
 
 std::string WhyNotFused(const Setup& setup) {
   for (int axis = 0; axis < setup.grid.Dimensions(); ++axis) {
@@ -34,15 +34,12 @@ std::string WhyNotFused(const Setup& setup) {
   return setup.shape == Shape::kGpu ? WhyNotOnGpu(setup, setup.state) : "";
 }
 
-/// In modes.
-int WidestCellOrTile(const Setup& setup) { return setup.IsSplit() && setup.share.axis == 0 ? setup.share.run : 16; }
-
 int LanesOf(const Setup& setup) {
   const DeviceInfo& device = setup.device;
   const std::size_t native =
       setup.precision == Precision::kDouble ? device.double_vector_width : device.float_vector_width;
   const std::size_t wanted = setup.tuning.lanes > 0 ? setup.tuning.lanes : native;
-  int lanes = static_cast<int>(std::bit_floor(std::clamp<std::size_t>(wanted, 1, WidestCellOrTile(setup))));
+  int lanes = static_cast<int>(std::bit_floor(std::clamp<std::size_t>(wanted, 1, setup.split.WidestTile())));
   // In 1-D the lanes share one row, of half the length, and half of them at least must find work.
   const int length = setup.state[0].length;
   while (setup.grid.Dimensions() == 1 && lanes > 1 &&
@@ -51,16 +48,12 @@ int LanesOf(const Setup& setup) {
   return lanes;
 }
 
-/// It depends on neither the engine nor the number of points, so that all spectra of a box are split alike.
-ModeShare ShareModes(const Setup& setup) {
-  const int ranks = setup.communicator.Size(), axis = setup.grid.Dimensions() - 2;
-  if (ranks == 1) return {};
-  if (axis < 0) throw InputError(fmt::format("a 1-D grid runs on one rank, not on {}", ranks));
-  return {.axis = axis,
-          .is_signed = axis == 1 && !setup.grid.HasWalls(axis),
-          .run = axis == 0 ? kLineBytes / static_cast<int>(2 * setup.RealBytes()) : 1,
-          .rank = setup.communicator.Rank(),
-          .ranks = ranks};
+/// For the GPU shape: whole cache lines, unless padding the rows to those would cost more than they gain.
+int TileOf(const Setup& setup) {
+  const int cell = static_cast<int>(setup.CellBytes()), line = kLineBytes / cell, modes = setup.state[0].modes;
+  if (setup.tuning.row_bytes > 0) return std::clamp(setup.tuning.row_bytes / cell, 1, setup.split.WidestTile());
+  const double most_growth = setup.grid.Dimensions() == 3 ? 1.1 : 1.03;
+  return RoundUp(modes, line) > most_growth * RoundUp(modes, line / 2) ? line / 2 : line;
 }
 
 /// A description of a device may leave a limit out.
@@ -82,7 +75,7 @@ Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, D
   device.Require(precision);
   if (tuning.max_work_group_size > 0) device.max_work_group_size = tuning.max_work_group_size;
   if (tuning.local_memory_bytes > 0) device.local_memory_bytes = tuning.local_memory_bytes;
-  share = ShareModes(*this);
+  split = RankSplit(grid, precision, communicator.Rank(), communicator.Size());
   if (const std::size_t cores = communicator.Info().cores; cores > 0 && device.type == DeviceType::kCpu)
     device.compute_units = std::min(device.compute_units, cores);
   if (options.engine == Engine::kLibrary) return;
@@ -97,15 +90,10 @@ Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, D
     fallback_reason = reason;
   } else if (is_cpu) {
     lanes = LanesOf(*this);
-    shares_blocks = !tuning.always_exchange && parallel::CanShareBuffers(communicator, device);
+    if (!tuning.always_exchange && parallel::CanShareBuffers(communicator, device))
+      split.link = RankSplit::Link::kSharedMemory;
   } else if (grid.Dimensions() > 1) {
-    // Whole cache lines, unless their padding would cost more than they gain.
-    const int line = kLineBytes / static_cast<int>(CellBytes());
-    tile = RoundUp(state[0].modes, line) > (grid.Dimensions() == 3 ? 1.1 : 1.03) * RoundUp(state[0].modes, line / 2)
-               ? line / 2
-               : line;
-    if (tuning.row_bytes > 0)
-      tile = std::clamp(tuning.row_bytes / static_cast<int>(CellBytes()), 1, WidestCellOrTile(*this));
+    tile = TileOf(*this);
   }
 }
 
@@ -114,25 +102,13 @@ std::size_t Setup::ParameterLimit() const { return LimitOf(tuning.max_parameter_
 
 int Setup::CellsOf(const Band& band) const { return RoundUp(RoundUp(band[0].modes, lanes) / lanes, tile); }
 
-int Setup::PointShare(const Band& band) const {
-  return band.dimensions == 1 ? 1 : static_cast<int>(communicator.ShareOf(band[band.dimensions - 1].points));
-}
-
 Layout Setup::ModeLayout(const Band& band, int fields) const {
   using enum Layout::Index;
   // Tiles about as wide as the update's work-groups, which are the narrower the longer a column is.
   const int tile_bytes = band.dimensions < 3 ? 32 : band[2].length > 128 ? 64 : 128;
-  Layout::Extents extents{fields, CellsOf(band), band[1].modes, band[2].modes,
-                          std::clamp(tile_bytes / static_cast<int>(CellBytes()), 1, tile)};
-  if (IsSplit() && band.dimensions == 2) {
-    extents.cells = RoundUp(static_cast<int>(CeilDivide(extents.cells, share.ranks)), share.run / lanes);
-  } else if (IsSplit()) {
-    // Rank 0 comes first, but has only one sign of its first mode.
-    ModeShare first = share, second = share;
-    first.rank = 0;
-    second.rank = 1;
-    extents.y = static_cast<int>(std::max(first.Indices(1, extents.y).size(), second.Indices(1, extents.y).size()));
-  }
+  const int cells_in_tile = std::clamp(tile_bytes / static_cast<int>(CellBytes()), 1, tile);
+  const Layout::Extents extents =
+      split.ModeShareOf({fields, CellsOf(band), band[1].modes, band[2].modes, cells_in_tile}, lanes);
   if (shape == Shape::kLibrary) return {extents, {kField, kZ, kY, kTile}};
   // In the order in which each shape visits the columns.
   if (band.dimensions == 3 && shape == Shape::kGpu) return {extents, {kField, kY, kTile, kZ}};

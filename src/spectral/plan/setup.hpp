@@ -4,14 +4,14 @@
 
 #include "nablacl/backend/device_info.hpp"
 #include "nablacl/spectral/engine_options.hpp"
-#include "nablacl/spectral/spectrum.hpp"
 #include "spectral/basis/band.hpp"
 #include "spectral/plan/layout.hpp"
 #include "spectral/plan/pieces.hpp"
+#include "spectral/plan/rank_split.hpp"
 
 namespace nablacl::spectral {
 
-/// Which passes run the transforms.
+/// What runs the transforms: FFT plans, or the fused engine's passes in the form that suits a GPU or a CPU.
 enum class Shape { kLibrary, kGpu, kCpu };
 
 /// All that the generated kernels depend on, besides the task. Plain data: planning needs no device.
@@ -26,7 +26,13 @@ struct Setup {
   int CellsOf(const Band& band) const;
   /// For this rank's part of the state and of intermediate spectra. A column along the last axis is contiguous.
   Layout ModeLayout(const Band& band, int fields = 1) const;
-  std::size_t StateBytes(int fields) const { return ModeLayout(state, fields).size * CellBytes(); }
+  /// How such an array is cut into buffers. All are cut at the same places.
+  Pieces ModePieces(const Band& band, int fields = 1) const {
+    return {ModeLayout(band, fields).size * CellBytes(), PieceBytes(CellBytes())};
+  }
+  std::size_t StateBytes(int fields) const { return ModePieces(state, fields).bytes; }
+  /// The columns of cells along the last axis that each rank has room for.
+  std::size_t Columns(const Band& band) const { return ModeLayout(band).size / band[band.dimensions - 1].modes; }
 
   /// The most bytes in one buffer, and in all arguments of a kernel.
   std::size_t BufferLimit() const;
@@ -34,10 +40,6 @@ struct Setup {
   /// The size of the pieces of an array that can be cut after any multiple of `unit` bytes.
   std::size_t PieceBytes(std::size_t unit) const { return Pieces::Fitting(BufferLimit(), unit); }
 
-  bool IsSplit() const { return share.ranks > 1; }
-  bool Exchanges() const { return IsSplit() && !shares_blocks; }
-  /// The points along the last axis that each rank has room for.
-  int PointShare(const Band& band) const;
   /// The size of an array of values at this rank's points.
   std::size_t OwnPoints() const {
     return grid.PointsAcross() * communicator.SlabOf(grid.Points(grid.Dimensions() - 1)).count;
@@ -48,15 +50,14 @@ struct Setup {
   }
 
   Grid grid;
-  Band state;
+  Band state;  ///< the modes that the state keeps
   Precision precision;
   FusedTuning tuning;
   Communicator communicator;
-  ModeShare share;
+  RankSplit split;
   DeviceInfo device;  ///< with the tuning's limits
   Shape shape = Shape::kLibrary;
-  bool shares_blocks = false;  ///< whether the ranks read and write each other's blocks, in place of an exchange
-  int lanes = 1;
+  int lanes = 1;                ///< of a vector in the kernels; above 1 only in the CPU shape
   int tile = 1;                 ///< the cells that a row is padded to a multiple of
   std::string fallback_reason;  ///< why `auto` did not choose the fused engine
 };

@@ -9,18 +9,6 @@
 
 namespace nablacl::spectral {
 
-PointLayout::PointLayout(const Grid& grid, const Communicator& communicator, Precision of_values,
-                         std::size_t buffer_limit)
-    : precision(of_values),
-      last_axis(grid.Dimensions() - 1),
-      plane_bytes(grid.PointsAcross() * BytesOf(precision)),
-      own_bytes(plane_bytes * communicator.SlabOf(grid.Points(last_axis)).count),
-      pieces{plane_bytes * communicator.ShareOf(grid.Points(last_axis)), Pieces::Fitting(buffer_limit, plane_bytes)} {}
-
-std::size_t PointLayout::OwnBytesOf(std::size_t piece) const {
-  return std::min(pieces.BytesOf(piece), own_bytes - std::min(own_bytes, piece * pieces.piece_bytes));
-}
-
 PointArray::PointArray(const OpenclBackend& backend, const PointLayout& layout, const std::string& label)
     : layout_(layout) {
   for (std::size_t piece = 0; piece < layout.pieces.Count(); ++piece)

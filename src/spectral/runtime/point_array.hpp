@@ -7,25 +7,9 @@
 
 #include "nablacl/backend/opencl_backend.hpp"
 #include "nablacl/spectral/buffer_list.hpp"
-#include "spectral/plan/pieces.hpp"
-#include "spectral/plan/setup.hpp"
+#include "spectral/plan/point_layout.hpp"
 
 namespace nablacl::spectral {
-
-/// How the values at a rank's points are cut: after whole planes (rows in 2-D), and alike on all ranks.
-struct PointLayout {
-  PointLayout(const Grid& grid, const Communicator& communicator, Precision of_values, std::size_t buffer_limit);
-  explicit PointLayout(const Setup& setup)
-      : PointLayout(setup.grid, setup.communicator, setup.precision, setup.BufferLimit()) {}
-
-  /// A rank with fewer points than others fills less of its last pieces, or nothing.
-  std::size_t OwnBytesOf(std::size_t piece) const;
-
-  Precision precision;
-  int last_axis;
-  std::size_t plane_bytes, own_bytes;
-  Pieces pieces;
-};
 
 /// One real value at each of a rank's points, on the device. Copies share the memory.
 class PointArray {

@@ -6,13 +6,9 @@
 namespace nablacl::spectral {
 
 Register::Register(const OpenclBackend& backend, const Setup& setup, const std::string& label, int fields)
-    : precision_(setup.precision), field_bytes_(setup.StateBytes(1)), pieces_(PiecesOf(setup, fields)) {
+    : precision_(setup.precision), field_bytes_(setup.StateBytes(1)), pieces_(setup.ModePieces(setup.state, fields)) {
   for (std::size_t piece = 0; piece < pieces_.Count(); ++piece)
     buffers_.push_back(AllocateZeros(backend, label, pieces_.BytesOf(piece)));
-}
-
-Pieces Register::PiecesOf(const Setup& setup, int fields) {
-  return {setup.StateBytes(fields), setup.PieceBytes(setup.CellBytes())};
 }
 
 void Register::Clear(const OpenclBackend& backend) const {

@@ -10,15 +10,13 @@
 
 namespace nablacl::spectral {
 
-/// The kept modes of some fields on the device: the state, or what a stepper keeps beside it. Copies share the memory.
+/// A state copy: the kept modes of some fields on the device, be they the state or what a stepper keeps beside it.
+/// It is a handle, so two objects may stand for the same memory.
 class Register {
  public:
   Register() = default;
   /// It starts as zeros.
   Register(const OpenclBackend& backend, const Setup& setup, const std::string& label, int fields);
-
-  /// How any register of that many fields is cut. All are cut at the same places.
-  static Pieces PiecesOf(const Setup& setup, int fields);
 
   void Clear(const OpenclBackend& backend) const;
   /// Copies the first `fields`.

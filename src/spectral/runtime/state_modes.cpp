@@ -47,7 +47,7 @@ std::size_t RealsPerField(const Setup& setup) { return setup.StateBytes(1) / set
 
 Spectrum ReadSpectrum(const OpenclBackend& backend, const Setup& setup, const Register& memory, int field) {
   const std::vector<double> reals = memory.ReadField(backend, field);
-  Spectrum spectrum{.modes = ExtentsOf(setup.state), .share = setup.share};
+  Spectrum spectrum{.modes = ExtentsOf(setup.state), .share = setup.split.modes};
   spectrum.values.resize(spectrum.Count());
   ForEachMode(setup, spectrum, [&](std::size_t mode, std::size_t real) {
     spectrum.values[mode] = {reals[real], reals[real + setup.lanes]};
@@ -58,7 +58,7 @@ Spectrum ReadSpectrum(const OpenclBackend& backend, const Setup& setup, const Re
 void WriteSpectrum(const OpenclBackend& backend, const Setup& setup, const Register& memory, int field,
                    const Spectrum& spectrum) {
   const std::array<int, 3> extents = ExtentsOf(setup.state);
-  if (spectrum.share != setup.share) throw InputError("the stored state is not this rank's share of the modes");
+  if (spectrum.share != setup.split.modes) throw InputError("the stored state is not this rank's share of the modes");
   if (spectrum.modes != extents || spectrum.values.size() != spectrum.Count()) {
     throw InputError(fmt::format("the stored state has {} modes, but the problem keeps {}",
                                  fmt::join(spectrum.modes, "x"), fmt::join(extents, "x")));
@@ -72,10 +72,12 @@ void WriteSpectrum(const OpenclBackend& backend, const Setup& setup, const Regis
 }
 
 Symmetrizer::Symmetrizer(const OpenclBackend& backend, const Setup& setup, const std::vector<StoredField>& fields)
-    : backend_(backend), pieces_(Register::PiecesOf(setup, static_cast<int>(fields.size()))) {
+    : backend_(backend), pieces_(setup.ModePieces(setup.state, static_cast<int>(fields.size()))) {
   const Band& band = setup.state;
   const Layout::Extents own = setup.ModeLayout(band).extents;
-  const int planes = band[0].walls ? std::min(own.cells * setup.lanes, band[0].modes) : band[0].KeepsNyquist() ? 2 : 1;
+  const int planes = band[0].HasWalls()       ? std::min(own.cells * setup.lanes, band[0].modes)
+                     : band[0].KeepsNyquist() ? 2
+                                              : 1;
   items_ = fields.size() * planes * own.y * band[2].modes;
   std::vector<int> partners, odd;
   for (const StoredField& field : fields) {
@@ -96,7 +98,7 @@ Symmetrizer::Symmetrizer(const OpenclBackend& backend, const Setup& setup, const
   source.Include({"symmetrize.cl"}, macros);
   kernel_ =
       backend.CompileSource(source.Text(), CompileOption().AddFlags("-w"), "symmetrize.cl").CreateKernel("symmetrize");
-  kernel_.SetArgument(pieces_.Count(), setup.share.rank);
+  kernel_.SetArgument(pieces_.Count(), setup.split.modes.rank);
 }
 
 void Symmetrizer::operator()(const Register& state) const {

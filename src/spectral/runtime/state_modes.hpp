@@ -8,7 +8,7 @@
 #include "spectral/plan/setup.hpp"
 #include "spectral/runtime/state_copy.hpp"
 
-// Work on a register of modes that is no task.
+// Work on a state copy that needs no transform, and so is no task.
 namespace nablacl::spectral {
 
 Spectrum ReadSpectrum(const OpenclBackend& backend, const Setup& setup, const Register& memory, int field);

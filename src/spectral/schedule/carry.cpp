@@ -36,8 +36,7 @@ Carry Assemble(const std::vector<Form>& fields, const std::vector<int>& odd, Gra
     for (const auto& [part, factor] : fields[i]) {
       // One part can serve two fields only in the same basis.
       std::size_t index = 0;
-      while (index < carry.carried.size() && (carry.carried[index] != part || carry.odd[index] != odd[i]))
-        ++index;
+      while (index < carry.carried.size() && (carry.carried[index] != part || carry.odd[index] != odd[i])) ++index;
       if (index == carry.carried.size()) {
         carry.carried.push_back(part);
         carry.odd.push_back(odd[i]);
@@ -62,7 +61,7 @@ Carry CarryAlong(const std::vector<Term>& wanted, const std::vector<int>& odd, i
     odd_here.push_back(odd[i] & 1 << axis);
     if (decomposed.back().size() == 1) needed_alone.insert(decomposed.back().begin()->first);
   }
-  // Either every field is decomposed, or only those whose parts are carried anyway.
+  // Try decomposing every field, and only those whose parts are carried anyway. The fewer carried fields win.
   std::vector<Form> sparing = decomposed;
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     const bool is_free =

@@ -7,7 +7,7 @@
 namespace nablacl::spectral {
 namespace {
 
-constexpr int kFewForwards = 4;  // as many gain nothing from being parted
+constexpr int kFewForwards = 4;  // up to this many gain nothing from kernels of their own
 
 /// Labels the round's forward transforms, and after them the stored fields, so that what is joined has one label.
 class Labels {
@@ -42,7 +42,8 @@ class Labels {
   std::vector<int> labels_;
 };
 
-/// Returns whether there is such an order.
+/// Orders the next pass's fields so that each takes the place of a forward transform of its own cluster. Returns
+/// whether there is such an order.
 bool OrderNext(Clusters& clusters, Carry& next) {
   Carry ordered = next;
   std::vector<int>& of_next = clusters.of_next;
@@ -64,6 +65,14 @@ int Clusters::Most(const std::vector<int>& members) const {
   std::ptrdiff_t most = 0;
   for (int cluster = 0; cluster < count; ++cluster) most = std::max(most, std::ranges::count(members, cluster));
   return static_cast<int>(most);
+}
+
+std::vector<int> MembersOf(const std::vector<int>& members, int cluster) {
+  std::vector<int> indices;
+  for (int index = 0; index < std::ssize(members); ++index) {
+    if (members[index] == cluster) indices.push_back(index);
+  }
+  return indices;
 }
 
 Clusters FindClusters(const Schedule& schedule, const Round& round, Carry& next) {

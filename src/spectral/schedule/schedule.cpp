@@ -26,12 +26,6 @@ std::vector<Term> DirectlyUsed(const std::vector<Term>& roots, Op op) {
   return found;
 }
 
-std::vector<Term> OperandsOf(const std::vector<Term>& terms) {
-  std::vector<Term> operands;
-  for (const Term term : terms) operands.push_back(term[0]);
-  return operands;
-}
-
 /// ifft(a + 2b) is free where ifft(a) and ifft(b) run anyway.
 std::optional<Term> Derive(Term inverse, const std::vector<Term>& available) {
   if (DomainOf(inverse).space != Space::kGrid) return std::nullopt;
@@ -47,6 +41,7 @@ std::optional<Term> Derive(Term inverse, const std::vector<Term>& available) {
   return sum;
 }
 
+/// Finds the inverse transforms and the earlier results that the jobs of a round need.
 void Complete(Round& round, const Schedule& schedule) {
   std::vector<Term> operands;
   for (const auto* jobs : {&round.forwards, &round.reductions, &round.stores}) {
@@ -121,11 +116,24 @@ bool Round::HasPoints() const {
   return !forwards.empty() || !stores.empty() || !outputs.empty() || (!reductions.empty() && !SumsModes());
 }
 
+std::vector<Term> OperandsOf(const std::vector<Term>& terms) {
+  std::vector<Term> operands;
+  for (const Term term : terms) operands.push_back(term[0]);
+  return operands;
+}
+
+std::vector<int> OddAxesOf(const std::vector<Term>& transforms) {
+  std::vector<int> odd;
+  for (const Term transform : transforms) odd.push_back(static_cast<int>(DomainOf(transform).odd));
+  return odd;
+}
+
 const Round* SuccessorOf(const Schedule& schedule, std::size_t index) {
   const bool wraps = index + 1 == schedule.rounds.size();
   const Round &round = schedule.rounds[index], &next = schedule.rounds[wraps ? 0 : index + 1];
   if (round.forwards.empty() || next.inverses.empty()) return nullptr;
   if (round.space != next.space || round.all_modes != next.all_modes) return nullptr;
+  // The next stage's time and reductions are not yet known when this stage ends.
   const auto is_for_one_stage = [](Term inverse) { return inverse.Uses(kUsesClock | kUsesReduction); };
   return wraps && (schedule.inputs.size() == 1 || std::ranges::any_of(next.inverses, is_for_one_stage)) ? nullptr
                                                                                                         : &next;

@@ -11,22 +11,23 @@ namespace nablacl::spectral {
 /// Any part may be missing.
 struct Round {
   Space space = Space::kGrid;
-  bool all_modes = false;    ///< whether it works on every mode, not only the state's: intermediates are not cut
+  bool all_modes = false;    ///< whether it works on every mode, not only the state's, as nested terms need
   bool is_constant = false;  ///< whether it need only run again when a parameter has changed
 
   std::vector<Term> modes_read;  ///< earlier rounds' forward transforms that its inverses or sums read
   std::vector<Term> inverses;
   TermMap<Term> derived;  ///< inverse transforms that are combinations of `inverses`, and so need not run
   std::vector<Term> forwards;
-  std::vector<Term> reductions;  ///< over the points or, if the round has none, over the modes
-  std::vector<Term> stores;
-  std::vector<std::pair<int, Term>> outputs;
-  std::vector<std::vector<Assignment>> variants;
+  std::vector<Term> reductions;                   ///< over the points or, if the round has none, over the modes
+  std::vector<Term> stores;                       ///< values at the points that a later round reads
+  std::vector<std::pair<int, Term>> outputs;      ///< as in the task
+  std::vector<std::vector<Assignment>> variants;  ///< as in the task, in the round that has the update
 
   bool HasPoints() const;
   bool SumsModes() const { return !reductions.empty() && reductions.front().Is(Op::kModeSum); }
 };
 
+/// The rounds of a task, in the order in which they run.
 struct Schedule {
   std::vector<Round> rounds;
   std::vector<int> inputs;     ///< as in the task
@@ -35,14 +36,20 @@ struct Schedule {
   TermMap<int> temporaries;    ///< a number for each Forward or Stored node that a later round reads
 };
 
-/// The round whose first inverse pass can be joined to the last forward pass of round `index`, if any: the next one or,
-/// from one stage to the next, the first.
+/// What each transform, reduction or store acts on.
+std::vector<Term> OperandsOf(const std::vector<Term>& terms);
+/// For each transform, the mask of the axes along which its field is odd about the walls.
+std::vector<int> OddAxesOf(const std::vector<Term>& transforms);
+
+/// The round whose first inverse pass can be chained to the last forward pass of round `index`, if any: the next one
+/// or, from one stage to the next, the first.
 const Round* SuccessorOf(const Schedule& schedule, std::size_t index);
 
 /// Whether nothing but the next round's inverse transforms reads the forward transforms of round `index`.
 bool OnlyFeedsNextRound(const Schedule& schedule, std::size_t index);
 
-/// For a schedule of one round: the fields that `variant` assigns only for the next stage's inverse transforms.
+/// For a schedule of one round: the fields of the next stage's input that `variant` assigns and no later update reads.
+/// If they are handed to that stage's inverse transforms, they need not be stored.
 std::set<int> PassingFields(const Schedule& schedule, std::size_t variant);
 
 /// Orders a task into the fewest rounds that its nesting allows.

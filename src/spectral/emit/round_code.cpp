@@ -1,0 +1,80 @@
+#include "spectral/emit/round_code.hpp"
+
+namespace nablacl::spectral {
+namespace {
+
+void DefineBands(const RoundContext& context, KernelSource& source) {
+  const Band full = MakeBand(context.setup.grid, context.round.space);
+  source.Define({{"BAND", source.BandCode(context.band)},
+                 {"STATE", source.BandCode(context.setup.state)},
+                 {"FULL", source.BandCode(full)},
+                 {"X_AXIS", "BAND.x"},
+                 {"Y_AXIS", "BAND.y"},
+                 {"Z_AXIS", "BAND.z"},
+                 {"LAST_AXIS", fmt::format("BAND.{}", AxisName(context.last_axis))},
+                 {"SHARE", context.setup.split.PointShare(context.band)},
+                 {"INVERSES", context.inverses},
+                 {"FORWARDS", context.forwards}});
+  source.DefineList("kInverseOdd", OddAxesOf(context.round.inverses));
+  source.DefineList("kForwardOdd", OddAxesOf(context.round.forwards));
+  source.NoteExtent(2 * full.TotalLength());
+}
+
+void DefineReductions(const RoundContext& context, const RoundWork& work, KernelSource& source) {
+  std::vector<int> kinds, indices;
+  for (const Term reduction : context.round.reductions) {
+    kinds.push_back(reduction->tag);
+    indices.push_back(context.schedule.scalars.at(reduction));
+  }
+  const double weight = context.round.SumsModes() ? 1 : 1 / static_cast<double>(context.setup.grid.TotalPoints());
+  source.Define({{"REDUCTIONS", kinds.size()},
+                 {"PARTIALS", work.partials},
+                 {"SUM_WEIGHT", source.RealCode(weight)},
+                 {"SWEEP_GROUP", work.sweep.group},
+                 {"SWEEP_SPAN", work.sweep.span}});
+  source.DefineList("kReductionKinds", kinds);
+  source.DefineList("kScalarIndices", indices);
+}
+
+/// Every function takes all of the kernel's parameters, and passes them on.
+void DefineParameters(const Setup& setup, const KernelArguments& given, KernelSource& source) {
+  // `only` stands for `restrict`, and only in kernels: in an inlined function that leaves markers that Oclgrind cannot
+  // run. The first parameters are those of FixedArgument.
+  std::string parameters = "int variant, int part, uint draw, int rank, global const pair* only tables";
+  std::string arguments = "variant, part, draw, rank, tables";
+  const auto add = [&](std::string_view type, const std::string& name) {
+    parameters += fmt::format(", {}{}", type, name);
+    arguments += ", " + name;
+  };
+  for (const BufferUse& use : given.buffers) {
+    // The run may give one buffer twice. And `restrict` would let a GPU compiler move loads across barriers.
+    const bool may_alias =
+        use.kind == BufferUse::Kind::kRegister || use.kind == BufferUse::Kind::kArray || setup.shape == Shape::kGpu;
+    for (const std::string& name : use.pieces.ParameterNames(use.name))
+      add(fmt::format("global {}* {}", use.type, may_alias ? "" : "only "), name);
+    const std::size_t ranks = use.kind == BufferUse::Kind::kShared ? setup.split.Ranks() : 1;
+    source.NoteExtent(use.pieces.bytes / setup.CellBytes() * ranks);
+    source.NotePieces(use.name, use.type, use.pieces, ranks);
+  }
+  if (given.packs_uniforms) add("global const real* only ", "uniforms");
+  for (std::size_t i = 0; i < given.uniforms.size(); ++i) {
+    const std::string name = fmt::format("uniform{}", i);
+    given.packs_uniforms ? source.Define({{name, fmt::format("uniforms[{}]", i)}}) : add("real ", name);
+  }
+  source.Define({{"PARAMETERS_WITH(only)", parameters},
+                 {"PARAMETERS", "PARAMETERS_WITH()"},
+                 {"KERNEL_PARAMETERS", "PARAMETERS_WITH(restrict)"},
+                 {"ARGUMENTS", arguments}});
+}
+
+}  // namespace
+
+RoundCode::RoundCode(const RoundContext& round_context, const RoundWork& round_work)
+    : context(round_context), work(round_work), source(context.setup) {
+  DefineBands(context, source);
+  DefineReductions(context, work, source);
+  DefineParameters(context.setup, work.arguments, source);
+  source.Include({"noise.cl", "arrays.cl", "reductions.cl"});
+}
+
+}  // namespace nablacl::spectral

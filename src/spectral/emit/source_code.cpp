@@ -1,0 +1,35 @@
+#include "spectral/emit/source_code.hpp"
+
+#include "codegen/emit.hpp"
+#include "spectral/emit/load_code.hpp"
+
+namespace nablacl::spectral {
+namespace {
+
+/// The body of a function that returns field number `field`.
+void AppendChoice(RoundCode& code, const std::vector<Term>& fields, const expr::Emitter::Loader& loader) {
+  for (std::size_t field = 0; field < fields.size(); ++field) {
+    expr::Emitter emitter(code.context.setup.precision, loader);
+    const std::string value = emitter.Complex(fields[field]);
+    const std::string condition = field + 1 < fields.size() ? fmt::format("if (field == {}) ", field) : "";
+    code.source.Append(fmt::format("{}{{\n{}  return {};\n}}\n", condition, emitter.Statements(), value));
+  }
+  code.source.Append(fields.empty() ? "  return zero();\n}\n" : "}\n");
+}
+
+}  // namespace
+
+void AppendSource(RoundCode& code, std::string_view name, const std::vector<Term>& fields, std::string_view carried) {
+  code.source.Append(fmt::format("\nINLINE cplx {}(PARAMETERS, int field, Mode m) {{\n", name));
+  AppendChoice(code, fields, [&](Term term) { return LoadAtMode(code, term, carried); });
+}
+
+void AppendHandOver(RoundCode& code, const std::vector<Term>& fields) {
+  code.source.Append("\nINLINE cplx hand_over(PARAMETERS, int field, Mode m, const cplx* values) {\n");
+  AppendChoice(code, fields, [&](Term term) -> Loaded {
+    if (code.context.IsNextInput(term)) return fmt::format("values[{}]", SlotOf(term).field);
+    return LoadAfterForward(code, term);
+  });
+}
+
+}  // namespace nablacl::spectral

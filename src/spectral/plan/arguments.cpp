@@ -1,0 +1,91 @@
+#include "spectral/plan/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "nablacl/core/error.hpp"
+#include "spectral/plan/point_layout.hpp"
+
+namespace nablacl::spectral {
+namespace {
+
+constexpr std::size_t kMostTerms = 400, kPointerBytes = 8;
+
+std::size_t SizeOf(const KernelArguments& arguments, const Setup& setup, bool packs_uniforms) {
+  std::size_t bytes = 4 * sizeof(int) + kPointerBytes;  // those that every kernel has
+  for (const BufferUse& use : arguments.buffers) bytes += use.pieces.Count() * kPointerBytes;
+  return bytes + (packs_uniforms ? kPointerBytes : arguments.uniforms.size() * setup.RealBytes());
+}
+
+}  // namespace
+
+std::string NameOfStateCopy(int index) { return index == Slot::kInput ? "input" : fmt::format("register{}", index); }
+
+BufferUse CallersArray(const Setup& setup, int index) {
+  return {BufferUse::Kind::kArray, fmt::format("array{}", index), "real", index, PointLayout(setup).pieces};
+}
+
+BufferUse TemporaryArray(const RoundContext& context, Term job) {
+  const Setup& setup = context.setup;
+  const int index = context.schedule.temporaries.at(job);
+  if (job.Is(Op::kStored))
+    return {BufferUse::Kind::kWork, fmt::format("stored{}", index), "real", 0, PointLayout(setup).pieces};
+  // The spectrum of a convolution's kernel is computed once, and must outlast other tasks.
+  const Space space = DomainOf(job).space;
+  return {space == Space::kDoubled ? BufferUse::Kind::kOwn : BufferUse::Kind::kWork,
+          fmt::format("intermediate{}", index), "cplx", 0, setup.ModePieces(MakeBand(setup.grid, space))};
+}
+
+void KernelArguments::Add(const BufferUse& use) {
+  if (std::ranges::count(buffers, use.name, &BufferUse::name) == 0) buffers.push_back(use);
+}
+
+// Any state copy may be the input, so all get as many pieces as reach the highest field that the round touches.
+void KernelArguments::AddStateCopy(const Setup& setup, Slot field) {
+  Add({BufferUse::Kind::kRegister, NameOfStateCopy(field.buffer), "cplx", field.buffer});
+  Pieces largest = setup.ModePieces(setup.state, field.field + 1);
+  for (const BufferUse& use : buffers) {
+    if (use.kind == BufferUse::Kind::kRegister) largest.bytes = std::max(largest.bytes, use.pieces.bytes);
+  }
+  for (BufferUse& use : buffers) {
+    if (use.kind == BufferUse::Kind::kRegister) use.pieces = largest;
+  }
+}
+
+void KernelArguments::AddLoads(const RoundContext& context, const std::vector<Term>& loads) {
+  for (const Term load : loads) {
+    if (load.Is(Op::kModes)) {
+      if (SlotOf(load).buffer != Slot::kCarried) AddStateCopy(context.setup, SlotOf(load));
+    } else if (load.Is(Op::kForward) || load.Is(Op::kStored)) {
+      Add(TemporaryArray(context, load));
+    } else if (load.Is(Op::kArray)) {
+      Add(CallersArray(context.setup, load->tag));
+    } else if (load.IsKnownToHost() && std::ranges::count(uniforms, load) == 0) {
+      uniforms.push_back(load);
+    }
+  }
+}
+
+const BufferUse& KernelArguments::Buffer(const std::string& name) const {
+  return buffers.at(std::ranges::find(buffers, name, &BufferUse::name) - buffers.begin());
+}
+
+bool KernelArguments::Fit(const Setup& setup) const {
+  return std::min(SizeOf(*this, setup, false), SizeOf(*this, setup, true)) <= setup.ParameterLimit();
+}
+
+void KernelArguments::Close(const Setup& setup) {
+  packs_uniforms = !uniforms.empty() && SizeOf(*this, setup, false) > setup.ParameterLimit();
+  const auto arrays = std::ranges::count(buffers, BufferUse::Kind::kArray, &BufferUse::kind);
+  if (arrays + uniforms.size() > kMostTerms)
+    throw InputError(fmt::format("the expressions need over {} distinct parameters and arrays at once", kMostTerms));
+  // PoCL's CPU device reports the least that OpenCL allows, but passes arguments in memory, and takes any number.
+  const bool takes_any = setup.device.IsPocl() && setup.device.type == DeviceType::kCpu;
+  if (Fit(setup) || (takes_any && setup.tuning.max_parameter_bytes == 0)) return;
+  throw InputError(fmt::format(
+      "the expressions need so many arrays at once that a kernel's arguments take {} bytes, and {} allows {}",
+      SizeOf(*this, setup, true), setup.device.name, setup.ParameterLimit()));
+}
+
+}  // namespace nablacl::spectral

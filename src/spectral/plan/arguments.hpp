@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "spectral/plan/pieces.hpp"
+#include "spectral/plan/round_context.hpp"
+
+namespace nablacl::spectral {
+
+/// An array among the arguments of a round's kernels.
+struct BufferUse {
+  enum class Kind {
+    kRegister,  ///< state copy number `index`, which may be Slot::kInput
+    kArray,     ///< the caller's values at the points, number `index`
+    kWork,      ///< shared by name with other rounds and tasks
+    kShared,    ///< the same, but one buffer holds that of every rank
+    kOwn,       ///< keeps its contents from one run of the task to the next; starts as zeros
+  };
+  Kind kind;
+  std::string name;
+  std::string type;  ///< of an element, in OpenCL C
+  int index = 0;
+  Pieces pieces;
+};
+
+/// What the kernels call state copy number `index`.
+std::string NameOfStateCopy(int index);
+/// The caller's array number `index`.
+BufferUse CallersArray(const Setup& setup, int index);
+/// Where a Forward or Stored node waits for a later round.
+BufferUse TemporaryArray(const RoundContext& context, Term job);
+
+/// All kernels of a round take the same arguments: a few numbers (see FixedArgument), the tables of roots, and these.
+struct KernelArguments {
+  /// Each adds its argument unless it is there already.
+  void Add(const BufferUse& use);
+  void AddStateCopy(const Setup& setup, Slot field);
+  /// What a kernel needs to load these nodes; see workload.hpp.
+  void AddLoads(const RoundContext& context, const std::vector<Term>& loads);
+
+  /// The buffer of that name, which must be there.
+  const BufferUse& Buffer(const std::string& name) const;
+  /// Whether they stay within the device's limit on a kernel's arguments, with the uniforms packed if need be.
+  bool Fit(const Setup& setup) const;
+  /// Once all are added: decides `packs_uniforms`. Throws InputError if the device cannot take them either way.
+  void Close(const Setup& setup);
+
+  std::vector<BufferUse> buffers;  ///< each piece is an argument
+  std::vector<Term> uniforms;      ///< numbers that the host computes from the parameters and the time
+  bool packs_uniforms = false;     ///< whether they come in one buffer, in place of an argument each
+};
+
+}  // namespace nablacl::spectral

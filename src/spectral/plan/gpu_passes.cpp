@@ -1,0 +1,119 @@
+#include "spectral/plan/gpu_passes.hpp"
+
+#include <algorithm>
+
+namespace nablacl::spectral {
+namespace {
+
+/// The largest divisor of `number` that is at most `most`, or 1.
+int DivisorUpTo(int number, int most) {
+  int divisor = std::clamp(number, 1, most);
+  while (number % divisor != 0) --divisor;
+  return divisor;
+}
+
+/// For one rank. Few planes at a time keep `rows` small, but each further launch costs about 10 µs.
+int ChunkSize(const RoundContext& context, const CarriedFields& fields) {
+  if (context.last_axis < 2) return context.band[1].points;
+  constexpr std::size_t kChunkBytes = std::size_t{320} << 20;
+  constexpr int kMostChunks = 8;
+  const Layout::Extents plane = RowsExtents(context, fields, 1);
+  const std::size_t plane_bytes = std::max(plane.fields, 1) * context.setup.CellBytes() * plane.cells * plane.y;
+  const int planes = context.band[2].points, wish = context.setup.tuning.slabs;
+  return DivisorUpTo(
+      planes, wish > 0 ? wish : std::max({static_cast<int>(kChunkBytes / plane_bytes), planes / kMostChunks, 1}));
+}
+
+FusedArrays ArrangeArrays(const RoundContext& context, const CarriedFields& fields, KernelArguments& arguments) {
+  using enum Layout::Index;
+  const RankSplit& split = context.setup.split;
+  const int chunk_size = ExchangedChunkSize(context, fields, 1).value_or(ChunkSize(context, fields));
+  const bool has_planes = context.last_axis == 2;
+  const Layout::Order row_order = {kZ, kField, kY, kTile};
+  const Layout planes(PlanesExtents(context, fields), split.BlockOrder({kField, kZ, kY, kTile}, kZ));
+  const Layout rows(RowsExtents(context, fields, has_planes ? chunk_size : 1),
+                    has_planes ? row_order : split.BlockOrder(row_order, kY));
+  return PlanFusedArrays(context, fields, planes, rows, chunk_size, arguments);
+}
+
+std::optional<GpuPasses::Columns> PlanColumns(const RoundContext& context, int axis, bool is_inverse, int fields) {
+  if (fields == 0) return std::nullopt;
+  const FusedTuning& tuning = context.setup.tuning;
+  const FusedTuning::Pass wish = axis == context.last_axis ? tuning.first_inverse : tuning.middle;
+  return GpuPasses::Columns{axis, is_inverse, fields, ShapeColumns(context.setup, context.band, axis, 0, wish).value()};
+}
+
+GpuPasses::Rows PlanRows(const RoundContext& context) {
+  const GroupShape shape = ShapeRows(context.setup, context.band, std::max(context.inverses, context.forwards)).value();
+  const auto batch_of = [&](int fields) {
+    return DivisorUpTo(static_cast<int>(CeilDivide(fields, shape.teams)), shape.batch);
+  };
+  return {shape, batch_of(context.inverses), batch_of(context.forwards)};
+}
+
+GroupShape UpdateShape(const RoundContext& context, const Clusters& clusters) {
+  return ShapeColumns(context.setup, context.band, context.last_axis, clusters.Most(clusters.of_forward),
+                      context.setup.tuning.last_forward)
+      .value();
+}
+
+Chaining ChooseChaining(const RoundContext& context, const Clusters& clusters, const GroupShape& update_shape) {
+  // The inverse pass needs a whole column, not one work-group's part of it.
+  if (clusters.of_next.empty() || update_shape.split > 1) return Chaining::kNone;
+  // Without walls, a work-item ends the forward transform with just the modes that it starts the inverse one with.
+  const bool can_hand_over = !context.band[context.last_axis].HasWalls();
+  if (can_hand_over && context.only_feeds_successor) return Chaining::kHandOver;
+  if (!ChainsOnGpu(context.setup, context.band, clusters.Most(clusters.of_next))) return Chaining::kNone;
+  return can_hand_over && context.Repeats() ? Chaining::kHandOver : Chaining::kThroughMemory;
+}
+
+std::vector<GpuPasses::Cluster> PlanUpdates(const RoundContext& context, const GpuPasses& passes, int most_reads) {
+  const Clusters& clusters = passes.fused.fields.clusters;
+  std::vector<GpuPasses::Cluster> updates(clusters.count);
+  for (int index = 0; index < clusters.count; ++index) {
+    GpuPasses::Cluster& update = updates[index];
+    update.forwards = MembersOf(clusters.of_forward, index);
+    if (passes.fused.chaining != Chaining::kNone) update.next_fields = MembersOf(clusters.of_next, index);
+    update.reads_ahead = ReadsAhead(context.setup, passes.update_shape, static_cast<int>(update.forwards.size()),
+                                    most_reads / clusters.count);
+  }
+  return updates;
+}
+
+}  // namespace
+
+GpuPasses PlanGpuPasses(const RoundContext& context, bool inherits_first_pass, RoundWork& work) {
+  const int last = context.last_axis;
+  const CarriedFields fields = PlanCarriedFields(context, /*may_cluster=*/true);
+  GpuPasses passes{.fused = {.fields = fields,
+                             .arrays = ArrangeArrays(context, fields, work.arguments),
+                             .inherits_first_pass = inherits_first_pass,
+                             .runs_stages = CanRunStages(context),
+                             .traffic = TrafficOf(context, fields, 1)},
+                   .rows = PlanRows(context)};
+  if (!inherits_first_pass) passes.first_inverse = PlanColumns(context, last, true, fields.Along(last));
+  if (last == 2) {
+    passes.y_inverse = PlanColumns(context, 1, true, fields.Along(1));
+    passes.y_forward = PlanColumns(context, 1, false, context.forwards);
+  }
+  const bool has_update_pass = last > 0 && context.forwards > 0;
+  if (has_update_pass) {
+    passes.update_shape = UpdateShape(context, fields.clusters);
+    passes.fused.chaining = ChooseChaining(context, fields.clusters, passes.update_shape);
+  }
+  PlanFusedWork(context, passes.fused, /*transposes=*/false, work);
+  if (has_update_pass) passes.updates = PlanUpdates(context, passes, work.update.MostReads());
+  for (const Chunk& chunk : passes.fused.arrays.chunks)
+    work.partials += RowGroups(context, passes.rows.shape, chunk.count);
+  return passes;
+}
+
+std::size_t RowGroups(const RoundContext& context, const GroupShape& shape, int count) {
+  const std::size_t rows = std::size_t{1} * count * (context.last_axis == 2 ? context.band[1].points : 1);
+  return CeilDivide(HasTwins(context.setup, context.band) ? rows / 2 : rows, shape.lines / shape.teams);
+}
+
+// PoCL runs a work-item twice in a group of width 1, before a loop with barriers.
+int GroupWidth(const GroupShape& shape) { return shape.lines > 1 ? shape.lines : shape.line.threads; }
+
+}  // namespace nablacl::spectral

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "spectral/plan/fused_passes.hpp"
+#include "spectral/plan/gpu_shape.hpp"
+
+namespace nablacl::spectral {
+
+/// The GPU shape of a round: a launch for each pass. They are listed in the order in which they run.
+struct GpuPasses {
+  /// A pass along y or z, in which each field has work-groups of its own.
+  struct Columns {
+    int axis = 1;
+    bool is_inverse = true;
+    int fields = 0;
+    GroupShape shape;
+  };
+  /// The pass along x: inverse transforms, the work at the points, and forward transforms.
+  struct Rows {
+    GroupShape shape;
+    int inverse_batch = 1, forward_batch = 1;  ///< the fields that go through each level together
+  };
+  /// A kernel of the last forward pass. A work-group holds all fields of one cluster, and updates their modes.
+  struct Cluster {
+    std::vector<int> forwards;
+    std::vector<int> next_fields;  ///< that it goes on with, of the chained inverse pass
+    int reads_ahead = 0;           ///< the slots of a work-item for which the state is being loaded in advance
+  };
+
+  FusedPasses fused;
+  std::optional<Columns> first_inverse;  ///< along the last axis
+  std::optional<Columns> y_inverse;      ///< in 3-D
+  Rows rows;
+  std::optional<Columns> y_forward;  ///< in 3-D
+  GroupShape update_shape;
+  std::vector<Cluster> updates;  ///< along the last axis
+};
+
+GpuPasses PlanGpuPasses(const RoundContext& context, bool inherits_first_pass, RoundWork& work);
+
+/// The work-groups that take `count` planes, or rows in 2-D, through the pass along x.
+std::size_t RowGroups(const RoundContext& context, const GroupShape& shape, int count);
+
+/// The work-items along the first axis of a work-group of columns.
+int GroupWidth(const GroupShape& shape);
+
+}  // namespace nablacl::spectral

@@ -1,0 +1,65 @@
+#include "spectral/runtime/task_plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "spectral/plan/describe.hpp"
+
+namespace nablacl::spectral {
+namespace {
+
+std::size_t BytesForEachRank(const Commands& commands) {
+  std::size_t bytes = 0;
+  for (const Command& command : commands) {
+    if (const auto* exchange = std::get_if<StartExchange>(&command)) bytes += exchange->parcel.Bytes();
+  }
+  return bytes;
+}
+
+}  // namespace
+
+TaskPlan::TaskPlan(const Setup& engine_setup, const Task& task)
+    : setup(engine_setup), points(setup), schedule(MakeSchedule(task)), scalars(task.scalars) {
+  for (const PassPlan& plan : PlanPasses(setup, schedule)) {
+    const RoundContext context(setup, schedule, rounds.size());
+    RoundPlan& round = rounds.emplace_back(RoundPlan{EmitProgram(context, plan), plan, ListCommands(context, plan)});
+    if (const FusedPasses* fused = plan.Fused()) round.traffic = fused->traffic;
+    round.exchanged = BytesForEachRank(round.commands) * (setup.split.Ranks() - 1);
+  }
+}
+
+BufferSizes TaskPlan::Sizes(BufferUse::Kind kind) const {
+  BufferSizes sizes;
+  for (const RoundPlan& round : rounds) {
+    for (const BufferUse& use : round.plan.work.arguments.buffers) {
+      for (std::size_t piece = 0; use.kind == kind && piece < use.pieces.Count(); ++piece) {
+        std::size_t& size = sizes[NameOfPiece(use, piece)];
+        size = std::max({size, use.pieces.BytesOf(piece), sizeof(double)});
+      }
+    }
+  }
+  return sizes;
+}
+
+bool TaskPlan::UsesRegister(int index) const {
+  const auto is_it = [&](const BufferUse& use) { return use.kind == BufferUse::Kind::kRegister && use.index == index; };
+  return std::ranges::any_of(
+      rounds, [&](const RoundPlan& round) { return std::ranges::any_of(round.plan.work.arguments.buffers, is_it); });
+}
+
+std::vector<std::string> DescribePasses(const TaskPlan& task) {
+  std::vector<std::string> lines;
+  for (std::size_t index = 0; index < task.rounds.size(); ++index) {
+    std::vector<std::string> round = DescribeRound({task.setup, task.schedule, index}, task.rounds[index].plan);
+    round.front().insert(0, fmt::format("round {}: ", index + 1));
+    lines.insert(lines.end(), round.begin(), round.end());
+  }
+  return lines;
+}
+
+std::string NameOfPiece(const BufferUse& use, std::size_t piece) {
+  return piece == 0 ? use.name : fmt::format("{}, piece {}", use.name, piece + 1);
+}
+
+}  // namespace nablacl::spectral

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "spectral/engines/round_program.hpp"
+#include "spectral/plan/point_layout.hpp"
+
+namespace nablacl::spectral {
+
+/// Buffer sizes by name.
+using BufferSizes = std::map<std::string, std::size_t>;
+
+/// One round, ready for a device: its program, with the plan that it was made from and the commands that run it.
+struct RoundPlan : RoundProgram {
+  PassPlan plan;
+  Commands commands;
+  std::size_t traffic = 0;    ///< bytes that the fused passes move between them, through device memory
+  std::size_t exchanged = 0;  ///< bytes that a rank sends to the others
+};
+
+/// A task, taken through all the steps that need no device:
+///
+///     task -MakeSchedule-> rounds -PlanPasses-> passes -EmitProgram-> OpenCL C, -ListCommands-> commands
+struct TaskPlan {
+  TaskPlan(const Setup& engine_setup, const Task& task);
+
+  /// The largest size that any round asks for, for each buffer of one kind. Each piece of an array is a buffer.
+  BufferSizes Sizes(BufferUse::Kind kind) const;
+  /// Whether a kernel names the state copy, other than as its input.
+  bool UsesRegister(int index) const;
+
+  Setup setup;
+  PointLayout points;  ///< of the caller's arrays
+  Schedule schedule;
+  std::vector<RoundPlan> rounds;
+  std::vector<Term> scalars;
+};
+
+/// For people: a few lines for each round, on its passes, their fields and shapes, and what they hand over.
+std::vector<std::string> DescribePasses(const TaskPlan& task);
+
+/// The name of the buffer that holds one piece of an array.
+std::string NameOfPiece(const BufferUse& use, std::size_t piece);
+
+}  // namespace nablacl::spectral
