@@ -235,7 +235,7 @@ Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
 const SimulationSummary& Simulation::Summary() const { return implementation_->summary; }
-const ModeShare& Simulation::OwnModes() const { return implementation_->system.setup.share; }
+const ModeShare& Simulation::OwnModes() const { return implementation_->system.setup.split.modes; }
 const Clock& Simulation::GetClock() const { return implementation_->clock; }
 void Simulation::CheckFits() const {
   if (!implementation_->started) implementation_->CheckFits();

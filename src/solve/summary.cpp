@@ -18,7 +18,7 @@ namespace {
 MemoryNeed NeedOf(const spectral::TaskPlan& plan, std::size_t others) {
   MemoryNeed need{others, 0};
   for (const auto kind : {BufferUse::Kind::kWork, BufferUse::Kind::kOwn, BufferUse::Kind::kShared}) {
-    const std::size_t parts = kind == BufferUse::Kind::kShared ? plan.communicator.Size() : 1;
+    const std::size_t parts = kind == BufferUse::Kind::kShared ? plan.setup.communicator.Size() : 1;
     for (const auto& [name, bytes] : plan.Sizes(kind))
       need = {need.total + bytes, std::max(need.largest_buffer, bytes * parts)};
   }

@@ -120,7 +120,7 @@ Knobs FindFastest(const OpenclBackend& backend, const System& system, const Step
 
 FusedTuning TuneStages(const OpenclBackend& backend, const System& system, const StepPlan& plan) {
   const spectral::Setup& setup = system.setup;
-  if (setup.shape != spectral::Shape::kGpu || setup.IsSplit()) {
+  if (setup.shape != spectral::Shape::kGpu || !setup.split.IsAlone()) {
     backend.Log("there is nothing to tune: only the fused engine on one GPU has shapes to choose from");
     return setup.tuning;
   }

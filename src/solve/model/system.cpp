@@ -51,7 +51,7 @@ spectral::Setup SetupOf(const Problem& problem, double dealias_degree) {
 
 /// More ranks would only idle. That does no harm where nothing evolves, as when a small grid is resampled.
 void CheckRankCount(const spectral::Setup& setup) {
-  const int ranks = setup.share.ranks, axis = setup.share.axis;
+  const int ranks = setup.split.modes.ranks, axis = setup.split.modes.axis;
   const int points = setup.state[axis + 1].points, modes = setup.state[axis].modes;
   if (ranks <= std::min(points, modes)) return;
   throw ProblemError(

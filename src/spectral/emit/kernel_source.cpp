@@ -30,8 +30,8 @@ KernelSource::KernelSource(const Setup& setup) : setup_(setup) {
           {"LANES", setup.lanes},
           {"NEWTON_RECIPROCAL", setup.shape == Shape::kGpu && setup.precision == Precision::kDouble},
           {"DIMENSIONS", setup.grid.Dimensions()},
-          {"RANKS", setup.share.ranks},
-          {"RUN_CELLS", std::max(setup.share.run / setup.lanes, 1)},
+          {"RANKS", setup.split.modes.ranks},
+          {"RUN_CELLS", std::max(setup.split.modes.run / setup.lanes, 1)},
           {"IOTA", fmt::format("((lanes)({}))", fmt::join(iota, ", "))}});
   Include({"numbers.cl", "modes.cl", "own_modes.cl"});
   types_.swap(body_);
@@ -100,8 +100,8 @@ void KernelSource::NotePieces(const std::string& name, const std::string& type, 
 std::string KernelSource::BandCode(const Band& band) {
   std::string text;
   for (const BandAxis& axis : band.axes) {
-    text += fmt::format("{{{}, {}, {}, {}, {:d}, {}}}, ", axis.length, axis.points, axis.limit, axis.modes, axis.walls,
-                        axis.walls ? Roots(axis.points + 1, 2 * axis.length) : 0);
+    text += fmt::format("{{{}, {}, {}, {}, {:d}, {}}}, ", axis.length, axis.points, axis.limit, axis.modes, axis.HasWalls(),
+                        axis.HasWalls() ? Roots(axis.points + 1, 2 * axis.length) : 0);
   }
   return fmt::format("((Band){{{}{}, {}}})", text, setup_.CellsOf(band), setup_.ModeLayout(band).Code());
 }
