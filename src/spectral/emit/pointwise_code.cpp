@@ -33,7 +33,7 @@ void AppendUserFunctions(RoundCode& code) {
   roots.insert(roots.end(), round.reductions.begin(), round.reductions.end());
   for (const PointwisePlan::Result& result : code.work.pointwise.written) roots.push_back(result.value);
   std::set<int> used;
-  for (const Term term : PostOrder(roots)) {
+  for (const Term& term : PostOrder(roots)) {
     if (term.Is(Op::kUserCall)) used.insert(term->tag);
   }
   for (const int index : used) code.source.AppendVerbatim(UserFunctionCode(roots.front()->graph->functions[index]));

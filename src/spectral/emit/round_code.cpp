@@ -22,7 +22,7 @@ void DefineBands(const RoundContext& context, KernelSource& source) {
 
 void DefineReductions(const RoundContext& context, const RoundWork& work, KernelSource& source) {
   std::vector<int> kinds, indices;
-  for (const Term reduction : context.round.reductions) {
+  for (const Term& reduction : context.round.reductions) {
     kinds.push_back(reduction->tag);
     indices.push_back(context.schedule.scalars.at(reduction));
   }

@@ -54,7 +54,7 @@ void KernelArguments::AddStateCopy(const Setup& setup, Slot field) {
 }
 
 void KernelArguments::AddLoads(const RoundContext& context, const std::vector<Term>& loads) {
-  for (const Term load : loads) {
+  for (const Term& load : loads) {
     if (load.Is(Op::kModes)) {
       if (SlotOf(load).buffer != Slot::kCarried) AddStateCopy(context.setup, SlotOf(load));
     } else if (load.Is(Op::kForward) || load.Is(Op::kStored)) {

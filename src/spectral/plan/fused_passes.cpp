@@ -8,14 +8,14 @@ namespace nablacl::spectral {
 namespace {
 
 void AddSources(const RoundContext& context, const std::vector<Term>& fields, KernelArguments& arguments) {
-  for (const Term field : fields) arguments.AddLoads(context, LoadsOf(context, field));
+  for (const Term& field : fields) arguments.AddLoads(context, LoadsOf(context, field));
 }
 
 /// Adds what the next pass loads besides the values that it is handed, and returns how many those are.
 int PlanHandOver(const RoundContext& context, const std::vector<Term>& next_fields, KernelArguments& arguments) {
   int handed = context.Repeats() ? 0 : context.forwards;
-  for (const Term field : next_fields) {
-    for (const Term load : WithoutOwnForwards(context, LoadsOf(context, field))) {
+  for (const Term& field : next_fields) {
+    for (const Term& load : WithoutOwnForwards(context, LoadsOf(context, field))) {
       if (context.IsNextInput(load)) {
         handed = std::max(handed, SlotOf(load).field + 1);
       } else {

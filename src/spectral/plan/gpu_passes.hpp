@@ -27,7 +27,7 @@ struct GpuPasses {
   struct Cluster {
     std::vector<int> forwards;
     std::vector<int> next_fields;  ///< that it goes on with, of the chained inverse pass
-    int reads_ahead = 0;           ///< the slots of a work-item for which the state is being loaded in advance
+    int reads_ahead = 0;           ///< for how many of its modes a work-item loads the state in advance
   };
 
   FusedPasses fused;

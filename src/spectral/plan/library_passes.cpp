@@ -80,7 +80,7 @@ LibraryPasses PlanLibraryPasses(const RoundContext& context, bool bundles, Round
   AddArrays(setup, passes.spectra, work.arguments);
   if (passes.has_two_plans) AddArrays(setup, passes.slab, work.arguments);
   AddArrays(setup, passes.points, work.arguments);
-  for (const Term inverse : context.round.inverses) work.arguments.AddLoads(context, LoadsOf(context, inverse[0]));
+  for (const Term& inverse : context.round.inverses) work.arguments.AddLoads(context, LoadsOf(context, inverse[0]));
   work.pointwise = PlanPointwise(context, /*transposes=*/false, work.arguments);
   work.update = PlanUpdate(context, std::nullopt, work.arguments);
   work.sweeps_modes = context.forwards > 0;

@@ -37,10 +37,10 @@ int PointwisePlan::TransposedLines() const {
 PointwisePlan PlanPointwise(const RoundContext& context, bool transposes, KernelArguments& arguments) {
   const Round& round = context.round;
   std::vector<Term> values = OperandsOf(round.forwards);
-  for (const Term reduction : round.reductions) values.push_back(reduction[0]);
+  for (const Term& reduction : round.reductions) values.push_back(reduction[0]);
   const std::size_t first_written = values.size();
   std::vector<BufferUse> targets;
-  for (const Term store : round.stores) {
+  for (const Term& store : round.stores) {
     values.push_back(store[0]);
     targets.push_back(TemporaryArray(context, store));
   }
@@ -53,7 +53,7 @@ PointwisePlan PlanPointwise(const RoundContext& context, bool transposes, Kernel
   PointwisePlan plan;
   for (std::size_t i = 0; i < values.size(); ++i) {
     arguments.AddLoads(context, workload.loads[i]);
-    for (const Term load : workload.loads[i]) {
+    for (const Term& load : workload.loads[i]) {
       if (load.Is(Op::kStored)) AddAccess(plan, TemporaryArray(context, load), false, transposes);
       if (load.Is(Op::kArray)) AddAccess(plan, CallersArray(context.setup, load->tag), false, transposes);
     }

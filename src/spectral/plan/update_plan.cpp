@@ -11,7 +11,7 @@ namespace {
 
 std::vector<UpdatePlan::Temporary> PlanTemporaries(const RoundContext& context, KernelArguments& arguments) {
   std::vector<UpdatePlan::Temporary> temporaries;
-  for (const Term forward : context.round.forwards) {
+  for (const Term& forward : context.round.forwards) {
     if (!context.schedule.temporaries.contains(forward)) continue;
     const Term value = forward->arguments.size() > 1 ? forward + forward[1] : forward;
     arguments.AddLoads(context, WithoutOwnForwards(context, LoadsOf(context, value)));
@@ -48,7 +48,7 @@ UpdatePlan::Variant PlanVariant(const RoundContext& context, std::size_t index, 
   const Workload workload = WorkloadOf(context, values);
   for (std::size_t i = 0; i < values.size(); ++i) {
     arguments.AddLoads(context, WithoutOwnForwards(context, workload.loads[i]));
-    for (const Term load : workload.loads[i]) {
+    for (const Term& load : workload.loads[i]) {
       if (load.Is(Op::kModes)) variant.reads.push_back(load);
     }
     if (i >= sums && variant.results[i - sums].is_stored)

@@ -35,7 +35,7 @@ Workload WorkloadOf(const RoundContext& context, const std::vector<Term>& terms)
     (IsLoaded(node) ? workload.loads.back() : workload.operations).push_back(node);
     return IsLoaded(node) ? std::optional("") : std::nullopt;
   });
-  for (const Term term : terms) {
+  for (const Term& term : terms) {
     workload.loads.emplace_back();
     term->is_complex ? walk.Complex(term) : walk.Real(term);
   }

@@ -63,7 +63,7 @@ CompiledRound::CompiledRound(const OpenclBackend& backend, const TaskPlan& task,
     runs_stages_ = fused->runs_stages;
     chains_ = fused->chaining != Chaining::kNone;
   }
-  for (const Term reduction : task.schedule.rounds[index].reductions)
+  for (const Term& reduction : task.schedule.rounds[index].reductions)
     reductions_.emplace_back(task.schedule.scalars.at(reduction), static_cast<expr::ReduceKind>(reduction->tag));
   const std::span tables(reinterpret_cast<const double*>(round.tables.data()), 2 * round.tables.size());
   tables_ = UploadReals(backend, precision_, "tables", tables);

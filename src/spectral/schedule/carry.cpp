@@ -21,7 +21,7 @@ Form Decompose(Term wanted, int axis) {
   if (std::ranges::any_of(PostOrder({wanted}, is_source), is_kernel)) return {{wanted, wanted.Constant(1)}};
   for (const auto& [source, symbol] : ToForm(wanted)) {
     Term before = source, after = source.Constant(1);
-    for (const Term leaf : ProductLeaves(symbol)) {
+    for (const Term& leaf : ProductLeaves(symbol)) {
       Term& side = leaf.Uses(kUsesKx << axis) ? before : after;
       side = side * leaf;
     }

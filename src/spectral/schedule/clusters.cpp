@@ -24,7 +24,7 @@ class Labels {
 
   /// Joins all that the term reads with `index`, or with each other. Returns the index of one of them, or 0.
   int Join(Term term, std::optional<int> index = {}) {
-    for (const Term node : expr::PostOrder({term}, [](Term t) { return t.Is(Op::kForward) || t.IsUniform(); })) {
+    for (const Term& node : expr::PostOrder({term}, [](Term t) { return t.Is(Op::kForward) || t.IsUniform(); })) {
       const auto forward = std::ranges::find(forwards_, node);
       if (forward == forwards_.end() && !node.Is(Op::kModes)) continue;
       const int other = node.Is(Op::kModes) ? Field(SlotOf(node).field) : static_cast<int>(forward - forwards_.begin());
@@ -83,7 +83,7 @@ Clusters FindClusters(const Schedule& schedule, const Round& round, Carry& next)
   for (const auto& variant : round.variants) {
     for (const auto& [target, value] : variant) joined.Join(value, joined.Field(target.field));
   }
-  for (const Term field : next.carried) clusters.of_next.push_back(joined.Join(field));
+  for (const Term& field : next.carried) clusters.of_next.push_back(joined.Join(field));
 
   // Sets that hold few transforms share a cluster, and those that hold none go to the first.
   const std::vector<int>& labels = joined.All();

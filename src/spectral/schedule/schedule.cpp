@@ -45,11 +45,11 @@ std::optional<Term> Derive(Term inverse, const std::vector<Term>& available) {
 void Complete(Round& round, const Schedule& schedule) {
   std::vector<Term> operands;
   for (const auto* jobs : {&round.forwards, &round.reductions, &round.stores}) {
-    for (const Term job : *jobs) operands.push_back(job[0]);
+    for (const Term& job : *jobs) operands.push_back(job[0]);
   }
   for (const auto& output : round.outputs) operands.push_back(output.second);
   const std::vector<Term> inverses = DirectlyUsed(operands, Op::kInverse);
-  for (const Term inverse : inverses) {
+  for (const Term& inverse : inverses) {
     if (const std::optional<Term> derived = Derive(inverse, inverses)) {
       round.derived[inverse] = *derived;
     } else {
@@ -82,9 +82,9 @@ std::vector<std::pair<int, Term>> StoredOutputs(const Task& task) {
 struct Dependencies {
   explicit Dependencies(const std::vector<Term>& roots) {
     std::vector<Term> read_as_modes;
-    for (const Term term : PostOrder(roots)) {
+    for (const Term& term : PostOrder(roots)) {
       int deepest = 0;
-      for (const Term argument : term->arguments) deepest = std::max(deepest, depth.at(argument));
+      for (const Term& argument : term->arguments) deepest = std::max(deepest, depth.at(argument));
       last = std::max(last, depth[term] = deepest + (IsJob(term) ? 1 : 0));
       if (IsJob(term)) jobs.push_back(term);
       if (term.Is(Op::kInverse) || term.Is(Op::kModeSum)) read_as_modes.push_back(term[0]);
@@ -118,13 +118,13 @@ bool Round::HasPoints() const {
 
 std::vector<Term> OperandsOf(const std::vector<Term>& terms) {
   std::vector<Term> operands;
-  for (const Term term : terms) operands.push_back(term[0]);
+  for (const Term& term : terms) operands.push_back(term[0]);
   return operands;
 }
 
 std::vector<int> OddAxesOf(const std::vector<Term>& transforms) {
   std::vector<int> odd;
-  for (const Term transform : transforms) odd.push_back(static_cast<int>(DomainOf(transform).odd));
+  for (const Term& transform : transforms) odd.push_back(static_cast<int>(DomainOf(transform).odd));
   return odd;
 }
 
@@ -161,7 +161,7 @@ std::set<int> PassingFields(const Schedule& schedule, std::size_t variant) {
     if (target.buffer == input) open.insert(target.field);
   }
   for (std::size_t later = variant + 1; later < variants.size(); ++later) {
-    for (const Term read : DirectlyUsed(ValuesOf({variants[later]}), Op::kModes)) {
+    for (const Term& read : DirectlyUsed(ValuesOf({variants[later]}), Op::kModes)) {
       if (SlotOf(read).buffer == input) open.erase(SlotOf(read).field);
     }
     for (const auto& [target, value] : variants[later]) {
@@ -183,7 +183,7 @@ Schedule MakeSchedule(const Task& task) {
   for (const auto& output : outputs) last = std::max(last, needs.depth.at(output.second[0]) + 1);
 
   std::map<RoundKey, Round> rounds;
-  for (const Term job : needs.jobs) {
+  for (const Term& job : needs.jobs) {
     const bool is_temporary = job.Is(Op::kStored) || std::binary_search(needs.nested.begin(), needs.nested.end(), job);
     const bool is_reduction = !job.Is(Op::kForward) && !job.Is(Op::kStored);
     if (is_temporary) schedule.temporaries.emplace(job, schedule.temporaries.size());
