@@ -1,1 +1,4 @@
-nablacl_add_test(spectral SOURCES piece_code_test.cpp planning_test.cpp LIBRARIES nablacl::spectral)
+nablacl_add_test(spectral
+  SOURCES basis/band_test.cpp schedule/schedule_test.cpp plan/pass_plan_test.cpp plan/planning_test.cpp
+          emit/piece_code_test.cpp engines/round_program_test.cpp
+  LIBRARIES nablacl::spectral)

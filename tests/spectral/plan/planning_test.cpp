@@ -3,32 +3,14 @@
 #include "expr/graph/algebra.hpp"
 #include "spectral/plan/gpu_shape.hpp"
 #include "spectral/roots.hpp"
-#include "spectral/runtime/compiled_task.hpp"
+#include "spectral/runtime/task_plan.hpp"
+#include "spectral/sample_tasks.hpp"
 #include "support/check_throws.hpp"
 
 // Planning is a function of a description of the device, so none of this needs one.
 namespace nablacl::spectral {
 
 BOOST_AUTO_TEST_SUITE(planning)
-
-DeviceInfo Gpu(std::size_t items, std::size_t local_bytes) {
-  return {.type = DeviceType::kGpu,
-          .local_memory_bytes = local_bytes,
-          .max_work_group_size = items,
-          .max_work_item_sizes = {items, items, items},
-          .fp64 = true};
-}
-
-BOOST_AUTO_TEST_CASE(KeepsTheModesThatCannotAlias) {
-  const Grid grid({48, 64, 9}, {1}, {0}, {Basis::kFourier, Basis::kFourier, Basis::kSine});
-  const auto limits = [&](double degree) {
-    const Band band = MakeBand(grid, Space::kGrid, degree);
-    return std::vector{band[0].limit, band[1].limit, band[2].limit};
-  };
-  BOOST_TEST(limits(1) == std::vector({24, 32, 9}));
-  BOOST_TEST(limits(2) == std::vector({15, 21, 5}));
-  BOOST_TEST(limits(3) == std::vector({11, 15, 4}));
-}
 
 BOOST_AUTO_TEST_CASE(RootsAreRoundedOnce) {
   for (const int order : {1, 3, 8, 60, 1000}) {
@@ -65,14 +47,6 @@ BOOST_AUTO_TEST_CASE(EverySmoothLengthFitsEveryVendor) {
       }
     }
   }
-}
-
-/// Products of neighbours among `fields`, as a task that updates them all.
-Task Products(expr::Graph& graph, int fields) {
-  Task task{.variants = {{}}};
-  const auto points = [&](int field) { return Inverse(Modes(graph, {0, field % fields}), {}); };
-  for (int f = 0; f < fields; ++f) task.variants[0].push_back({{1, f}, Forward(points(f) * points(f + 1), {})});
-  return task;
 }
 
 BOOST_AUTO_TEST_CASE(NoBufferExceedsAQuarterOfASixteenGibibyteCard) {
