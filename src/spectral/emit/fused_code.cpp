@@ -60,7 +60,7 @@ void AppendLoopOverStages(RoundCode& code) {
     assignments.push_back(fmt::format("{} = {}0", name_of(Slot::kInput), choice));
   }
   code.source.Define({{"STAGES", inputs.size()}, {"NEXT_INPUT", fmt::format("{}", fmt::join(assignments, ", "))}});
-  code.source.Include({"fused_stages.cl"});
+  code.source.Include({"spectral/fused/stages.cl"});
 }
 
 }  // namespace
@@ -71,11 +71,11 @@ void AppendFusedWork(RoundCode& code, const FusedPasses& passes) {
   code.source.Define({{"RUNS_STAGES", passes.runs_stages},
                       {"HANDS_OVER", passes.chaining == Chaining::kHandOver},
                       {"REPEATS", code.context.Repeats()}});
-  code.source.Include({"fused_buffers.cl"});
+  code.source.Include({"spectral/fused/buffers.cl"});
   AppendSources(code, passes);
   AppendPointwise(code);
   AppendUpdate(code, passes.fields.clusters);
-  code.source.Include({"fused_row.cl"});
+  code.source.Include({"spectral/fused/row.cl"});
   if (passes.runs_stages) AppendLoopOverStages(code);
 }
 
@@ -83,6 +83,7 @@ std::vector<Macro> ColumnMacros(int axis, const std::string& prefix, bool of_suc
   const std::string of = of_successor ? "next" : std::string{AxisName(axis)};
   return {{"NAME(suffix)", prefix + "_##suffix"},
           {"ALONG", axis},
+          {"AXIS", "(ALONG == 2 ? Z_AXIS : Y_AXIS)"},
           {"SOURCE", "source_" + of},
           {"SOURCE_ODD", "kOdd_" + of}};
 }

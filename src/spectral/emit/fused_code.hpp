@@ -12,7 +12,7 @@ namespace nablacl::spectral {
 /// Appends the work arrays, the sources of the inverse passes, the work at the points and the update.
 void AppendFusedWork(RoundCode& code, const FusedPasses& passes);
 
-/// The macros of kernels/spectral/fused_column.cl, for functions whose names start with `prefix`. An inverse pass takes
+/// The macros of kernels/spectral/fused/column.cl, for functions whose names start with `prefix`. An inverse pass takes
 /// this round's fields, or those `of_successor`.
 std::vector<Macro> ColumnMacros(int axis, const std::string& prefix, bool of_successor);
 

@@ -23,8 +23,8 @@ std::string UserFunctionCode(const expr::UserFunction& function) {
       "\n#define {0} user_{0}\n#line 1 \"{0}\"\n{1}\n#line 1 \"generated\"\n#undef {0}\n"
       "INLINE lanes {2}({3}) {{\n  Lanes result, {4};\n"
       "  for (int lane = 0; lane < LANES; ++lane) result.each[lane] = user_{0}({5});\n  return result.all;\n}}\n",
-      function.name, function.source, LanewiseName(function), fmt::join(parameters, ", "), fmt::join(unions, ", "),
-      fmt::join(arguments, ", "));
+      function.name, function.source, codegen::LanewiseName(function), fmt::join(parameters, ", "),
+      fmt::join(unions, ", "), fmt::join(arguments, ", "));
 }
 
 void AppendUserFunctions(RoundCode& code) {
@@ -45,7 +45,7 @@ void AppendAccessInPieces(RoundCode& code) {
   for (const ArrayAccess& access : code.work.pointwise.accesses) {
     const std::string& name = access.array;
     if (access.way != Way::kInPieces || !done.insert(name).second) continue;
-    code.source.Include({"array_pieces.cl"},
+    code.source.Include({"spectral/array_pieces.cl"},
                         {{"READ", "read_" + name}, {"WRITE", "write_" + name}, {"ELEMENT(i)", name + "[i]"}});
   }
 }
@@ -76,7 +76,7 @@ std::string CoordinateCode(const RoundCode& code, int axis) {
   return fmt::format("({0} - is_less((lanes){1}, {0}) * (lanes){2}) * {3}", index, length / 2, length, spacing);
 }
 
-Loaded LoadAtPoint(const RoundCode& code, Term term, expr::Emitter& emitter) {
+Loaded LoadAtPoint(const RoundCode& code, Term term, codegen::Emitter& emitter) {
   const RoundContext& context = code.context;
   switch (term->op) {
     case Op::kCoordinate: return CoordinateCode(code, term->tag);
@@ -95,7 +95,7 @@ void AppendPointwise(RoundCode& code) {
   AppendUserFunctions(code);
   AppendAccessInPieces(code);
   const Round& round = code.context.round;
-  expr::Emitter emitter(code.context.setup.precision, [&](Term term) { return LoadAtPoint(code, term, emitter); });
+  codegen::Emitter emitter(code.context.setup.precision, [&](Term term) { return LoadAtPoint(code, term, emitter); });
   std::string results;
   for (std::size_t f = 0; f < round.forwards.size(); ++f)
     results += fmt::format("  values[{}] = {};\n", f, emitter.Real(round.forwards[f][0]));
@@ -106,7 +106,7 @@ void AppendPointwise(RoundCode& code) {
   code.source.Append(
       fmt::format("\nINLINE void pointwise(PARAMETERS, Point p, lanes* values, lanes* terms) {{\n{}{}}}\n",
                   emitter.Statements(), results));
-  code.source.Include({"point.cl"});
+  code.source.Include({"spectral/point.cl"});
 }
 
 }  // namespace nablacl::spectral

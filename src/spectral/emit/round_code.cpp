@@ -74,7 +74,7 @@ RoundCode::RoundCode(const RoundContext& round_context, const RoundWork& round_w
   DefineBands(context, source);
   DefineReductions(context, work, source);
   DefineParameters(context.setup, work.arguments, source);
-  source.Include({"noise.cl", "arrays.cl", "reductions.cl"});
+  source.Include({"spectral/noise.cl", "spectral/arrays.cl", "spectral/reductions.cl"});
 }
 
 }  // namespace nablacl::spectral

@@ -7,9 +7,9 @@ namespace nablacl::spectral {
 namespace {
 
 /// The body of a function that returns field number `field`.
-void AppendChoice(RoundCode& code, const std::vector<Term>& fields, const expr::Emitter::Loader& loader) {
+void AppendChoice(RoundCode& code, const std::vector<Term>& fields, const codegen::Emitter::Loader& loader) {
   for (std::size_t field = 0; field < fields.size(); ++field) {
-    expr::Emitter emitter(code.context.setup.precision, loader);
+    codegen::Emitter emitter(code.context.setup.precision, loader);
     const std::string value = emitter.Complex(fields[field]);
     const std::string condition = field + 1 < fields.size() ? fmt::format("if (field == {}) ", field) : "";
     code.source.Append(fmt::format("{}{{\n{}  return {};\n}}\n", condition, emitter.Statements(), value));

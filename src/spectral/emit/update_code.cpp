@@ -34,7 +34,7 @@ std::string ReadBlock(const RoundCode& code, const Clusters& clusters, const std
 
 std::string WriteBlock(const RoundCode& code, const Clusters& clusters, const UpdatePlan::Variant& variant) {
   const Round& round = code.context.round;
-  expr::Emitter emitter(code.context.setup.precision, [&](Term term) -> Loaded {
+  codegen::Emitter emitter(code.context.setup.precision, [&](Term term) -> Loaded {
     if (term.Is(Op::kModes)) return fmt::format("old[{}]", IndexIn(variant.reads, term).value());
     return LoadAfterForward(code, term);
   });
@@ -54,7 +54,7 @@ std::string WriteBlock(const RoundCode& code, const Clusters& clusters, const Up
 }
 
 std::string TemporaryBlock(const RoundCode& code, const UpdatePlan::Temporary& temporary) {
-  expr::Emitter emitter(code.context.setup.precision, [&](Term term) { return LoadAfterForward(code, term); });
+  codegen::Emitter emitter(code.context.setup.precision, [&](Term term) { return LoadAfterForward(code, term); });
   const std::string value = emitter.Complex(temporary.value);
   return fmt::format("{{\n{}  {} = {};\n}}\n", emitter.Statements(), TemporaryElement(code.context, temporary.forward),
                      value);
@@ -81,7 +81,7 @@ void AppendUpdate(RoundCode& code, const Clusters& clusters) {
                   "\nINLINE void write_modes(PARAMETERS, int cluster, Mode m, const cplx* old, cplx* values, lanes* "
                   "terms) {{\n{}}}\n",
                   reading, writing));
-  code.source.Include({"update.cl"});
+  code.source.Include({"spectral/update.cl"});
 }
 
 }  // namespace nablacl::spectral

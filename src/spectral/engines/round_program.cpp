@@ -24,7 +24,7 @@ RoundProgram EmitProgram(const RoundContext& context, const PassPlan& plan) {
   RoundCode code(context, plan.work);
   std::visit([&](const auto& passes) { AppendKernels(code, passes); }, plan.passes);
   if (plan.work.sweeps_modes) {
-    code.source.Include({"sweep_modes.cl"},
+    code.source.Include({"spectral/sweep_modes.cl"},
                         {{"CELLS", CellsOfModes(context)}, {"SUMS_MODES", context.round.SumsModes()}});
   }
   return {code.source.Text(), code.source.Tables()};

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
-#include "spectral/line_plan.hpp"
+#include "line/cpu/cpu_transform.hpp"
 #include "spectral/plan/gpu_shape.hpp"
 
 namespace nablacl::spectral {
 namespace {
 
-constexpr int kLargestRadix = 8;                // 16 would need more vector registers than any processor has
+using line::cpu::kLargestRadix;
+using line::cpu::RadicesOf;
+
 constexpr int kCellsInRegisters = 16;           // of the pointwise work
 constexpr std::size_t kPointsPerWorker = 4096;  // waking a core costs more than a small grid's whole pass
 
@@ -16,16 +18,6 @@ int WorkersFor(const RoundContext& context) {
   if (context.last_axis == 0) return 1;
   const std::size_t wanted = CeilDivide(context.band.TotalLength(), kPointsPerWorker);
   return static_cast<int>(std::min(context.setup.device.compute_units, wanted));
-}
-
-/// At least two, since the first and the last level have code of their own. The last is at most `last`.
-std::vector<int> RadicesOf(int length, int last = kLargestRadix) {
-  std::vector<int> radices = ChooseRadices(length, kLargestRadix);
-  if (radices.size() > 1 && radices.back() <= last) return radices;
-  while (length % last != 0 || last == length) --last;
-  radices = ChooseRadices(length / last, kLargestRadix);
-  radices.push_back(last);
-  return radices;
 }
 
 std::vector<int> RowRadices(const RoundContext& context, const CpuPasses& passes) {

@@ -11,7 +11,7 @@ namespace nablacl::spectral {
 struct ArrayAccess {
   enum class Way {
     kDirect,
-    kTransposed,  ///< through a line of scratch; see kernels/spectral/cpu_arrays.cl
+    kTransposed,  ///< through a line of scratch; see kernels/spectral/cpu/arrays.cl
     kInPieces,    ///< see kernels/spectral/array_pieces.cl
   };
   std::string array;

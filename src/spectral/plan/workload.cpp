@@ -30,7 +30,7 @@ bool IsLoaded(Term term) {
 Workload WorkloadOf(const RoundContext& context, const std::vector<Term>& terms) {
   Workload workload;
   const TermMap<Term>& derived = context.round.derived;
-  expr::Emitter walk(context.setup.precision, [&](Term node) -> std::optional<std::string> {
+  codegen::Emitter walk(context.setup.precision, [&](Term node) -> std::optional<std::string> {
     if (derived.contains(node)) return walk.Real(derived.at(node));
     (IsLoaded(node) ? workload.loads.back() : workload.operations).push_back(node);
     return IsLoaded(node) ? std::optional("") : std::nullopt;

@@ -4,7 +4,7 @@
 namespace nablacl::spectral {
 namespace {
 
-/// The bits of the selector of last_columns(); see kernels/spectral/cpu_columns.cl.
+/// The bits of the selector of last_columns(); see kernels/spectral/cpu/columns.cl.
 enum ColumnWork { kForward = 1, kInverse = 2, kNextInverse = 4 };
 
 }  // namespace

@@ -44,7 +44,7 @@ Commands CommandsOf(const RoundContext& context, const RoundWork& work, const Gp
   };
   AddChunks(context, passes.fused.arrays, add_chunk, commands);
   AddReductions(context, work, commands);
-  // The selector says whether to go on; see kernels/spectral/gpu_update.cl.
+  // The selector says whether to go on; see kernels/spectral/gpu/update.cl.
   const LastForwardPass last{0, passes.fused.chaining != Chaining::kNone ? std::optional(1) : std::nullopt};
   for (std::size_t cluster = 0; cluster < passes.updates.size(); ++cluster) {
     LaunchKernel launch = ColumnLaunch(context, {context.last_axis, false, 1, passes.update_shape}, own_rows, cluster);

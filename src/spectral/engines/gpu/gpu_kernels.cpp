@@ -29,19 +29,20 @@ void AppendColumns(KernelSource& source, const std::string& prefix, const GpuPas
                                {"FIELDS", pass.fields},
                                {"GROUP_WIDTH", GroupWidth(shape)},
                                {"LINE_LENGTH", shape.length},
-                               {"SPLIT", shape.split},
-                               {"SPLIT_ROOTS", shape.split > 1 ? source.Roots(length, length) : 0},
+                               {"COLUMN_PARTS", shape.split},
+                               {"PART_ROOTS", shape.split > 1 ? source.Roots(length, length) : 0},
                                {"ENTRY_RADIX", pass.is_inverse ? radices.front() : radices.back()},
                                {"EXIT_RADIX", pass.is_inverse ? radices.back() : radices.front()},
                                {"TRANSFORM", AppendTransform(source, prefix + "_fft", shape, pass.is_inverse)}});
-  source.Include({"fused_column.cl", "gpu_column_slots.cl", body, "gpu_columns.cl"}, ShapeMacros(shape, macros));
+  source.Include({"spectral/fused/column.cl", "spectral/gpu/column_ends.cl", body, "spectral/gpu/columns.cl"},
+                 ShapeMacros(shape, macros));
 }
 
 void AppendFieldByField(KernelSource& source, const std::optional<GpuPasses::Columns>& pass) {
   if (!pass) return;
   std::vector<int> all(pass->fields);
   std::iota(all.begin(), all.end(), 0);
-  AppendColumns(source, PrefixOf(pass->axis, pass->is_inverse), *pass, "gpu_one_field.cl", {Choice(all)});
+  AppendColumns(source, PrefixOf(pass->axis, pass->is_inverse), *pass, "spectral/gpu/one_field.cl", {Choice(all)});
 }
 
 void AppendRows(RoundCode& code, const GpuPasses& passes) {
@@ -49,10 +50,11 @@ void AppendRows(RoundCode& code, const GpuPasses& passes) {
   KernelSource& source = code.source;
   const bool twins = HasTwins(code.context.setup, code.context.band);
   source.Include(
-      {"gpu_row_slots.cl", twins ? "gpu_twin_rows.cl" : "gpu_single_row.cl", "gpu_rows.cl"},
+      {"spectral/gpu/row_modes.cl", twins ? "spectral/gpu/twin_rows.cl" : "spectral/gpu/single_row.cl",
+       "spectral/gpu/rows.cl"},
       ShapeMacros(shape, {{"INVERSE", AppendTransform(source, "x_inverse_fft", shape, true, inverse_batch)},
                           {"FORWARD", AppendTransform(source, "x_forward_fft", shape, false, forward_batch)},
-                          {"PARTS", shape.parts},
+                          {"TURNS", shape.parts},
                           {"TEAMS", shape.teams},
                           {"STASHES", static_cast<int>(shape.stash)},
                           {"INVERSE_BATCH", inverse_batch},
@@ -67,10 +69,11 @@ void AppendUpdates(RoundCode& code, const GpuPasses& passes) {
   const int axis = code.context.last_axis;
   code.source.DefineList("kForwardCluster", passes.fused.fields.clusters.of_forward);
   if (passes.fused.chaining != Chaining::kNone)
-    AppendColumns(code.source, "next", {axis, true, 0, passes.update_shape}, "gpu_one_field.cl", {});
+    AppendColumns(code.source, "next", {axis, true, 0, passes.update_shape}, "spectral/gpu/one_field.cl", {});
   for (std::size_t cluster = 0; cluster < passes.updates.size(); ++cluster) {
     const GpuPasses::Cluster& update = passes.updates[cluster];
-    AppendColumns(code.source, PrefixOf(axis, false, cluster), {axis, false, 1, passes.update_shape}, "gpu_update.cl",
+    AppendColumns(code.source, PrefixOf(axis, false, cluster), {axis, false, 1, passes.update_shape},
+                  "spectral/gpu/update.cl",
                   {{"CLUSTER", cluster},
                    {"LAST_FORWARD", update.forwards.back()},
                    {"READS_AHEAD", update.reads_ahead},
@@ -88,7 +91,7 @@ std::string PrefixOf(int axis, bool is_inverse, std::size_t cluster) {
 
 void AppendKernels(RoundCode& code, const GpuPasses& passes) {
   AppendFusedWork(code, passes.fused);
-  code.source.Include({"gpu_line.cl"});
+  code.source.Include({"line/gpu/shared_line.cl", "spectral/gpu/groups.cl"});
   AppendFieldByField(code.source, passes.first_inverse);
   AppendFieldByField(code.source, passes.y_inverse);
   AppendRows(code, passes);

@@ -40,7 +40,8 @@ void AppendKernels(RoundCode& code, const LibraryPasses& passes) {
   AppendSource(code, "source_x", OperandsOf(context.round.inverses));
   AppendPointwise(code);
   AppendUpdate(code);
-  code.source.Include({"library_points.cl", passes.has_two_plans ? "library_split.cl" : "library_whole.cl"},
+  code.source.Include({"spectral/library/points.cl",
+                       passes.has_two_plans ? "spectral/library/two_plans.cl" : "spectral/library/one_plan.cl"},
                       ArrayMacros(context.setup, passes));
 }
 

@@ -1,0 +1,100 @@
+// The number types of all generated kernels, and the functions that generated expressions call. A `lanes` holds LANES
+// independent real numbers: one on a GPU, a whole vector register on a CPU. A `cplx` holds as many complex ones, and a
+// `pair` is a single complex number.
+//
+// Parameters:
+//   REAL               float or double
+//   LANES              1, or the length of an OpenCL vector type
+//   IOTA               a `lanes` that holds 0, 1, 2 and so on
+//   INDEX              uint, or ulong if an array is too large for that
+//   NEWTON_RECIPROCAL  whether reciprocal() iterates instead of dividing; only for double and one lane
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#define PASTE_EXPANDED(a, b) a##b
+#define PASTE(a, b) PASTE_EXPANDED(a, b)
+#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("nounroll")
+#define INLINE static inline __attribute__((always_inline))
+#define GROUP(x, y) __attribute__((reqd_work_group_size(x, y, 1)))
+
+typedef REAL real;
+typedef PASTE(REAL, 2) pair;
+typedef INDEX index_t;
+#if LANES == 1
+typedef real lanes;
+typedef pair cplx;
+#else
+typedef PASTE(REAL, LANES) lanes;
+typedef struct {
+  lanes x, y;
+} cplx;
+#endif
+typedef union {
+  lanes all;
+  real each[LANES];
+} Lanes;
+
+INLINE cplx make(lanes x, lanes y) {
+  cplx z;
+  z.x = x;
+  z.y = y;
+  return z;
+}
+INLINE cplx zero(void) { return make((lanes)0, (lanes)0); }
+INLINE cplx plus(cplx a, cplx b) { return make(a.x + b.x, a.y + b.y); }
+INLINE cplx minus(cplx a, cplx b) { return make(a.x - b.x, a.y - b.y); }
+INLINE cplx negated(cplx a) { return make(-a.x, -a.y); }
+INLINE cplx conjugate(cplx a) { return make(a.x, -a.y); }
+INLINE cplx product(cplx a, cplx b) { return make(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
+INLINE cplx in_all_lanes(pair w) { return make((lanes)w.x, (lanes)w.y); }
+INLINE cplx times(cplx a, pair w) { return product(a, in_all_lanes(w)); }
+INLINE cplx times_conjugate(cplx a, pair w) { return make(a.x * w.x + a.y * w.y, a.y * w.x - a.x * w.y); }
+// Swapping the real and imaginary parts before and after a forward transform makes it an inverse one, so only forward
+// transforms are generated.
+INLINE cplx swapped(cplx a) { return make(a.y, a.x); }
+
+// The functions of expr/graph/functions.cpp that OpenCL C lacks.
+#if NEWTON_RECIPROCAL
+// NVIDIA's division has a branch, and its compiler starts no later load before it. Newton's iteration has none. The
+// first guess, from the bits, is within 6%.
+// Where the number or its reciprocal is within a factor 4 of leaving the normal range, the result is infinite or zero.
+INLINE real reciprocal(real a) {
+  real y = as_double(0x7FDE623822FC16E6 - as_ulong(a));
+  UNROLL for (int n = 0; n < 4; ++n) y = fma(y, fma(-a, y, 1.0), y);
+  const uint exponent = as_ulong(a) >> 52 & 0x7FF;
+  return exponent >= 2 && exponent < 0x7FC ? y : 1 / (float)a;
+}
+#else
+INLINE lanes reciprocal(lanes a) { return (lanes)1 / a; }
+#endif
+INLINE lanes is_less(lanes a, lanes b) { return a < b ? (lanes)1 : (lanes)0; }
+INLINE lanes is_at_most(lanes a, lanes b) { return a <= b ? (lanes)1 : (lanes)0; }
+INLINE lanes smaller(lanes a, lanes b) { return ((a < b) | (a != a)) ? a : b; }
+INLINE lanes larger(lanes a, lanes b) { return ((a > b) | (a != a)) ? a : b; }
+INLINE lanes choose(lanes condition, lanes yes, lanes no) { return condition != (lanes)0 ? yes : no; }
+INLINE lanes without_pole(lanes symbol, lanes k2) {
+  return ((k2 == (lanes)0) & (fabs(symbol) == (lanes)INFINITY)) ? (lanes)0 : symbol;
+}
+// The length of a vector. A power of two brings the squares into range, and changes no digit.
+INLINE lanes modulus(lanes a, lanes b, lanes c) {
+  const real edge = sizeof(real) == 4 ? 0x1p42f : (real)0x1p100f * 0x1p100f * 0x1p100f, far = edge * edge;
+  const lanes size = fabs(a) + fabs(b) + fabs(c);
+  const lanes is_tiny = is_less(size, (lanes)(1 / edge)), is_huge = is_less((lanes)edge, size);
+  const lanes in = choose(is_tiny, (lanes)far, choose(is_huge, (lanes)(1 / far), (lanes)1));
+  const lanes out = choose(is_tiny, (lanes)(1 / far), choose(is_huge, (lanes)far, (lanes)1));
+  return out * sqrt((in * a) * (in * a) + (in * b) * (in * b) + (in * c) * (in * c));
+}
+// The entire exponential integral: a series of positive terms, and past 36 its asymptote.
+static inline lanes ein(lanes s) {
+  const lanes near = fmin(s, (lanes)36);
+  lanes power = exp(-near), sum = (lanes)0;
+  real harmonic = 0;
+  for (int n = 1; n < 110; ++n) {
+    power *= near / (real)n;
+    harmonic += 1 / (real)n;
+    sum += harmonic * power;
+  }
+  return choose(is_less(s, (lanes)36), sum, log(s) + (real)0.57721566490153286);
+}
