@@ -22,8 +22,8 @@ KernelSource::KernelSource(const Setup& setup)
                  Templates()),
       setup_(setup) {
   Define({{"DIMENSIONS", setup.grid.Dimensions()},
-          {"RANKS", setup.share.ranks},
-          {"RUN_CELLS", std::max(setup.share.run / setup.lanes, 1)},
+          {"RANKS", setup.split.modes.ranks},
+          {"RUN_CELLS", std::max(setup.split.modes.run / setup.lanes, 1)},
           {"SKIPS_FETCHES", "DIMENSIONS == 1"}});
   Include({"spectral/modes.cl", "spectral/own_modes.cl"});
   type_sections_ = Sections().size();
@@ -44,8 +44,8 @@ void KernelSource::NotePieces(const std::string& name, const std::string& type, 
 std::string KernelSource::BandCode(const Band& band) {
   std::string text;
   for (const BandAxis& axis : band.axes) {
-    text += fmt::format("{{{}, {}, {}, {}, {:d}, {}}}, ", axis.length, axis.points, axis.limit, axis.modes, axis.walls,
-                        axis.walls ? Roots(axis.points + 1, 2 * axis.length) : 0);
+    text += fmt::format("{{{}, {}, {}, {}, {:d}, {}}}, ", axis.length, axis.points, axis.limit, axis.modes,
+                        axis.HasWalls(), axis.HasWalls() ? Roots(axis.points + 1, 2 * axis.length) : 0);
   }
   return fmt::format("((Band){{{}{}, {}}})", text, setup_.CellsOf(band), setup_.ModeLayout(band).Code());
 }

@@ -7,7 +7,7 @@
 namespace nablacl::spectral {
 namespace {
 
-constexpr int kFewForwards = 4;  // as many gain nothing from being parted
+constexpr int kFewForwards = 4;  // up to this many gain nothing from kernels of their own
 
 /// Labels the round's forward transforms, and after them the stored fields, so that what is joined has one label.
 class Labels {
@@ -42,9 +42,10 @@ class Labels {
   std::vector<int> labels_;
 };
 
-/// Returns whether there is such an order.
-bool OrderNext(Clusters& clusters, Staging& next) {
-  Staging ordered = next;
+/// Orders the next pass's fields so that each takes the place of a forward transform of its own cluster. Returns
+/// whether there is such an order.
+bool OrderNext(Clusters& clusters, Carry& next) {
+  Carry ordered = next;
   std::vector<int>& of_next = clusters.of_next;
   for (std::size_t i = 0; i < std::min(of_next.size(), clusters.of_forward.size()); ++i) {
     std::size_t own = i;
@@ -66,7 +67,15 @@ int Clusters::Most(const std::vector<int>& members) const {
   return static_cast<int>(most);
 }
 
-Clusters FindClusters(const Schedule& schedule, const Round& round, Staging& next) {
+std::vector<int> MembersOf(const std::vector<int>& members, int cluster) {
+  std::vector<int> indices;
+  for (int index = 0; index < std::ssize(members); ++index) {
+    if (members[index] == cluster) indices.push_back(index);
+  }
+  return indices;
+}
+
+Clusters FindClusters(const Schedule& schedule, const Round& round, Carry& next) {
   Clusters single(round.forwards.size(), next.carried.size()), clusters;
   const auto is_kept = [&](Term forward) { return schedule.temporaries.contains(forward); };
   if (round.variants.empty() || std::ranges::any_of(round.forwards, is_kept)) return single;

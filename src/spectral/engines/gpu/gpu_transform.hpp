@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "spectral/emit/kernel_source.hpp"
-#include "spectral/engines/gpu/gpu_shape.hpp"
+#include "spectral/plan/gpu_shape.hpp"
 
 // Gives a GPU pass its transforms, from line/gpu.
 namespace nablacl::spectral {

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "nablacl/backend/opencl_backend.hpp"
+#include "spectral/plan/pieces.hpp"
+#include "spectral/plan/setup.hpp"
+
+namespace nablacl::spectral {
+
+/// A state copy: the kept modes of some fields on the device, be they the state or what a stepper keeps beside it.
+/// It is a handle, so two objects may stand for the same memory.
+class Register {
+ public:
+  Register() = default;
+  /// It starts as zeros.
+  Register(const OpenclBackend& backend, const Setup& setup, const std::string& label, int fields);
+
+  void Clear(const OpenclBackend& backend) const;
+  /// Copies the first `fields`.
+  void CopyTo(const OpenclBackend& backend, const Register& target, int fields) const;
+  /// One field's real numbers, as they lie in memory.
+  std::vector<double> ReadField(const OpenclBackend& backend, int field) const;
+  void WriteField(const OpenclBackend& backend, int field, std::span<const double> reals) const;
+
+  /// One for each piece.
+  const std::vector<DeviceMemory>& Buffers() const { return buffers_; }
+
+ private:
+  Precision precision_ = Precision::kDouble;
+  std::size_t field_bytes_ = 0;
+  Pieces pieces_;
+  std::vector<DeviceMemory> buffers_;
+};
+
+}  // namespace nablacl::spectral
