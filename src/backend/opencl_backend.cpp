@@ -86,7 +86,9 @@ void OpenclBackend::Open(cl_context context, cl_device_id device, cl_command_que
   queue_ = OnQueue("main").queue_;
 }
 
-const DeviceInfo& OpenclBackend::Info() const { return state_->info; }
+const DeviceInfo& OpenclBackend::Info() const {
+  return state_->options.described_as ? *state_->options.described_as : state_->info;
+}
 const cl::Device& OpenclBackend::Device() const { return state_->device; }
 const cl::Context& OpenclBackend::Context() const { return state_->context; }
 const cl::CommandQueue& OpenclBackend::Queue() const { return queue_->handle; }

@@ -46,6 +46,9 @@ struct BackendOptions {
   int rank_on_node = 0;
   /// Makes a selector such as "auto" pass over the devices that cannot run it.
   std::optional<Precision> precision;
+  /// What Info() gives in place of the device's own report, so that kernels are generated as for another device. They
+  /// still run on this one, and within its memory.
+  std::optional<DeviceInfo> described_as;
 };
 
 enum class Reduction { kSum, kMin, kMax };
