@@ -1,5 +1,5 @@
 nablacl_add_library(spectral
-  ../codegen/emit.cpp
+  ../codegen/device_profile.cpp ../codegen/emit.cpp
   butterfly.cpp line_plan.cpp spectral_operator.cpp
   basis/band.cpp
   emit/kernel_source.cpp emit/piece_code.cpp emit/round_builder.cpp emit/round_functions.cpp emit/round_parameters.cpp
