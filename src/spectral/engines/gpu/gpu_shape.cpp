@@ -5,127 +5,218 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <functional>
 
+#include "codegen/device_profile.hpp"
 #include "nablacl/core/text.hpp"
 
 namespace nablacl::spectral {
 namespace {
 
-constexpr int kBankBytes = 128;                 // what local memory serves at once
-constexpr int kRegisterBytes = 768;             // of a work-item's registers, the share that data may fill
-constexpr int kGroupRegisterBytes = 192 << 10;  // the same for a work-group
+using codegen::DeviceProfile;
+
 constexpr int kMostElements = 64;
-constexpr int kMostRowParts = 8;
+constexpr int kMostRowTurns = 8;
+constexpr int kMostColumnParts = 8;
+constexpr std::size_t kCompilerLocalBytes = 64;  // what a compiler may add to a kernel's local memory
 
-/// A small grid cannot fill the device, so its time is that of one work-item: short is better than frugal.
-bool IsSmall(const Band& band) { return band.TotalLength() <= (band.dimensions == 3 ? 1 << 18 : 1 << 17); }
+const DeviceProfile& ProfileOf(const Setup& setup) { return codegen::ProfileOf(setup.device); }
 
-/// Sections of columns pay only for few work-items, and only in double precision.
-int MostParts(const GroupShape& shape, bool is_row) {
-  if (is_row) return kMostRowParts;
-  return shape.lines * shape.line.threads <= 512 && shape.real_bytes == 8 ? 4 : 2;
+/// A small grid cannot fill the device. A pass then lasts as long as one work-item does, so each should do little.
+bool IsSmall(const Setup& setup, const Band& band) {
+  const DeviceProfile::Fitted& fitted = ProfileOf(setup).fitted;
+  return band.TotalLength() <= (band.dimensions == 3 ? fitted.small_points_3d : fitted.small_points_2d);
 }
 
-/// The first of the ways to exchange, then of the numbers of lines, then of the elements, that fits the device.
-/// Narrower accesses than `full_lines` cost more than exchanging real and imaginary parts in turn.
-std::optional<GroupShape> Fit(const Setup& setup, int length, FusedTuning::Pass wish, int full_lines, int teams,
-                              const std::function<int(int threads)>& preferred_lines) {
+/// The most slots of each of `fields` lines that a work-item's registers hold.
+int RoomFor(const Setup& setup, int fields) {
+  return ProfileOf(setup).registers.item_bytes / (std::max(fields, 1) * static_cast<int>(setup.CellBytes()));
+}
+
+/// The number of levels in a transform, or SIZE_MAX if the teams cannot share one.
+std::size_t LevelsOf(int length, int elements, int teams) {
+  const std::size_t levels = ShareLine(length, elements, teams).radices.size();
+  return levels > 0 ? levels : SIZE_MAX;
+}
+
+// ---- Fitting a shape to the device
+
+/// What a pass asks of its work-groups.
+struct Request {
+  int length = 1;
+  int fields = 1;          ///< that a work-item holds at once
+  int register_bytes = 0;  ///< that it has for them
+  int teams = 1;
+  FusedTuning::Pass wish;  ///< `elements` is the fewest to try; `lines`, if set, the most
+  /// How many neighbouring columns make an access to memory wide enough. It is 0 for rows.
+  int full_lines = 0;
+  /// The most lines to try, if each takes `threads` work-items.
+  std::function<int(int threads)> preferred_lines;
+  /// Whether the shape must stay within the profile's registers, and leave room for its least number of waves.
+  bool is_lean = false;
+};
+
+bool IsLean(const Setup& setup, const GroupShape& shape, const Request& request) {
+  const DeviceProfile& profile = ProfileOf(setup);
+  // An exchange holds one more line while it fills it.
+  return (request.fields + 1) * shape.line.slots * static_cast<int>(setup.CellBytes()) <= request.register_bytes &&
+         profile.WavesPerSimd(shape.lines * shape.line.threads, shape.LocalBytes()) >= profile.registers.least_waves;
+}
+
+/// Each turn of an exchange costs two barriers. For columns, more than two turns pay only in double precision, and
+/// only in work-groups that are not large.
+int MostTurns(const Setup& setup, const GroupShape& shape, bool is_row) {
+  if (is_row) return kMostRowTurns;
+  return shape.lines * shape.line.threads <= ProfileOf(setup).fitted.column_items && shape.real_bytes == 8 ? 4 : 2;
+}
+
+/// The shape that fits the device with the fewest elements for each work-item, then the most lines, then the fewest
+/// turns. To save local memory it gives up lines down to `full_lines`, and from there on takes more turns first.
+std::optional<GroupShape> Fit(const Setup& setup, const Request& request) {
+  const DeviceInfo& device = setup.device;
+  const DeviceProfile::Hardware& hardware = ProfileOf(setup).hardware;
   const std::size_t most_items = std::min(
-      {setup.device.max_work_group_size, setup.device.max_work_item_sizes[0], setup.device.max_work_item_sizes[1]});
+      {device.max_work_group_size, device.max_work_item_sizes[0], device.max_work_item_sizes[1], hardware.most_items});
+  const FusedTuning::Pass& wish = request.wish;
+  const bool is_row = request.full_lines == 0;
   for (int elements = wish.elements; elements <= kMostElements; elements *= 2) {
-    GroupShape shape{
-        .length = length, .teams = teams, .line = ShareLine(length, elements, teams), .real_bytes = setup.RealBytes()};
+    GroupShape shape{.length = request.length,
+                     .teams = request.teams,
+                     .line = ShareLine(request.length, elements, request.teams),
+                     .real_bytes = setup.RealBytes(),
+                     .bank_bytes = hardware.bank_bytes};
     if (shape.line.radices.empty()) return std::nullopt;
-    for (shape.lines = wish.lines > 0 ? wish.lines : preferred_lines(shape.line.threads); shape.lines > 0;
+    for (shape.lines = wish.lines > 0 ? wish.lines : request.preferred_lines(shape.line.threads); shape.lines > 0;
          shape.lines /= 2) {
       if (static_cast<std::size_t>(shape.lines) * shape.line.threads > most_items) continue;
-      shape.interleave = full_lines > 0 ? shape.lines : 1;
-      const bool is_narrow = shape.lines <= std::max({full_lines, wish.lines, 1});
-      const int most_parts = is_narrow ? MostParts(shape, full_lines == 0) : 1;
-      for (shape.parts = 1; shape.parts <= most_parts; shape.parts *= 2) {
-        // The compiler takes a little local memory for itself.
-        if (shape.LocalBytes() + 64 <= setup.device.local_memory_bytes) return shape;
+      shape.interleave = is_row ? 1 : shape.lines;
+      const bool is_narrow =
+          shape.lines <= std::max({request.full_lines, wish.lines, request.is_lean ? request.teams : 1});
+      const int most_turns = is_narrow ? MostTurns(setup, shape, is_row) : 1;
+      for (shape.parts = 1; shape.parts <= most_turns; shape.parts *= 2) {
+        if (shape.LocalBytes() + kCompilerLocalBytes > device.local_memory_bytes) continue;
+        if (!request.is_lean || IsLean(setup, shape, request)) return shape;
       }
     }
   }
   return std::nullopt;
 }
 
-/// The most elements of each of `fields` lines that a work-item's registers hold.
-int RoomFor(const Setup& setup, int fields) {
-  return kRegisterBytes / (std::max(fields, 1) * static_cast<int>(setup.CellBytes()));
+/// Whether to look for a lean shape first. Elements that the tuning sets are taken as they are.
+bool SeeksLean(const Setup& setup, const FusedTuning::Pass& wish) {
+  return ProfileOf(setup).registers.least_waves > 0 && wish.elements == 0;
 }
 
+// ---- Columns
+
+/// The elements for each work-item in a pass that only moves data: many, so that many loads are under way at once.
 int StreamingElements(const Setup& setup, int length) {
-  constexpr int kItems = 256, kBytes = 256;
+  const DeviceProfile::Fitted& fitted = ProfileOf(setup).fitted;
   int elements = 8;
-  while (elements * setup.CellBytes() < kBytes && length * setup.tile > kItems * elements) elements *= 2;
+  while (elements * static_cast<int>(setup.CellBytes()) < fitted.stream_item_bytes &&
+         length * setup.tile > fitted.stream_items * elements)
+    elements *= 2;
   // With a factor 3 in the length, a multiple of 3 leaves fewer slots idle.
   return length % 3 != 0 ? elements : std::max(elements * 3 / 4, 12);
 }
 
+/// The same in any other pass along y or z. It holds `fields` columns at once for the update, or else 0.
 int HoldingElements(const Setup& setup, const Band& band, int length, int fields) {
   const int room = RoomFor(setup, fields);
-  if (IsSmall(band) || room < 8 || (fields > 4 && setup.RealBytes() == 4)) return 4;
+  if (IsSmall(setup, band) || room < 8 || (fields > 4 && setup.RealBytes() == 4)) return 4;
   if (fields == 1) return room >= 32 && length >= 32 * static_cast<int>(setup.CellBytes()) ? 16 : 8;
   // With a factor 3 in the length, radix 16 leaves too many slots idle.
   const bool is_long = length >= 1024 || (band.dimensions == 3 && length >= 512 && length % 3 != 0);
   return room >= 32 && is_long ? 16 : 8;
 }
 
-std::size_t StagesOf(int length, int elements, int teams) {
-  const std::size_t stages = ShareLine(length, elements, teams).radices.size();
-  return stages > 0 ? stages : SIZE_MAX;
+/// Cuts the column into the fewest parts that let a work-group take `enough_lines` columns, or else into the most.
+std::optional<GroupShape> FitColumns(const Setup& setup, Request request, int enough_lines) {
+  const int length = request.length;
+  std::optional<GroupShape> shape;
+  for (int parts = std::max(request.wish.split, 1); parts <= kMostColumnParts && parts < length; ++parts) {
+    request.length = length / parts;
+    const std::optional<GroupShape> fitted = length % parts == 0 ? Fit(setup, request) : std::nullopt;
+    if (!fitted) continue;
+    shape = fitted;
+    shape->split = parts;
+    if (shape->lines >= enough_lines) break;
+  }
+  return shape;
 }
 
-/// Radix 16 pays where it saves a stage, and leaves a work-item no more than 48 numbers.
+// ---- Rows
+
+/// Radix 16 pays where it saves a level, if a work-item has no more than three fields.
 bool WantsRadix16(const Setup& setup, int length, int fields, int teams) {
-  return fields <= 3 && RoomFor(setup, fields) >= 16 && StagesOf(length, 16, teams) < StagesOf(length, 8, teams);
+  return fields <= 3 && RoomFor(setup, fields) >= 16 && LevelsOf(length, 16, teams) < LevelsOf(length, 8, teams);
 }
 
-/// Teams keep a work-item at six fields, or at three where that lets radix 16 save a stage.
+/// Two teams share out more than six fields. Twice as many teams pay if that leaves each no more than three fields, and
+/// so lets radix 16 save a level.
 int TeamsFor(const Setup& setup, const Band& band, int length, int fields) {
-  if (IsSmall(band) || fields <= 4) return 1;
+  if (IsSmall(setup, band) || fields <= 4) return 1;
   const int teams = fields > 6 ? 2 : 1, halved = static_cast<int>(CeilDivide(fields, 2 * teams));
-  const bool saves_stage = band.dimensions == 3 && (setup.RealBytes() == 8 || length >= 512) && halved <= 3 &&
-                           StagesOf(length, 16, 2 * teams) < StagesOf(length, 8, teams);
-  return saves_stage ? 2 * teams : teams;
+  const bool saves_level = band.dimensions == 3 && (setup.RealBytes() == 8 || length >= 512) && halved <= 3 &&
+                           LevelsOf(length, 16, 2 * teams) < LevelsOf(length, 8, teams);
+  return saves_level ? 2 * teams : teams;
 }
 
+/// The elements of each of its `fields` rows for a work-item.
 int RowElements(const Setup& setup, const Band& band, int length, int fields, int teams) {
   const int room = RoomFor(setup, fields);
-  if (room < 3) return 8;  // they are stashed anyway
-  if (length <= 64 || (IsSmall(band) && length <= 1024) || room < 8 || fields > 8) return 4;
+  if (room < 3) return 8;  // the fields will wait in private memory, however few the elements
+  const bool is_small = IsSmall(setup, band);
+  if (length <= 64 || (is_small && length <= 1024) || room < 8 || fields > 8) return 4;
   // A long row fills a compute unit by itself, and the fewer its work-items the more registers each may have.
   const bool is_long = length >= 2048 && (room >= 24 || length > 2048);
-  if (band.dimensions > 1 && (is_long || (!IsSmall(band) && WantsRadix16(setup, length, fields, teams)))) return 16;
+  if (band.dimensions > 1 && (is_long || (!is_small && WantsRadix16(setup, length, fields, teams)))) return 16;
   const bool fits_12 = room >= 12 && ShareLine(length, 12, teams).threads * 12 == length;
-  return fits_12 && StagesOf(length, 12, teams) <= StagesOf(length, 8, teams) ? 12 : 8;
+  return fits_12 && LevelsOf(length, 12, teams) <= LevelsOf(length, 8, teams) ? 12 : 8;
 }
 
-std::optional<GroupShape> FitRows(const Setup& setup, const Band& band, int length, int fields, int teams) {
-  const int own_fields = static_cast<int>(CeilDivide(fields, teams));
+/// With `elements` for each work-item or, if that is 0, as many as suit the row. Several teams must all be in the
+/// work-group, and keep all their fields in registers.
+std::optional<GroupShape> FitRows(const Setup& setup, const Band& band, int fields, int teams, int elements,
+                                  bool is_lean) {
+  const DeviceProfile& profile = ProfileOf(setup);
+  const int length = RowLength(setup, band), own_fields = static_cast<int>(CeilDivide(fields, teams));
   FusedTuning::Pass wish = setup.tuning.rows;
   wish.lines *= teams;
-  if (wish.elements == 0) wish.elements = RowElements(setup, band, length, own_fields, teams);
-  std::optional<GroupShape> shape = Fit(setup, length, wish, 0, teams, [&](int threads) {
-    constexpr int kItems = 64;
-    return band.dimensions == 1 ? 1 : teams * std::max(1, kItems / teams / threads);
-  });
+  wish.elements = elements > 0 ? elements : RowElements(setup, band, length, own_fields, teams);
+  const auto preferred_lines = [&](int threads) {
+    return band.dimensions == 1 ? 1 : teams * std::max(1, profile.fitted.row_items / teams / threads);
+  };
+  std::optional<GroupShape> shape =
+      Fit(setup, {length, own_fields, profile.registers.item_bytes, teams, wish, 0, preferred_lines, is_lean});
   if (!shape) return shape;
-  const std::size_t item_bytes = own_fields * setup.CellBytes() * shape->line.slots;
-  if (own_fields > 1 &&
-      (item_bytes > kRegisterBytes * 4 / 3 || item_bytes * shape->line.threads * teams > kGroupRegisterBytes))
+  // A little over its share of the registers, a work-item still runs faster without the stash.
+  const int item_bytes = own_fields * static_cast<int>(setup.CellBytes()) * shape->line.slots;
+  if (own_fields > 1 && (item_bytes > profile.registers.item_bytes * 4 / 3 ||
+                         item_bytes * shape->line.threads * teams > profile.registers.group_bytes))
     shape->stash = own_fields <= 6 ? Stash::kSome : Stash::kAll;
   shape->batch = shape->stash != Stash::kNone ? 1 : wish.split > 0 ? wish.split : shape->line.slots <= 4 ? 6 : 3;
+  if (teams > 1 && (shape->lines % teams != 0 || shape->stash != Stash::kNone)) return std::nullopt;
   return shape;
+}
+
+/// Of the lean shapes with up to `most_teams`, the one with the fewest levels, then teams, then slots.
+std::optional<GroupShape> LeanRows(const Setup& setup, const Band& band, int fields, int most_teams) {
+  std::optional<GroupShape> best;
+  for (int teams = 1; teams <= most_teams; teams *= 2) {
+    for (const int elements : {2, 4, 6, 8, 12, 16}) {
+      const std::optional<GroupShape> shape = FitRows(setup, band, fields, teams, elements, true);
+      if (shape && (!best || shape->line.radices.size() < best->line.radices.size())) best = shape;
+    }
+  }
+  return best;
 }
 
 }  // namespace
 
 Padding GroupShape::PaddingOf(int span, int radix) const {
-  // A stage writes runs of `span` elements, `span * radix` apart. Gaps move the runs onto different banks.
-  const int per_bank_row = kBankBytes * std::min(parts, 2) / (2 * static_cast<int>(real_bytes) * interleave),
+  // A level writes runs of `span` elements, `span * radix` apart. Gaps move the runs onto different banks.
+  const int per_bank_row = bank_bytes * std::min(parts, 2) / (2 * static_cast<int>(real_bytes) * interleave),
             block = span * radix;
   if (span >= per_bank_row || radix % 2 == 1) return {block, 0};
   return {block * std::max(1, per_bank_row / block), span};
@@ -135,8 +226,8 @@ int GroupShape::TilePairs() const {
   int elements = length;
   for (const std::vector<int>& radices : {line.radices, std::vector(line.radices.rbegin(), line.radices.rend())}) {
     int span = 1;
-    for (std::size_t stage = 0; stage + 1 < radices.size(); span *= radices[stage++]) {
-      const Padding padding = PaddingOf(span, radices[stage]);
+    for (std::size_t level = 0; level + 1 < radices.size(); span *= radices[level++]) {
+      const Padding padding = PaddingOf(span, radices[level]);
       elements = std::max(elements, length + length / padding.every * padding.size);
     }
   }
@@ -145,71 +236,83 @@ int GroupShape::TilePairs() const {
 
 std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int axis, int updated,
                                        FusedTuning::Pass wish) {
-  constexpr int kMostSplit = 8;
+  const DeviceProfile::Fitted& fitted = ProfileOf(setup).fitted;
   const int length = band[axis].length, cell_bytes = static_cast<int>(setup.CellBytes());
-  // A 3-D pass without an update only moves data, and does that best with whole cache lines and many loads in flight.
-  const bool streams = updated == 0 && band.dimensions == 3 && !IsSmall(band);
-  const int sector_lines = std::min(32 / cell_bytes, setup.tile),
-            full_lines = std::min((streams ? 128 : 64) / cell_bytes, setup.tile);
-  wish.lines = std::min(wish.lines, setup.tile);
-  if (wish.elements == 0)
-    wish.elements = streams ? StreamingElements(setup, length) : HoldingElements(setup, band, length, updated);
-  // Groups that update must be small for several to share a compute unit, and overlap their phases.
-  const int most_items = updated > 0 ? 2048 / cell_bytes : 512;
-  // In 2-D there are few columns, and an update gains more from many groups than from wide ones.
+  const auto lines_in = [&](int bytes) { return std::min(bytes / cell_bytes, setup.tile); };
+  // A 3-D pass without an update only moves data, and does that best with whole cache lines and many loads under way.
+  const bool streams = updated == 0 && band.dimensions == 3 && !IsSmall(setup, band);
+  const int least_lines = lines_in(fitted.least_access_bytes),
+            full_lines = lines_in(streams ? fitted.stream_access_bytes : fitted.access_bytes);
+  // Work-groups that update must be small, so that several share a compute unit and one computes while another loads.
+  const int most_items = updated > 0 ? fitted.update_slot_bytes / cell_bytes : fitted.column_items;
+  // In 2-D there are few columns, and an update gains more from many work-groups than from wide ones.
   const bool is_narrow = updated > 0 && band.dimensions == 2;
-  const int fewest_lines = is_narrow ? std::min(16 / cell_bytes, setup.tile) : sector_lines;
-  // The inverse pass that follows an update wants half a cache line, if that takes no more than 256 work-items.
-  const int most_items_up_to_full = is_narrow ? most_items : std::max(most_items, 256);
+  const int fewest_lines = is_narrow ? lines_in(fitted.least_access_bytes / 2) : least_lines;
+  // In 3-D the update goes on with an inverse pass, whose stores gain more from width than they lose to a larger group.
+  const int most_items_up_to_full = is_narrow ? most_items : std::max(most_items, fitted.wide_update_items);
   const auto preferred_lines = [&](int threads) {
-    int lines = IsSmall(band) && band.dimensions == 2 ? sector_lines : setup.tile;
+    int lines = IsSmall(setup, band) && band.dimensions == 2 ? least_lines : setup.tile;
     while (lines > fewest_lines && lines * threads > (lines <= full_lines ? most_items_up_to_full : most_items))
       lines /= 2;
     return lines;
   };
-  const int enough_lines = wish.lines > 0 ? wish.lines : is_narrow ? 1 : sector_lines;
-  std::optional<GroupShape> shape;
-  for (int split = std::max(wish.split, 1); split <= kMostSplit && split < length; ++split) {
-    const auto fitted =
-        length % split == 0 ? Fit(setup, length / split, wish, full_lines, 1, preferred_lines) : std::nullopt;
-    if (!fitted) continue;
-    shape = fitted;
-    shape->split = split;
-    if (shape->lines >= enough_lines) break;
+  wish.lines = std::min(wish.lines, setup.tile);
+  const int enough_lines = wish.lines > 0 ? wish.lines : is_narrow ? 1 : least_lines;
+  const DeviceProfile::Registers& registers = ProfileOf(setup).registers;
+  const int register_bytes = updated > 0 ? registers.update_bytes : registers.item_bytes;
+  Request request{length, std::max(updated, 1), register_bytes, 1, wish, full_lines, preferred_lines};
+  if (wish.elements == 0)
+    request.wish.elements = streams ? StreamingElements(setup, length) : HoldingElements(setup, band, length, updated);
+  if (SeeksLean(setup, wish)) {
+    Request lean = request;
+    for (lean.is_lean = true; lean.wish.elements >= 2; lean.wish.elements /= 2) {
+      if (std::optional<GroupShape> shape = FitColumns(setup, lean, enough_lines)) return shape;
+    }
   }
-  return shape;
+  return FitColumns(setup, request, enough_lines);
 }
 
 std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields) {
-  const int length = RowLength(setup, band);
-  const int wanted = setup.tuning.teams > 0 ? setup.tuning.teams : TeamsFor(setup, band, length, fields);
-  const unsigned most = band.dimensions > 1 ? std::min(wanted, fields) : 1;
-  for (auto teams = static_cast<int>(std::bit_floor(most)); teams > 1; teams /= 2) {
-    const std::optional<GroupShape> shape = FitRows(setup, band, length, fields, teams);
-    if (shape && shape->lines % teams == 0 && shape->stash == Stash::kNone) return shape;
+  constexpr int kMostLeanTeams = 4;
+  const FusedTuning& tuning = setup.tuning;
+  const int most_teams = band.dimensions > 1 ? std::max(fields, 1) : 1;
+  const int wanted = tuning.teams > 0 ? tuning.teams : TeamsFor(setup, band, RowLength(setup, band), fields);
+  const auto usual = [&](bool is_lean) {
+    std::optional<GroupShape> shape;
+    for (unsigned teams = std::bit_floor<unsigned>(std::min(wanted, most_teams)); teams > 0 && !shape; teams /= 2)
+      shape = FitRows(setup, band, fields, static_cast<int>(teams), tuning.rows.elements, is_lean);
+    return shape;
+  };
+  std::optional<GroupShape> shape;
+  if (SeeksLean(setup, tuning.rows)) {
+    shape = usual(true);
+    if (!shape && tuning.teams == 0) shape = LeanRows(setup, band, fields, std::min(most_teams, kMostLeanTeams));
   }
-  return FitRows(setup, band, length, fields, 1);
+  return shape ? shape : usual(false);
 }
 
 int ReadsAhead(const Setup& setup, const GroupShape& shape, int fields, int reads) {
-  // Few small numbers leave room for a second group on the compute unit, which gains more than a second slot.
+  // With few slots in single precision, the registers can hold a second work-group, which gains more than a second slot
+  // of loads does.
   const int slots = setup.RealBytes() == 4 && shape.line.slots <= 8 ? 1 : 2;
-  return fields <= 4 && (fields * shape.line.slots + (slots + 1) * reads) * setup.CellBytes() <= kRegisterBytes ? slots
-                                                                                                                : 0;
+  const int bytes = (fields * shape.line.slots + (slots + 1) * reads) * static_cast<int>(setup.CellBytes());
+  return fields <= 4 && bytes <= ProfileOf(setup).registers.update_bytes ? slots : 0;
 }
 
-// A transform of the whole length takes twice the work-items, and gains nothing on the long rows of 2-D grids.
+// Twins need a transform of the whole length, and so twice the work-items. That gains nothing on the long rows of 2-D
+// grids.
 bool HasTwins(const Setup& setup, const Band& band) {
   return setup.shape == Shape::kGpu && band.dimensions == 3 && band[1].length == band[1].points &&
-         band[1].points % 2 == 0 && setup.tuning.twins.value_or(band[0].length <= 1024);
+         band[1].points % 2 == 0 && setup.tuning.twins.value_or(band[0].length <= ProfileOf(setup).fitted.twin_length);
 }
 
 bool ChainsOnGpu(const Setup& setup, const Band& band, int next_fields) {
-  // The chained pass takes its fields in turn, in few and narrow groups. That must cost less than the launch and the
-  // loads that it saves.
-  const bool is_single = setup.RealBytes() == 4;
-  const bool pays = band.dimensions == 3 ? next_fields <= 6 && band[2].length <= 1024
-                                         : band.TotalLength() <= (is_single ? 1 << 20 : 1 << 18);
+  // Inside the update, the inverse pass takes its fields one after another, in few and narrow work-groups. That must
+  // cost less than the launch and the loads that it saves.
+  const DeviceProfile::Fitted& fitted = ProfileOf(setup).fitted;
+  const std::size_t most_points = setup.RealBytes() == 4 ? fitted.chain_points_single : fitted.chain_points_double;
+  const bool pays = band.dimensions == 3 ? next_fields <= fitted.chain_fields && band[2].length <= fitted.chain_length
+                                         : band.TotalLength() <= most_points;
   return setup.tuning.chain.value_or(pays);
 }
 

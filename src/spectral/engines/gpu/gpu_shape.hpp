@@ -6,10 +6,12 @@
 #include "spectral/line_plan.hpp"
 #include "spectral/plan/setup.hpp"
 
-// Fits the GPU passes to the device's limits.
+// Chooses how the work-items of a GPU share the lines of each pass, from the device's limits and its profile.
+// A transform has several LEVELS of butterflies. Each work-item keeps some SLOTS of a line in its registers, and
+// between two levels the work-items exchange them through local memory.
 namespace nablacl::spectral {
 
-/// Gaps in local memory for one exchange: `size` elements after each `every`.
+/// Gaps in local memory that keep the accesses of an exchange on different banks: `size` elements after each `every`.
 struct Padding {
   int every = 1;
   int size = 0;
@@ -18,21 +20,23 @@ struct Padding {
 /// How many fields of a row wait in private memory, for lack of registers.
 enum class Stash { kNone, kSome, kAll };
 
+/// The work of one work-group. A LINE is a row along x or a column along y or z.
 struct GroupShape {
-  int length = 1;  ///< of the transform within a group
-  int split = 1;   ///< groups that share a column
-  int batch = 1;   ///< the most fields of a row that go through each stage together
-  int teams = 1;   ///< of work-items, which share the fields of a row; each counts among `lines`
+  int length = 1;  ///< of the transform within a work-group
+  int split = 1;   ///< the number of parts: work-groups that share a column
+  int batch = 1;   ///< the most fields of a row that go through each level together
+  int teams = 1;   ///< sets of work-items that share out the fields of a row; each counts among `lines`
   Stash stash = Stash::kNone;
   SharedLine line;
   int lines = 1;       ///< in a work-group
   int interleave = 1;  ///< lines that alternate in local memory: all of a group of columns, but no rows
-  /// 2 if real and imaginary parts are exchanged in turn, which halves the local memory. The longest lines take more
-  /// turns, section by section.
+  /// The turns that one exchange takes, which divide the local memory that it needs. With 2, the real components go
+  /// first and then the imaginary ones. With more, they also go section by section of the line.
   int parts = 1;
   std::size_t real_bytes = 0;
+  int bank_bytes = 0;  ///< what the banks of local memory serve at once
 
-  /// For the exchange after a stage that has joined `radix` transforms of length `span`.
+  /// For the exchange after a level that has joined `radix` transforms of length `span`.
   Padding PaddingOf(int span, int radix) const;
   /// The local memory of `interleave` lines, in pairs of reals.
   int TilePairs() const;
@@ -42,15 +46,17 @@ struct GroupShape {
 /// `updated` is how many fields the pass holds at once for the update; 0 for any other pass.
 std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int axis, int updated,
                                        FusedTuning::Pass wish);
+/// `fields` is the larger of the numbers of inverse and forward transforms. Both give nothing if no shape fits.
 std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields);
 
-/// For how many slots an update of `fields` transforms has the state's loads under way, if a mode takes `reads`.
+/// How many slots ahead of its work an update starts to load the state, so as not to wait for memory. It holds `fields`
+/// transforms, and loads `reads` numbers for each mode.
 int ReadsAhead(const Setup& setup, const GroupShape& shape, int fields, int reads);
 
 /// Whether the last forward pass should go on with an inverse pass of `next_fields` fields.
 bool ChainsOnGpu(const Setup& setup, const Band& band, int next_fields);
 
-/// Whether two rows share a transform along x, as only the GPU shape's do.
+/// Whether two real rows of a field go through one complex transform along x. Only the GPU shape does that.
 bool HasTwins(const Setup& setup, const Band& band);
 
 /// The length of the complex transform that serves a real row.
