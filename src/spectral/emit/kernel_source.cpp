@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "codegen/device_profile.hpp"
 #include "codegen/emit.hpp"
 #include "spectral/line_plan.hpp"
 #include "spectral/roots.hpp"
@@ -26,9 +27,12 @@ std::string Definitions(const std::vector<Macro>& macros) {
 KernelSource::KernelSource(const Setup& setup) : setup_(setup) {
   std::vector<int> iota(setup.lanes);
   std::iota(iota.begin(), iota.end(), 0);
+  const codegen::DeviceProfile& profile = codegen::ProfileOf(setup.device);
+  if (setup.shape == Shape::kGpu) header_ = profile.preamble;
   Define({{"REAL", OpenclTypeOf(setup.precision)},
           {"LANES", setup.lanes},
-          {"NEWTON_RECIPROCAL", setup.shape == Shape::kGpu && setup.precision == Precision::kDouble},
+          {"NEWTON_RECIPROCAL",
+           profile.newton_reciprocal && setup.shape == Shape::kGpu && setup.precision == Precision::kDouble},
           {"DIMENSIONS", setup.grid.Dimensions()},
           {"RANKS", setup.share.ranks},
           {"RUN_CELLS", std::max(setup.share.run / setup.lanes, 1)},
