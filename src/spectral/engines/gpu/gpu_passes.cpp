@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "codegen/device_profile.hpp"
 #include "spectral/engines/fused_passes.hpp"
 #include "spectral/engines/gpu/gpu_columns.hpp"
 #include "spectral/engines/gpu/gpu_transform.hpp"
@@ -46,11 +47,11 @@ Launch AddRows(RoundBuilder& builder, const GroupShape& shape, int chunk) {
 
 /// Few planes at a time keep `rows` small, and each further launch costs about 10 µs.
 int SlabsOf(const RoundBuilder& builder, const Layout::Extents& plane) {
-  constexpr std::size_t kChunkBytes = std::size_t{320} << 20;
+  const std::size_t chunk_bytes = codegen::ProfileOf(builder.setup.device).fitted.chunk_bytes;
   const std::size_t plane_bytes = std::max(plane.fields, 1) * builder.setup.CellBytes() * plane.cells * plane.y;
   const int planes = builder.band[2].points, wish = builder.setup.tuning.slabs;
   int slabs =
-      std::clamp(wish > 0 ? wish : std::max(static_cast<int>(kChunkBytes / plane_bytes), planes / 8), 1, planes);
+      std::clamp(wish > 0 ? wish : std::max(static_cast<int>(chunk_bytes / plane_bytes), planes / 8), 1, planes);
   while (planes % slabs != 0) --slabs;
   return slabs;
 }
