@@ -1,7 +1,7 @@
 find_package(pegtl 3 REQUIRED)
 
 nablacl_add_library(expr
-  ../codegen/emit.cpp
+  ../codegen/device_profile.cpp ../codegen/emit.cpp
   analysis/chain_rule.cpp analysis/degree.cpp analysis/derivative.cpp analysis/parity.cpp
   graph/algebra.cpp graph/evaluate.cpp graph/functions.cpp graph/graph.cpp graph/noise_spectrum.cpp graph/nonlocal.cpp
   language/builtins.cpp language/calculus.cpp language/describe.cpp language/expr.cpp language/free_space.cpp
