@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 #include <filesystem>
 #include <fstream>
-#include <iomanip>
 #include <map>
 #include <sstream>
 #include <utility>
@@ -117,6 +117,32 @@ bool HasGuard(const std::vector<Line>& all_lines) {
   return false;
 }
 
+/// Awkward characters are in octal, since Intel's CPU compiler ends the name at a \".
+std::string LineDirective(int number, std::string_view file) {
+  std::string name;
+  for (const unsigned char c : file) {
+    name += c < ' ' || c == '"' || c == '\\' ? fmt::format("\\{:03o}", c) : std::string(1, static_cast<char>(c));
+  }
+  return fmt::format("#line {} \"{}\"\n", number, name);
+}
+
+/// The file that a #line names, with its escapes undone. Nothing, if it gives only a number.
+std::optional<std::string> FileOfLineDirective(std::string_view row) {
+  if (row.find('"') == std::string_view::npos) return std::nullopt;
+  std::string file;
+  for (std::size_t at = row.find('"') + 1; at < row.size() && row[at] != '"'; ++at) {
+    unsigned code = static_cast<unsigned char>(row[at]);
+    if (code == '\\' && at + 1 < row.size()) {
+      const std::string_view digits = row.substr(++at, 3);
+      code = static_cast<unsigned char>(row[at]);
+      const char* const end = std::from_chars(digits.data(), digits.data() + digits.size(), code, 8).ptr;
+      at += std::max<std::size_t>(end - digits.data(), 1) - 1;
+    }
+    file += static_cast<char>(code);
+  }
+  return file;
+}
+
 class Expander {
  public:
   explicit Expander(const CompileOption& options) : options_(options) {}
@@ -192,7 +218,7 @@ class Expander {
     std::string& text = result_.text;
     const bool seen_before = std::exchange(file.surely_seen, true);
     if (file.once) text += fmt::format("#ifndef NABLACL_ONCE_{0}\n#define NABLACL_ONCE_{0}\n", file.number);
-    const auto renumber = [&](int number) { text += fmt::format("#line {} {}\n", number, Quoted(file.name)); };
+    const auto renumber = [&](int number) { text += LineDirective(number, file.name); };
     renumber(1);
     int open_conditions = file.guarded ? -1 : 0;
     bool shifted = false;
@@ -240,7 +266,8 @@ std::string WithSourcePositions(std::string log, std::string_view expanded_text)
     long line = 1;
     for (long passed = 1; passed < reported && std::getline(text, row); ++passed, ++line) {
       if (!row.starts_with(kDirective)) continue;
-      std::istringstream(row.substr(kDirective.size())) >> line >> std::quoted(file);
+      std::istringstream(row.substr(kDirective.size())) >> line;
+      file = FileOfLineDirective(row).value_or(file);
       --line;
     }
     if (file.empty()) continue;
