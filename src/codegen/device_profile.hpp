@@ -77,6 +77,8 @@ struct DeviceProfile {
   Fitted fitted;
   /// Whether 1/x in double precision is Newton's iteration. NVIDIA's division has a branch that holds up loads.
   bool newton_reciprocal = false;
+  /// Whether the generator unrolls the large loops itself, because the family's compiler would not.
+  bool writes_loops_out = true;
   /// OpenCL C at the head of each program, which tells the family's compiler how to deal out registers.
   std::string_view preamble;
 };

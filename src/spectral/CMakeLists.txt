@@ -2,7 +2,7 @@ nablacl_add_library(spectral
   butterfly.cpp line_plan.cpp spectral_operator.cpp
   basis/band.cpp
   emit/kernel_source.cpp emit/piece_code.cpp emit/round_builder.cpp emit/round_functions.cpp emit/round_parameters.cpp
-  emit/round_update.cpp
+  emit/round_update.cpp emit/written_loops.cpp
   engines/fused_passes.cpp
   engines/cpu/cpu_passes.cpp
   engines/gpu/gpu_columns.cpp engines/gpu/gpu_passes.cpp engines/gpu/gpu_shape.cpp engines/gpu/gpu_transform.cpp
