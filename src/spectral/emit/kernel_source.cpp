@@ -6,6 +6,7 @@
 
 #include "codegen/device_profile.hpp"
 #include "codegen/emit.hpp"
+#include "spectral/emit/written_loops.hpp"
 #include "spectral/line_plan.hpp"
 #include "spectral/roots.hpp"
 
@@ -120,7 +121,9 @@ std::string KernelSource::Text() const {
   std::string text = Definitions({{"INDEX", largest_extent_ < (1U << 31) ? "uint" : "ulong"}}) + header_ + types_;
   for (const CutArray& array : cut_arrays_) text += LocatorCode(array);
   for (const auto& [own, verbatim] : sections_) text += adapted(own) + verbatim;
-  return text + adapted(body_);
+  text += adapted(body_);
+  const bool writes_out = setup_.shape == Shape::kGpu && codegen::ProfileOf(setup_.device).writes_loops_out;
+  return writes_out ? WithLoopsWrittenOut(text) : text;
 }
 
 }  // namespace nablacl::spectral
