@@ -175,10 +175,13 @@ int RowElements(const Setup& setup, const Band& band, int length, int fields, in
   return fits_12 && LevelsOf(length, 12, teams) <= LevelsOf(length, 8, teams) ? 12 : 8;
 }
 
+/// What a shape of rows may take: all that the device has, or only what is lean, without or with the stash.
+enum class Budget { kDevice, kLean, kLeanWithStash };
+
 /// With `elements` for each work-item or, if that is 0, as many as suit the row. Several teams must all be in the
 /// work-group, and keep all their fields in registers.
 std::optional<GroupShape> FitRows(const Setup& setup, const Band& band, int fields, int teams, int elements,
-                                  bool is_lean) {
+                                  Budget budget) {
   const DeviceProfile& profile = ProfileOf(setup);
   const int length = RowLength(setup, band), own_fields = static_cast<int>(CeilDivide(fields, teams));
   FusedTuning::Pass wish = setup.tuning.rows;
@@ -187,12 +190,13 @@ std::optional<GroupShape> FitRows(const Setup& setup, const Band& band, int fiel
   const auto preferred_lines = [&](int threads) {
     return band.dimensions == 1 ? 1 : teams * std::max(1, profile.fitted.row_items / teams / threads);
   };
-  std::optional<GroupShape> shape =
-      Fit(setup, {length, own_fields, profile.registers.item_bytes, teams, wish, 0, preferred_lines, is_lean});
+  const bool must_stash = budget == Budget::kLeanWithStash;
+  std::optional<GroupShape> shape = Fit(setup, {length, must_stash ? 1 : own_fields, profile.registers.item_bytes,
+                                                teams, wish, 0, preferred_lines, budget != Budget::kDevice});
   if (!shape) return shape;
   // A little over its share of the registers, a work-item still runs faster without the stash.
   const int item_bytes = own_fields * static_cast<int>(setup.CellBytes()) * shape->line.slots;
-  if (own_fields > 1 && (item_bytes > profile.registers.item_bytes * 4 / 3 ||
+  if (own_fields > 1 && (must_stash || item_bytes > profile.registers.item_bytes * 4 / 3 ||
                          item_bytes * shape->line.threads * teams > profile.registers.group_bytes))
     shape->stash = own_fields <= 6 ? Stash::kSome : Stash::kAll;
   shape->batch = shape->stash != Stash::kNone ? 1 : wish.split > 0 ? wish.split : shape->line.slots <= 4 ? 6 : 3;
@@ -205,7 +209,7 @@ std::optional<GroupShape> LeanRows(const Setup& setup, const Band& band, int fie
   std::optional<GroupShape> best;
   for (int teams = 1; teams <= most_teams; teams *= 2) {
     for (const int elements : {2, 4, 6, 8, 12, 16}) {
-      const std::optional<GroupShape> shape = FitRows(setup, band, fields, teams, elements, true);
+      const std::optional<GroupShape> shape = FitRows(setup, band, fields, teams, elements, Budget::kLean);
       if (shape && (!best || shape->line.radices.size() < best->line.radices.size())) best = shape;
     }
   }
@@ -265,6 +269,8 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
     request.wish.elements = streams ? StreamingElements(setup, length) : HoldingElements(setup, band, length, updated);
   if (SeeksLean(setup, wish)) {
     Request lean = request;
+    // Each slot of an update also needs registers for its address and its multipliers.
+    if (updated > 0) lean.wish.elements = std::min(lean.wish.elements, 8);
     for (lean.is_lean = true; lean.wish.elements >= 2; lean.wish.elements /= 2) {
       if (std::optional<GroupShape> shape = FitColumns(setup, lean, enough_lines)) return shape;
     }
@@ -277,18 +283,19 @@ std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fi
   const FusedTuning& tuning = setup.tuning;
   const int most_teams = band.dimensions > 1 ? std::max(fields, 1) : 1;
   const int wanted = tuning.teams > 0 ? tuning.teams : TeamsFor(setup, band, RowLength(setup, band), fields);
-  const auto usual = [&](bool is_lean) {
+  const auto usual = [&](Budget budget) {
     std::optional<GroupShape> shape;
     for (unsigned teams = std::bit_floor<unsigned>(std::min(wanted, most_teams)); teams > 0 && !shape; teams /= 2)
-      shape = FitRows(setup, band, fields, static_cast<int>(teams), tuning.rows.elements, is_lean);
+      shape = FitRows(setup, band, fields, static_cast<int>(teams), tuning.rows.elements, budget);
     return shape;
   };
   std::optional<GroupShape> shape;
   if (SeeksLean(setup, tuning.rows)) {
-    shape = usual(true);
+    shape = usual(Budget::kLean);
     if (!shape && tuning.teams == 0) shape = LeanRows(setup, band, fields, std::min(most_teams, kMostLeanTeams));
+    if (!shape) shape = FitRows(setup, band, fields, 1, 4, Budget::kLeanWithStash);
   }
-  return shape ? shape : usual(false);
+  return shape ? shape : usual(Budget::kDevice);
 }
 
 int ReadsAhead(const Setup& setup, const GroupShape& shape, int fields, int reads) {
