@@ -18,6 +18,9 @@ constexpr std::string_view kTwoWaves = R"(#ifdef __AMDGCN__
 #endif
 )";
 
+// With `restrict`, the compiler keeps the roots of unity of all levels in registers from one transform to the next.
+constexpr std::string_view kReloadRoots = "#define restrict\n";
+
 // Waves of 16 with 256 registers give a work-item four times the room that waves of 32 with 128 do.
 constexpr std::string_view kLargeRegisterFile = R"(#if defined(cl_intel_required_subgroup_size) && defined(__SPIR__)
 #define kernel __kernel __attribute__((intel_reqd_sub_group_size(16), annotate("num-thread-per-eu 4")))
@@ -45,13 +48,14 @@ constexpr DeviceProfile kProfiles[] = {
      .example = {"Advanced Micro Devices, Inc.", "gfx1030", 256, 64 << 10},
      .hardware = {.subgroup_size = 32, .simds = 4, .unit_local_bytes = 128 << 10, .bank_bytes = 128},
      .registers = {.item_bytes = 512, .update_bytes = 448, .group_bytes = 256 << 10, .least_waves = 2},
-     .fitted = {.small_points_2d = 1 << 18}},
+     .fitted = {.small_points_2d = 1 << 18},
+     .preamble = kReloadRoots},
     {.name = "intel-max",
      .vendor = "intel",
      .models = "gpu max",
      .example = {"Intel(R) Corporation", "Intel(R) Data Center GPU Max 1550", 1024, 128 << 10},
      .hardware = {.subgroup_size = 16, .simds = 8, .unit_local_bytes = 128 << 10, .bank_bytes = 64, .most_items = 512},
-     .registers = {.item_bytes = 512, .update_bytes = 512, .group_bytes = 256 << 10, .least_waves = 2},
+     .registers = {.item_bytes = 448, .update_bytes = 512, .group_bytes = 256 << 10, .least_waves = 2},
      .fitted = {.small_points_2d = 1 << 18},
      .preamble = kLargeRegisterFile},
     {.name = "intel-xe",
