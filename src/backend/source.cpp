@@ -117,13 +117,13 @@ bool HasGuard(const std::vector<Line>& all_lines) {
   return false;
 }
 
-/// Awkward characters are in octal, since Intel's CPU compiler ends the name at a \".
-std::string LineDirective(int number, std::string_view file) {
+/// Awkward characters are in octal, since Intel's CPU compiler knows no escapes in a #line, and ends the name at a \".
+std::string Escaped(std::string_view file) {
   std::string name;
   for (const unsigned char c : file) {
     name += c < ' ' || c == '"' || c == '\\' ? fmt::format("\\{:03o}", c) : std::string(1, static_cast<char>(c));
   }
-  return fmt::format("#line {} \"{}\"\n", number, name);
+  return name;
 }
 
 /// The file that a #line names, with its escapes undone. Nothing, if it gives only a number.
@@ -218,7 +218,7 @@ class Expander {
     std::string& text = result_.text;
     const bool seen_before = std::exchange(file.surely_seen, true);
     if (file.once) text += fmt::format("#ifndef NABLACL_ONCE_{0}\n#define NABLACL_ONCE_{0}\n", file.number);
-    const auto renumber = [&](int number) { text += LineDirective(number, file.name); };
+    const auto renumber = [&](int number) { text += fmt::format("#line {} \"{}\"\n", number, Escaped(file.name)); };
     renumber(1);
     int open_conditions = file.guarded ? -1 : 0;
     bool shifted = false;
@@ -258,6 +258,13 @@ ExpandedSource ExpandIncludes(std::string_view source, const std::string& name, 
 
 std::string WithSourcePositions(std::string log, std::string_view expanded_text) {
   constexpr std::string_view kMark = "<kernel>:", kDirective = "#line ";
+  std::istringstream rows{std::string(expanded_text)};
+  for (std::string row; std::getline(rows, row);) {
+    const std::string file = row.starts_with(kDirective) ? FileOfLineDirective(row).value_or("") : "";
+    const std::string escaped = Escaped(file);
+    for (std::size_t at = 0; escaped != file && (at = log.find(escaped, at)) != std::string::npos; at += file.size())
+      log.replace(at, escaped.size(), file);
+  }
   for (std::size_t at = 0; (at = log.find(kMark, at)) != std::string::npos; ++at) {
     char* end = nullptr;
     const long reported = std::strtol(&log[at + kMark.size()], &end, 10);

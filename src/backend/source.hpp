@@ -21,6 +21,7 @@ struct ExpandedSource {
 ExpandedSource ExpandIncludes(std::string_view source, const std::string& name, const CompileOption& options);
 
 /// NVIDIA's compiler ignores #line and reports "<kernel>:N:". This puts the user's file and line in its place.
+/// It also undoes the escapes that Intel's CPU compiler leaves in the names of files.
 std::string WithSourcePositions(std::string log, std::string_view expanded_text);
 
 std::string ReadSourceFile(const std::string& path);
