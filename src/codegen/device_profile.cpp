@@ -27,12 +27,19 @@ constexpr std::string_view kLargeRegisterFile = R"(#if defined(cl_intel_required
 #endif
 )";
 
+// The optimizer of Intel's CPU runtime (2026.2) makes some exchanges through local memory give wrong values.
+constexpr std::string_view kUnoptimized = "#define kernel __kernel __attribute__((optnone, noinline))\n";
+
+constexpr DeviceProfile::Hardware kH100 = {
+    .subgroup_size = 32, .simds = 4, .unit_local_bytes = 228 << 10, .bank_bytes = 128};
+constexpr DeviceProfile::Registers kH100Registers = {.item_bytes = 768, .update_bytes = 768, .group_bytes = 192 << 10};
+
 constexpr DeviceProfile kProfiles[] = {
     {.name = "nvidia",
      .vendor = "nvidia",
      .example = {"NVIDIA Corporation", "NVIDIA H100 80GB HBM3", 1024, 48 << 10},
-     .hardware = {.subgroup_size = 32, .simds = 4, .unit_local_bytes = 228 << 10, .bank_bytes = 128},
-     .registers = {.item_bytes = 768, .update_bytes = 768, .group_bytes = 192 << 10},
+     .hardware = kH100,
+     .registers = kH100Registers,
      .newton_reciprocal = true,
      .writes_loops_out = false},
     {.name = "amd-cdna",
@@ -55,7 +62,7 @@ constexpr DeviceProfile kProfiles[] = {
      .models = "gpu max",
      .example = {"Intel(R) Corporation", "Intel(R) Data Center GPU Max 1550", 1024, 128 << 10},
      .hardware = {.subgroup_size = 16, .simds = 8, .unit_local_bytes = 128 << 10, .bank_bytes = 64, .most_items = 512},
-     .registers = {.item_bytes = 448, .update_bytes = 512, .group_bytes = 256 << 10, .least_waves = 2},
+     .registers = {.item_bytes = 416, .update_bytes = 512, .group_bytes = 256 << 10, .least_waves = 2},
      .fitted = {.small_points_2d = 1 << 18},
      .preamble = kLargeRegisterFile},
     {.name = "intel-xe",
@@ -64,6 +71,23 @@ constexpr DeviceProfile kProfiles[] = {
      .hardware = {.subgroup_size = 8, .simds = 16, .unit_local_bytes = 128 << 10, .bank_bytes = 64, .most_items = 512},
      .registers = {.item_bytes = 256, .update_bytes = 192, .group_bytes = 128 << 10, .least_waves = 2},
      .fitted = {.stream_item_bytes = 128}},
+    {.name = "intel-cpu",
+     .vendor = "intel(r) corporation",  // PoCL calls the same processor's vendor "GenuineIntel"
+     .type = DeviceType::kCpu,
+     .example = {"Intel(R) Corporation", "Intel(R) Xeon(R)", 8192, 32 << 10},
+     .hardware = kH100,
+     .registers = kH100Registers,
+     .writes_loops_out = false,
+     .preamble = kUnoptimized},
+    // Mesa's software GPU makes work-items the lanes of its vectors, and crashes on the CPU shape.
+    {.name = "llvmpipe",
+     .vendor = "mesa",
+     .type = DeviceType::kCpu,
+     .acts_as_gpu = true,
+     .example = {"Mesa", "llvmpipe", 1024, 32 << 10},
+     .hardware = kH100,
+     .registers = kH100Registers,
+     .writes_loops_out = false},
 };
 
 /// Whether `text` contains one of `words`, which are separated by '|'.
@@ -85,7 +109,7 @@ DeviceInfo DeviceProfile::ExampleDevice() const {
   const std::size_t items = example.max_work_group_size;
   return {.name = std::string(example.name),
           .vendor = std::string(example.vendor),
-          .type = DeviceType::kGpu,
+          .type = type,
           .local_memory_bytes = example.local_memory_bytes,
           .max_work_group_size = items,
           .max_work_item_sizes = {items, items, items},
@@ -97,7 +121,8 @@ std::span<const DeviceProfile> AllProfiles() { return kProfiles; }
 const DeviceProfile& ProfileOf(const DeviceInfo& device) {
   const std::string vendor = Lowercase(device.vendor), name = Lowercase(device.name);
   for (const DeviceProfile& profile : kProfiles) {
-    if (device.IsGpu() && ContainsAny(vendor, profile.vendor) && ContainsAny(name, profile.models)) return profile;
+    if (device.type == profile.type && ContainsAny(vendor, profile.vendor) && ContainsAny(name, profile.models))
+      return profile;
   }
   return kProfiles[0];
 }

@@ -68,9 +68,12 @@ struct DeviceProfile {
   DeviceInfo ExampleDevice() const;
 
   std::string_view name;
-  /// A GPU belongs to the first family of which its vendor contains a word of `vendor`, and its name one of `models`.
-  /// The words are in lower case and separated by '|'. Without `models`, any name will do.
+  /// A device belongs to the first family of its type with a word of `vendor` in its vendor and of `models` in its
+  /// name. The words are in lower case and separated by '|'. Without `models`, any name will do.
   std::string_view vendor, models;
+  DeviceType type = DeviceType::kGpu;
+  /// Whether a CPU of this family runs the GPU shape of the passes. Any other does so only if FusedTuning asks for it.
+  bool acts_as_gpu = false;
   Example example;
   Hardware hardware;
   Registers registers;

@@ -22,7 +22,7 @@ BOOST_AUTO_TEST_CASE(DevicesFindTheirFamily) {
   BOOST_TEST(family("Advanced Micro Devices, Inc.", "gfx942:sramecc+:xnack-") == "amd-cdna");
   BOOST_TEST(family("AMD", "AMD Radeon RX 7900 XTX (radeonsi, navi31)") == "amd-rdna");
   BOOST_TEST(family("Intel(R) Corporation", "Intel(R) Iris(R) Xe Graphics") == "intel-xe");
-  BOOST_TEST(family("Intel(R) Corporation", "AMD EPYC", DeviceType::kCpu) == "nvidia");
+  BOOST_TEST(family("GenuineIntel", "Intel(R) Xeon(R)", DeviceType::kCpu) == "nvidia");
   BOOST_TEST(family("ARM", "Mali-G78") == "nvidia");
   test::CheckThrows([] { codegen::ProfileNamed("amd-cnda"); }, {"no device profile", "amd-cdna"});
 }
