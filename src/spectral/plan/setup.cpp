@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "codegen/device_profile.hpp"
 #include "nablacl/core/error.hpp"
 #include "nablacl/fft/fft_spec.hpp"
 #include "parallel/shared_memory.hpp"
@@ -87,8 +88,9 @@ Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, D
     device.compute_units = std::min(device.compute_units, cores);
   if (options.engine == Engine::kLibrary) return;
 
-  const bool is_cpu = tuning.shape == FusedTuning::Shape::kAuto ? device.type == DeviceType::kCpu
-                                                                : tuning.shape == FusedTuning::Shape::kCpu;
+  const bool is_cpu = tuning.shape == FusedTuning::Shape::kAuto
+                          ? device.type == DeviceType::kCpu && !codegen::ProfileOf(device).acts_as_gpu
+                          : tuning.shape == FusedTuning::Shape::kCpu;
   shape = is_cpu ? Shape::kCpu : Shape::kGpu;
   const std::string reason = WhyNotFused(*this);
   if (!reason.empty()) {
