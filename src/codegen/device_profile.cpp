@@ -62,7 +62,7 @@ constexpr DeviceProfile kProfiles[] = {
      .models = "gpu max",
      .example = {"Intel(R) Corporation", "Intel(R) Data Center GPU Max 1550", 1024, 128 << 10},
      .hardware = {.subgroup_size = 16, .simds = 8, .unit_local_bytes = 128 << 10, .bank_bytes = 64, .most_items = 512},
-     .registers = {.item_bytes = 416, .update_bytes = 448, .group_bytes = 256 << 10, .least_waves = 2},
+     .registers = {.item_bytes = 448, .update_bytes = 448, .group_bytes = 256 << 10, .least_waves = 2},
      .fitted = {.small_points_2d = 1 << 18, .wide_update_items = 512},
      .preamble = kLargeRegisterFile},
     {.name = "intel-xe",
