@@ -70,6 +70,17 @@ int MostTurns(const Setup& setup, const GroupShape& shape, bool is_row) {
   return shape.lines * shape.line.threads <= ProfileOf(setup).fitted.column_items && shape.real_bytes == 8 ? 4 : 2;
 }
 
+/// Only a work-group that has no lines to spare takes more than one turn.
+std::optional<GroupShape> WithFewestTurns(const Setup& setup, const Request& request, GroupShape shape) {
+  const int needed_lines = std::max({request.full_lines, request.wish.lines, request.is_lean ? request.teams : 1});
+  const int most_turns = shape.lines <= needed_lines ? MostTurns(setup, shape, request.full_lines == 0) : 1;
+  for (shape.parts = 1; shape.parts <= most_turns; shape.parts *= 2) {
+    if (shape.LocalBytes() + kCompilerLocalBytes > setup.device.local_memory_bytes) continue;
+    if (!request.is_lean || IsLean(setup, shape, request)) return shape;
+  }
+  return std::nullopt;
+}
+
 /// The shape that fits the device with the fewest elements for each work-item, then the most lines, then the fewest
 /// turns. To save local memory it gives up lines down to `full_lines`, and from there on takes more turns first.
 std::optional<GroupShape> Fit(const Setup& setup, const Request& request) {
@@ -78,7 +89,6 @@ std::optional<GroupShape> Fit(const Setup& setup, const Request& request) {
   const std::size_t most_items = std::min(
       {device.max_work_group_size, device.max_work_item_sizes[0], device.max_work_item_sizes[1], hardware.most_items});
   const FusedTuning::Pass& wish = request.wish;
-  const bool is_row = request.full_lines == 0;
   for (int elements = wish.elements; elements <= kMostElements; elements *= 2) {
     GroupShape shape{.length = request.length,
                      .teams = request.teams,
@@ -89,14 +99,8 @@ std::optional<GroupShape> Fit(const Setup& setup, const Request& request) {
     for (shape.lines = wish.lines > 0 ? wish.lines : request.preferred_lines(shape.line.threads); shape.lines > 0;
          shape.lines /= 2) {
       if (static_cast<std::size_t>(shape.lines) * shape.line.threads > most_items) continue;
-      shape.interleave = is_row ? 1 : shape.lines;
-      const bool is_narrow =
-          shape.lines <= std::max({request.full_lines, wish.lines, request.is_lean ? request.teams : 1});
-      const int most_turns = is_narrow ? MostTurns(setup, shape, is_row) : 1;
-      for (shape.parts = 1; shape.parts <= most_turns; shape.parts *= 2) {
-        if (shape.LocalBytes() + kCompilerLocalBytes > device.local_memory_bytes) continue;
-        if (!request.is_lean || IsLean(setup, shape, request)) return shape;
-      }
+      shape.interleave = request.full_lines == 0 ? 1 : shape.lines;
+      if (std::optional<GroupShape> fitted = WithFewestTurns(setup, request, shape)) return fitted;
     }
   }
   return std::nullopt;
