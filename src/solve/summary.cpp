@@ -90,6 +90,7 @@ SimulationSummary Summarize(const System& system, const StepPlan* steps, const M
   if (steps == nullptr) return summary;
   summary.remarks.insert(summary.remarks.end(), steps->scheme.remarks.begin(), steps->scheme.remarks.end());
   for (const Term& speed : steps->velocity) summary.velocity.push_back(WrittenWhole(system, speed));
+  summary.passes = DescribePasses(steps->stage);
   summary.stages = static_cast<int>(steps->scheme.stage_times.size());
   for (const spectral::Round& round : steps->stage.schedule.rounds) {
     if (!round.HasPoints() || round.is_constant) continue;

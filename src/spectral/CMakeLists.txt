@@ -8,7 +8,7 @@ nablacl_add_library(spectral
   plan/pass_plan.cpp plan/point_layout.cpp plan/pointwise_plan.cpp plan/rank_split.cpp plan/setup.cpp
   plan/update_plan.cpp plan/workload.cpp
   emit/fused_code.cpp emit/kernel_source.cpp emit/load_code.cpp emit/piece_code.cpp emit/pointwise_code.cpp
-  emit/round_code.cpp emit/shared_commands.cpp emit/source_code.cpp emit/update_code.cpp
+  emit/round_code.cpp emit/shared_commands.cpp emit/source_code.cpp emit/update_code.cpp emit/written_loops.cpp
   engines/round_program.cpp
   engines/cpu/cpu_commands.cpp engines/cpu/cpu_kernels.cpp
   engines/gpu/gpu_commands.cpp engines/gpu/gpu_kernels.cpp engines/gpu/gpu_transform.cpp

@@ -28,6 +28,7 @@ struct SimulationSummary {
   std::vector<std::string> velocity;  ///< for `cfl`, the speed along each axis
   /// The linear terms that are not integrated exactly, and so limit the step: "b: -N^2*u.y".
   std::vector<std::string> explicit_terms;
+  std::vector<std::string> passes;  ///< the plan of a stage, in a few lines for each round
   double dealias_degree = 1;
   std::vector<int> highest_mode;  ///< along each axis
   int stages = 0;                 ///< evaluations of the right-hand side in a step

@@ -82,6 +82,7 @@ CheckReport Check(const Settings& settings, const Communicator& communicator) {
                                 summary.inverse_transforms, summary.forward_transforms, summary.rounds,
                                 summary.rounds == 1 ? "" : "s", summary.stages));
   }
+  lines.insert(lines.end(), summary.passes.begin(), summary.passes.end());
   if (summary.exchanged_bytes > 0)
     lines.push_back("each rank sends per stage: " + FormatBytes(static_cast<double>(summary.exchanged_bytes)));
   lines.push_back(fmt::format("memory: {} of the device's {}, before output",

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "codegen/device_profile.hpp"
 #include "codegen/emit.hpp"
+#include "spectral/emit/written_loops.hpp"
 
 namespace nablacl::spectral {
 
@@ -18,7 +20,7 @@ const codegen::TemplateSet& Templates() {
 KernelSource::KernelSource(const Setup& setup)
     : LineSource({.precision = setup.precision,
                   .lanes = setup.lanes,
-                  .newton_reciprocal = setup.shape == Shape::kGpu && setup.precision == Precision::kDouble},
+                  .newton_reciprocal = codegen::ProfileOf(setup.device).newton_reciprocal && setup.shape == Shape::kGpu && setup.precision == Precision::kDouble},
                  Templates()),
       setup_(setup) {
   Define({{"DIMENSIONS", setup.grid.Dimensions()},
@@ -53,7 +55,9 @@ std::string KernelSource::BandCode(const Band& band) {
 std::string KernelSource::RealCode(double value) const { return codegen::Literal(value, setup_.precision); }
 
 std::string KernelSource::Text() const {
-  std::string text = Definitions();
+  const codegen::DeviceProfile& profile = codegen::ProfileOf(setup_.device);
+  const bool is_gpu = setup_.shape == Shape::kGpu;
+  std::string text = std::string(is_gpu ? profile.preamble : "") + Definitions();
   for (std::size_t index = 0; index < type_sections_; ++index) text += Sections()[index];
   for (const CutArray& array : cut_arrays_) text += LocatorCode(array);
   for (std::size_t index = type_sections_; index < Sections().size(); ++index) {
@@ -63,7 +67,7 @@ std::string KernelSource::Text() const {
     }
     text += code;
   }
-  return text;
+  return is_gpu && profile.writes_loops_out ? WithLoopsWrittenOut(text) : text;
 }
 
 }  // namespace nablacl::spectral

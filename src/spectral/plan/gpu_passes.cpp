@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "codegen/device_profile.hpp"
+
 namespace nablacl::spectral {
 namespace {
 
@@ -15,13 +17,13 @@ int DivisorUpTo(int number, int most) {
 /// For one rank. Few planes at a time keep `rows` small, but each further launch costs about 10 µs.
 int ChunkSize(const RoundContext& context, const CarriedFields& fields) {
   if (context.last_axis < 2) return context.band[1].points;
-  constexpr std::size_t kChunkBytes = std::size_t{320} << 20;
+  const std::size_t chunk_bytes = codegen::ProfileOf(context.setup.device).fitted.chunk_bytes;
   constexpr int kMostChunks = 8;
   const Layout::Extents plane = RowsExtents(context, fields, 1);
   const std::size_t plane_bytes = std::max(plane.fields, 1) * context.setup.CellBytes() * plane.cells * plane.y;
   const int planes = context.band[2].points, wish = context.setup.tuning.slabs;
   return DivisorUpTo(
-      planes, wish > 0 ? wish : std::max({static_cast<int>(kChunkBytes / plane_bytes), planes / kMostChunks, 1}));
+      planes, wish > 0 ? wish : std::max({static_cast<int>(chunk_bytes / plane_bytes), planes / kMostChunks, 1}));
 }
 
 FusedArrays ArrangeArrays(const RoundContext& context, const CarriedFields& fields, KernelArguments& arguments) {
