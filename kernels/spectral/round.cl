@@ -1,9 +1,9 @@
 // The parameters that all templates of a round share. This file has no code.
 //
-// Every kernel and most functions take the same arguments: `variant` (the stage of the time step), `part` (which work
-// this launch is to do; see each kernel), `draw` (the sample of white noise), `rank`, `tables` (roots of unity), and
-// then the round's buffers and uniform values. A mask of odd axes has bit a set if a field is a sine series along axis
-// a.
+// Every kernel and most functions take the same arguments: `variant` (the stage of the time step), `selector` (which
+// work this launch is to do; see each kernel), `draw` (the sample of white noise), `rank`, `tables` (roots of unity),
+// and then the round's buffers and uniform values. A mask of odd axes has bit a set if a field is a sine series along
+// axis a.
 //
 // Builds on: spectral/own_modes.cl
 // Parameters:

@@ -83,7 +83,7 @@ class Simulation::Implementation {
     SetTime();
     if (steps) solve::CheckForcings(backend, system);
     const int fields = std::max(static_cast<int>(system.fields.stored.size()), 1);
-    state = {spectral::Register(backend, system.setup, "state", fields)};
+    state = {spectral::StateCopy(backend, system.setup, "state", fields)};
     watch.emplace(backend, system, workspace);
     fill();
     if (steps) integrator.emplace(backend, system, *steps, workspace, state[0]);
@@ -124,7 +124,7 @@ class Simulation::Implementation {
     }
     if (owners.empty()) return;
     CompiledTask(backend, spectral::TaskPlan(system.setup, solve::ProjectionTask(system)), *system.values, workspace)
-        .Run({.registers = state});
+        .Run({.copies = state});
   }
 
   std::vector<solve::Watch::Tail> Look() {
@@ -149,7 +149,7 @@ class Simulation::Implementation {
       for (const Term& term : terms) measure.scalars.push_back(lowering.ToPoints(term));
       return measure;
     });
-    task.Run({.registers = state});
+    task.Run({.copies = state});
     return task.ReadScalars();
   }
 
@@ -189,18 +189,18 @@ class Simulation::Implementation {
     return terms;
   }
 
-  /// The register and the field of each stored name.
-  std::vector<std::pair<std::string, spectral::Slot>> StoredSlots() const {
-    std::vector<std::pair<std::string, spectral::Slot>> slots;
+  /// The state copy and the field of each stored name.
+  std::vector<std::pair<std::string, spectral::FieldRef>> StoredRefs() const {
+    std::vector<std::pair<std::string, spectral::FieldRef>> refs;
     const auto& fields = system.fields.stored;
-    for (int f = 0; f < std::ssize(fields); ++f) slots.push_back({fields[f].name, {0, f}});
+    for (int f = 0; f < std::ssize(fields); ++f) refs.push_back({fields[f].name, {0, f}});
     for (int f = 0; steps && steps->scheme.is_multistep && f < system.fields.evolving; ++f) {
-      slots.push_back({"history(" + fields[f].name + ")", {1, f}});
+      refs.push_back({"history(" + fields[f].name + ")", {1, f}});
     }
-    return slots;
+    return refs;
   }
-  const spectral::Register& MemoryOf(spectral::Slot slot) const {
-    return slot.buffer == 0 ? state[0] : integrator->History();
+  const spectral::StateCopy& MemoryOf(spectral::FieldRef ref) const {
+    return ref.buffer == 0 ? state[0] : integrator->History();
   }
 
   OpenclBackend backend;
@@ -214,7 +214,7 @@ class Simulation::Implementation {
 
   bool started = false;
   Clock clock;
-  std::vector<spectral::Register> state;  // register 0 alone
+  std::vector<spectral::StateCopy> state;  // state copy 0 alone
   spectral::Workspace workspace;
   std::optional<solve::Watch> watch;
   std::int64_t looked_at = 0;  // the step of the watch's last look
@@ -305,7 +305,7 @@ void Simulation::Evaluate(const std::vector<Expr>& values, const BufferList& out
   self.Start();
   self.Prepare(Implementation::Purpose::kEvaluate, terms,
                [&](spectral::Lowering& lowering) { return OutputTask(lowering, terms, 0); })
-      .Run({.registers = self.state, .arrays = outputs.Buffers()});
+      .Run({.copies = self.state, .arrays = outputs.Buffers()});
 }
 
 std::vector<double> Simulation::Read(const Expr& value) {
@@ -331,15 +331,14 @@ Spectrum Simulation::ReadModes(const Expr& value) {
   Implementation& self = *implementation_;
   const Terms terms = self.ScalarsOf({value});
   self.Start();
-  const std::vector registers = {self.state[0],
-                                 spectral::Register(self.backend, self.system.setup, "modes to read", 1)};
+  const std::vector copies = {self.state[0], spectral::StateCopy(self.backend, self.system.setup, "modes to read", 1)};
   self.Prepare(Implementation::Purpose::kModes, terms,
                [&](spectral::Lowering& lowering) {
                  const spectral::Form form = lowering.ToModes({{terms[0], ExpansionOf(terms[0], true)}}).front();
                  return Task{.variants = {{{{1, 0}, spectral::ToTerm(*self.system.graph, form)}}}};
                })
-      .Run({.registers = registers});
-  return spectral::ReadSpectrum(self.backend, self.system.setup, registers[1], 0);
+      .Run({.copies = copies});
+  return spectral::ReadSpectrum(self.backend, self.system.setup, copies[1], 0);
 }
 
 std::optional<std::string> Simulation::NonFiniteField() {
@@ -359,15 +358,15 @@ std::string Simulation::ExplainBlowUp() {
 
 std::vector<std::string> Simulation::StoredNames() const {
   std::vector<std::string> names;
-  for (const auto& entry : implementation_->StoredSlots()) names.push_back(entry.first);
+  for (const auto& entry : implementation_->StoredRefs()) names.push_back(entry.first);
   return names;
 }
 
 Spectrum Simulation::ReadStored(const std::string& name) {
   Implementation& self = *implementation_;
   self.Start();
-  for (const auto& [known, slot] : self.StoredSlots()) {
-    if (known == name) return spectral::ReadSpectrum(self.backend, self.system.setup, self.MemoryOf(slot), slot.field);
+  for (const auto& [known, ref] : self.StoredRefs()) {
+    if (known == name) return spectral::ReadSpectrum(self.backend, self.system.setup, self.MemoryOf(ref), ref.field);
   }
   throw InputError(fmt::format("nothing is stored as '{}'; {}", name, SuggestName(name, StoredNames())));
 }
@@ -377,8 +376,8 @@ void Simulation::Restore(const Clock& clock, const std::function<Spectrum(const 
   if (self.started) self.Start();
   self.clock = clock;
   if (!self.started) self.Begin([] {});
-  for (const auto& [name, slot] : self.StoredSlots()) {
-    spectral::WriteSpectrum(self.backend, self.system.setup, self.MemoryOf(slot), slot.field, read(name));
+  for (const auto& [name, ref] : self.StoredRefs()) {
+    spectral::WriteSpectrum(self.backend, self.system.setup, self.MemoryOf(ref), ref.field, read(name));
   }
   if (self.integrator) self.integrator->Bounds().Forget();
   const std::vector<solve::Watch::Tail> tails = self.Look();

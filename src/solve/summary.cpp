@@ -38,7 +38,7 @@ std::string Written(Term term, const std::function<std::string(Term)>& name_of) 
 /// With products written out in place.
 std::string WrittenWhole(const System& system, Term term) {
   return Written(term, [&](Term source) {
-    if (source.Is(expr::Op::kModes)) return system.fields.stored[spectral::SlotOf(source).field].name;
+    if (source.Is(expr::Op::kModes)) return system.fields.stored[spectral::FieldRefOf(source).field].name;
     return fmt::format("fft({})", WrittenWhole(system, source[0]));
   });
 }
@@ -72,11 +72,10 @@ MemoryNeed MemoryNeedOf(const System& system, const spectral::TaskPlan& initial,
   const std::size_t state = setup.StateBytes(static_cast<int>(system.fields.stored.size()));
   const MemoryNeed start = NeedOf(initial, state + samples * setup.MostPoints() * setup.RealBytes());
   if (steps == nullptr) return start;
-  int stage_registers = steps->speed ? 1 : 0;
-  for (int index = 1; index < steps->scheme.registers; ++index) stage_registers += steps->Stores(index) ? 1 : 0;
+  int stage_copies = steps->speed ? 1 : 0;
+  for (int index = 1; index < steps->scheme.copies; ++index) stage_copies += steps->Stores(index) ? 1 : 0;
   const std::size_t tables = setup.StateBytes(static_cast<int>(steps->scheme.tables.size()));
-  const MemoryNeed run =
-      NeedOf(steps->stage, state + tables + stage_registers * setup.StateBytes(system.fields.evolving));
+  const MemoryNeed run = NeedOf(steps->stage, state + tables + stage_copies * setup.StateBytes(system.fields.evolving));
   return {std::max(start.total, run.total), std::max(start.largest_buffer, run.largest_buffer)};
 }
 
@@ -104,13 +103,13 @@ SimulationSummary Summarize(const System& system, const StepPlan* steps, const M
   }
   std::vector<Term> products;
   const auto name_of = [&](Term source) {
-    if (source.Is(expr::Op::kModes)) return system.fields.stored[spectral::SlotOf(source).field].name;
+    if (source.Is(expr::Op::kModes)) return system.fields.stored[spectral::FieldRefOf(source).field].name;
     if (std::ranges::count(products, source) == 0) products.push_back(source);
     return fmt::format("F#{}", std::ranges::find(products, source) - products.begin() + 1);
   };
   for (std::size_t i = 0; i < system.evolving; ++i) {
     const int stored = system.components[i].stored;
-    const SplitRate& rate = system.rates[stored];
+    const RateParts& rate = system.rates[stored];
     if (const std::string terms = DescribeExplicitTerms(system, *steps, stored); !terms.empty())
       summary.explicit_terms.push_back(system.fields.stored[stored].name + ": " + terms);
     summary.equations.push_back({system.fields.stored[stored].name, Written(rate.linear, name_of),

@@ -77,7 +77,7 @@ BOOST_AUTO_TEST_CASE(PiecesChangeNothingIn2d) {
               {.stepper = "etdrk2", .step = 0.02});
 }
 
-// One launch runs many stages here, and their coefficients are in a register too.
+// One launch runs many stages here, and their coefficients are in a state copy too.
 BOOST_AUTO_TEST_CASE(PiecesChangeNothingIn1d) {
   const Equations pair = {{"u", "random(1, k)", "lap(u) - dx(u*v)"}, {"v", "random(2, k)", "lap(v) + u^2"}};
   CheckPieces(Grid({64}, {64}), pair, 600, {kFused}, {.stepper = "etdrk4", .step = 0.02, .tolerance = 1e-4});

@@ -122,7 +122,7 @@ BOOST_AUTO_TEST_CASE(InputsThatAreHandedOverTakeNoMemory) {
         return Start(Backend(), grid, kMhd, passes.Options(), {name, 0.05}).Summary().device_bytes;
       };
       BOOST_TEST_INFO_SCOPE(passes.name << ", " << stepper);
-      BOOST_TEST(bytes(true, stepper) == bytes(true, "lsrk4"));  // which has two registers
+      BOOST_TEST(bytes(true, stepper) == bytes(true, "lsrk4"));  // which has two state copies
       BOOST_TEST(bytes(false, stepper) >= bytes(false, "lsrk4") + 6 * sizeof(Complex) * 11 * 21 * 21);
     }
   }

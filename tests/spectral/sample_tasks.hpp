@@ -40,7 +40,7 @@ template <class Rate>
 Task MidpointStep(expr::Graph& graph, int fields, const Rate& rate) {
   Task task{.variants = {{}, {}}, .inputs = {0, 1}, .scratch = 1};
   for (int f = 0; f < fields; ++f) {
-    const Term state = Modes(graph, {0, f}), slope = rate(Modes(graph, {Slot::kInput, f}));
+    const Term state = Modes(graph, {0, f}), slope = rate(Modes(graph, {FieldRef::kInput, f}));
     task.variants[0].push_back({{1, f}, state + 0.5 * slope});
     task.variants[1].push_back({{0, f}, state + slope});
   }

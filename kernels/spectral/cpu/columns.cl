@@ -55,15 +55,15 @@ INLINE Ahead points_ahead(PARAMETERS, int field, int cell, int outer, int furthe
   return ALONG == 2 ? ahead_of(first, 1, wanted ? PLANES_LAYOUT.z_stride : 0) : across_blocks(first, wanted);
 }
 
-// The passes along the last axis. The bits of `part` ask for the forward pass with the update (1), the inverse pass (2)
-// and the next round's inverse pass (4). Together they find a column still in the cache.
+// The passes along the last axis. The bits of `selector` ask for the forward pass with the update (1), the inverse pass
+// (2) and the next round's inverse pass (4). Together they find a column still in the cache.
 kernel GROUP(1, 1) void last_columns(KERNEL_PARAMETERS) {
   FOR_JOBS(job, (COLUMNS + COLUMNS_PER_JOB - 1) / COLUMNS_PER_JOB) {
     for (int column = job * COLUMNS_PER_JOB; column < min((job + 1) * COLUMNS_PER_JOB, COLUMNS); ++column) {
       const int cell = cell_in_own(rank, column / OUTER_ROWS),
                 outer = mode_in_own_row(Y_AXIS, rank, column % OUTER_ROWS);
       if (is_unused(BAND, mode_at(cell, outer, 0))) continue;
-      if (FORWARDS > 0 && part & 1) {
+      if (FORWARDS > 0 && selector & 1) {
         NO_UNROLL for (int f = 0; f < FORWARDS; ++f) {
           NAME(forward_column)
           (ARGUMENTS, results_of(scratch, f), f, cell, outer, 0, points_ahead(ARGUMENTS, f, cell, outer, 1, true));
@@ -71,14 +71,14 @@ kernel GROUP(1, 1) void last_columns(KERNEL_PARAMETERS) {
         NO_UNROLL for (int row = 0; row < AXIS.modes && (REPEATS || !HANDS_OVER); ++row)
             update_results(ARGUMENTS, NAME(mode)(cell, mode_in_row(AXIS, row), outer));
       }
-      NO_UNROLL for (int row = 0; row < AXIS.modes && REPEATS && part == 2; ++row)
+      NO_UNROLL for (int row = 0; row < AXIS.modes && REPEATS && selector == 2; ++row)
           take_input(ARGUMENTS, NAME(mode)(cell, mode_in_row(AXIS, row), outer));
-      NO_UNROLL for (int f = 0; f < FIELDS && part & 2; ++f) {
+      NO_UNROLL for (int f = 0; f < FIELDS && selector & 2; ++f) {
         NAME(inverse_column)
-        (ARGUMENTS, f, cell, outer, 0, points_ahead(ARGUMENTS, f, cell, outer, 0, f >= FORWARDS || part == 2));
+        (ARGUMENTS, f, cell, outer, 0, points_ahead(ARGUMENTS, f, cell, outer, 0, f >= FORWARDS || selector == 2));
       }
 #if NEXT_FIELDS > 0
-      NO_UNROLL for (int f = 0; f < NEXT_FIELDS && part & 4; ++f) {
+      NO_UNROLL for (int f = 0; f < NEXT_FIELDS && selector & 4; ++f) {
         next_inverse_column(ARGUMENTS, f, cell, outer, 0, points_ahead(ARGUMENTS, f, cell, outer, 0, f >= FORWARDS));
       }
 #endif

@@ -1,5 +1,5 @@
 // The CPU kernels around transform_rows(). In 3-D one takes a whole plane through y, x and y again, while the plane is
-// in the cache. `part` is the first plane or row of the chunk.
+// in the cache. `selector` is the first plane or row of the chunk.
 //
 // Builds on: spectral/fused/buffers.cl
 // Optional, all or none:
@@ -15,14 +15,14 @@ kernel GROUP(1, 1) void x_rows(KERNEL_PARAMETERS) {
 }
 #elif DIMENSIONS < 3
 kernel GROUP(1, 1) void x_rows(KERNEL_PARAMETERS) {
-  const int first = chunk_start(part) / LANES, blocks = (chunk_size(part) + LANES - 1) / LANES;
+  const int first = chunk_start(selector) / LANES, blocks = (chunk_size(selector) + LANES - 1) / LANES;
   FOR_JOBS(job, blocks) transform_rows(ARGUMENTS, first + job, 0, 0);
 }
 #else
 kernel GROUP(1, 1) void xy_planes(KERNEL_PARAMETERS) {
   const int slab = get_global_id(0);
-  FOR_JOBS(job, (int)chunk_size(part)) {
-    const int z = chunk_start(part) + job;
+  FOR_JOBS(job, (int)chunk_size(selector)) {
+    const int z = chunk_start(selector) + job;
     NO_UNROLL for (int cell = 0; cell < BAND.cells; ++cell) {
       NO_UNROLL for (int f = 0; f < Y_FIELDS; ++f) {
         const Mode next = cell + 1 < BAND.cells ? mode_at(cell + 1, 0, z) : mode_at(0, 0, z + 1);

@@ -34,9 +34,9 @@ INLINE global cplx* in_columns(PARAMETERS, int field, Mode m) {
   return rows + (own + block * BLOCK + at(ROWS_LAYOUT, field, own_cell(m.cell), m.y - block * SHARE, 0));
 }
 
-// A launch takes CHUNK planes, or rows in 2-D, from number `part` on.
-INLINE uint chunk_start(int part) { return CHUNK < SHARE ? part : 0; }
-INLINE uint chunk_size(int part) { return SHARE % CHUNK == 0 ? CHUNK : min(CHUNK, SHARE - part); }
+// A launch takes CHUNK planes, or rows in 2-D, from number `selector` on.
+INLINE uint chunk_start(int selector) { return CHUNK < SHARE ? selector : 0; }
+INLINE uint chunk_size(int selector) { return SHARE % CHUNK == 0 ? CHUNK : min(CHUNK, SHARE - selector); }
 
 // In 1-D the update is a sweep over the one row.
 INLINE cplx transformed(PARAMETERS, int field, Mode m) { return *in_rows(ARGUMENTS, field, m); }

@@ -1,4 +1,4 @@
-// In 1-D one work-group holds the whole problem, so it does the update too, and runs `part` stages in one launch.
+// In 1-D one work-group holds the whole problem, so it does the update too, and runs `selector` stages in one launch.
 //
 // Builds on: spectral/update.cl
 // Parameters:
@@ -6,7 +6,7 @@
 //   NEXT_INPUT  an expression that points `input` at the state copy that stage number `variant` reads
 
 #define FOR_STAGES \
-  for (int left = part; left > 0; --left, variant = (variant + 1) % STAGES, draw += variant == 0, NEXT_INPUT)
+  for (int left = selector; left > 0; --left, variant = (variant + 1) % STAGES, draw += variant == 0, NEXT_INPUT)
 
 INLINE void update_row(PARAMETERS, int item, int items) {
   if (items > 1) barrier(CLK_GLOBAL_MEM_FENCE);

@@ -1,5 +1,5 @@
 // The kernel of a GPU pass along y or z, around NAME(column). A work-group takes a strip of columns that are neighbours
-// along x, so that its work-items access neighbouring addresses. `part` is the first plane of a y pass in 3-D.
+// along x, so that its work-items access neighbouring addresses. `selector` is the first plane of a y pass in 3-D.
 //
 // Builds on: spectral/gpu/column_ends.cl
 // Parameters:
@@ -20,7 +20,7 @@ kernel GROUP(GROUP_WIDTH, LINES* THREADS / GROUP_WIDTH) void NAME(columns)(KERNE
              group / strips / FIELDS,
              0,
              0};
-  p.outer = ALONG == 2 ? mode_in_own_row(Y_AXIS, rank, p.slab) : DIMENSIONS == 3 ? part + p.slab : 0;
+  p.outer = ALONG == 2 ? mode_in_own_row(Y_AXIS, rank, p.slab) : DIMENSIONS == 3 ? selector + p.slab : 0;
   p.residue = get_group_id(0) % COLUMN_PARTS;
   NAME(column)(ARGUMENTS, (local real*)shared + w * (LINE.turns == 1 ? 2 : 1), p);
 }

@@ -33,12 +33,12 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
   const uint t = get_local_id(0) % THREADS, place = get_local_id(1) % LINES;
   const uint line = place % TEAM_LINES, team = place / TEAM_LINES;
   const uint plane_rows = Y_AXIS.points - TWIN;
-  const uint rows_here = chunk_size(part) * (DIMENSIONS == 3 ? plane_rows : 1);
+  const uint rows_here = chunk_size(selector) * (DIMENSIONS == 3 ? plane_rows : 1);
   local real* local_line = (local real*)(shared + place * LOCAL_PAIRS);
   const uint first_row = group_from_the_end() * TEAM_LINES;
   const bool active = rows_here % TEAM_LINES == 0 || first_row + line < rows_here;
   const uint row = active ? first_row + line : first_row;
-  const int y = (SPLITS_X ? chunk_start(part) : 0) + row % plane_rows, slab = row / plane_rows;
+  const int y = (SPLITS_X ? chunk_start(selector) : 0) + row % plane_rows, slab = row / plane_rows;
 
   cplx v[IN_A_TEAM(VALUES)][SEATS];
 #if STASHES
@@ -72,7 +72,7 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
     cplx values[VALUES];
     UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = v[f / TEAMS][f % TEAMS * TEAM_SLOTS + s];
     visit_element(ARGUMENTS, element_in(points, POINT_RADIX, t + team * THREADS, s), y,
-                  DIMENSIONS == 3 ? part + slab : 0, values, &totals);
+                  DIMENSIONS == 3 ? selector + slab : 0, values, &totals);
     UNROLL for (int f = 0; f < FORWARDS; ++f) v[f / TEAMS][f % TEAMS * TEAM_SLOTS + s] = values[f];
   }
 
@@ -86,7 +86,7 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
       store_row(ARGUMENTS, min(f, FORWARDS - 1), own[i], local_line, t, active && f < FORWARDS, y, slab);
     }
   }
-  const index_t job = (index_t)chunk_start(part) / CHUNK * CHUNK_GROUPS + get_group_id(0);
+  const index_t job = (index_t)chunk_start(selector) / CHUNK * CHUNK_GROUPS + get_group_id(0);
   write_partials(partials, job, &totals, (local real*)shared, place * THREADS + t, LINES * THREADS);
 }
 

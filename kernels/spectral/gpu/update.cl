@@ -1,5 +1,5 @@
-// The GPU's last forward pass. It holds all fields of one cluster, transforms them and updates their modes. If `part`
-// is 1, it goes on with the cluster's fields of the next inverse pass.
+// The GPU's last forward pass. It holds all fields of one cluster, transforms them and updates their modes. If
+// `selector` is 1, it goes on with the cluster's fields of the next inverse pass.
 //
 // Builds on: spectral/gpu/column_ends.cl spectral/update.cl
 // Parameters:
@@ -50,7 +50,7 @@ INLINE void NAME(column)(PARAMETERS, local real* local_line, Place p) {
 #if NEXT_FIELDS > 0
   barrier(CLK_GLOBAL_MEM_FENCE);  // the column is overwritten in place
   // A round that only feeds the next always goes on, and knowing that saves registers.
-  NO_UNROLL for (int n = 0; n < (HANDS_OVER && !REPEATS ? 1 : part) * NEXT_FIELDS; ++n) {
+  NO_UNROLL for (int n = 0; n < (HANDS_OVER && !REPEATS ? 1 : selector) * NEXT_FIELDS; ++n) {
     cplx next[SEATS];
     CHOOSE(n, TAKE);
     next_finish(ARGUMENTS, local_line, p, &next);

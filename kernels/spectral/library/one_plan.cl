@@ -3,15 +3,15 @@
 //
 // Builds on: spectral/library/points.cl
 
-// Writes the input of inverse transform number `part`.
+// Writes the input of inverse transform number `selector`.
 kernel GROUP(SWEEP_GROUP, 1) void fill_spectrum(KERNEL_PARAMETERS) {
-  const int odd = kInverseOdd[part];
+  const int odd = kInverseOdd[selector];
   FOR_SPAN(i, HALF_LENGTH * LINES) {
     const int x = i % HALF_LENGTH, y = mode_in_slot(Y_AXIS, i / HALF_LENGTH % Y_AXIS.length);
     const int z = mode_in_slot(Z_AXIS, i / HALF_LENGTH / Y_AXIS.length);
     cplx value = zero();
     if (is_kept(X_AXIS, x) && is_kept(Y_AXIS, y) && is_kept(Z_AXIS, z)) {
-      value = source_x(ARGUMENTS, part, mode_at(x, stored_mode(Y_AXIS, y), stored_mode(Z_AXIS, z)));
+      value = source_x(ARGUMENTS, selector, mode_at(x, stored_mode(Y_AXIS, y), stored_mode(Z_AXIS, z)));
       value = into_slot(Y_AXIS, tables, y, odd & 2, into_slot(Z_AXIS, tables, z, odd & 4, value));
       value = into_slot(X_AXIS, tables, x, odd & 1, value);
     }

@@ -1,6 +1,6 @@
 // The library engine with two FFT plans. One runs along the last axis, on columns of kept modes. The ranks exchange
 // those, and the other plan runs on each whole plane (or row, in 2-D) of a rank's slab. A spectrum is [last axis][own
-// row][own cell], and `part` is the field.
+// row][own cell], and `selector` is the field.
 //
 // A single rank also goes this way if a field exceeds a buffer, since each plan can then take a batch of columns or
 // planes. A spectrum is then [batch][last axis][column].
@@ -46,19 +46,19 @@ kernel GROUP(SWEEP_GROUP, 1) void fill_columns(KERNEL_PARAMETERS) {
   FOR_SPAN(i, LAST_AXIS.length * COLUMNS) {
     const int mode = mode_in_slot(LAST_AXIS, i / COLUMNS);
     const Mode m = mode_of_column(rank, i % COLUMNS, stored_mode(LAST_AXIS, mode));
-    const cplx value = exists(m) && is_kept(LAST_AXIS, mode) ? source_x(ARGUMENTS, part, m) : zero();
-    *in_columns(ARGUMENTS, part, i / COLUMNS, m) =
-        into_slot(LAST_AXIS, tables, mode, is_odd_along_last(kInverseOdd[part]), value);
+    const cplx value = exists(m) && is_kept(LAST_AXIS, mode) ? source_x(ARGUMENTS, selector, m) : zero();
+    *in_columns(ARGUMENTS, selector, i / COLUMNS, m) =
+        into_slot(LAST_AXIS, tables, mode, is_odd_along_last(kInverseOdd[selector]), value);
   }
 }
 
 kernel GROUP(SWEEP_GROUP, 1) void spread_modes(KERNEL_PARAMETERS) {
   FOR_SPAN(i, HALF_LENGTH * LINES) {
-    const int x = i % HALF_LENGTH, y = mode_in_slot(Y_AXIS, i / HALF_LENGTH % PLANE_LINES), odd = kInverseOdd[part];
+    const int x = i % HALF_LENGTH, y = mode_in_slot(Y_AXIS, i / HALF_LENGTH % PLANE_LINES), odd = kInverseOdd[selector];
     const Mode m = mode_at(x, stored_mode(Y_AXIS, y), 0);
     cplx value = zero();
     if (is_kept(X_AXIS, x) && is_kept(Y_AXIS, y)) {
-      value = *in_columns(ARGUMENTS, part, owner_of(m) * SHARE + i / HALF_LENGTH / PLANE_LINES, m);
+      value = *in_columns(ARGUMENTS, selector, owner_of(m) * SHARE + i / HALF_LENGTH / PLANE_LINES, m);
       value = into_slot(X_AXIS, tables, x, odd & 1, HAS_PLANES ? into_slot(Y_AXIS, tables, y, odd & 2, value) : value);
     }
     slab[i] = value;
@@ -67,7 +67,7 @@ kernel GROUP(SWEEP_GROUP, 1) void spread_modes(KERNEL_PARAMETERS) {
 
 kernel GROUP(SWEEP_GROUP, 1) void gather_modes(KERNEL_PARAMETERS) {
   FOR_SPAN(i, RANKS * SHARE * COLUMNS) {
-    const int position = i / COLUMNS, odd = kForwardOdd[part];
+    const int position = i / COLUMNS, odd = kForwardOdd[selector];
     const Mode m = mode_of_column(position / SHARE, i % COLUMNS, 0);
     cplx value = zero();
     if (exists(m)) {
@@ -75,7 +75,7 @@ kernel GROUP(SWEEP_GROUP, 1) void gather_modes(KERNEL_PARAMETERS) {
       value = out_of_slot(X_AXIS, tables, m.cell, odd & 1, value);
       if (HAS_PLANES) value = out_of_slot(Y_AXIS, tables, m.y, odd & 2, value);
     }
-    *in_columns(ARGUMENTS, part, position, m) = value;
+    *in_columns(ARGUMENTS, selector, position, m) = value;
   }
 }
 
@@ -84,8 +84,8 @@ kernel GROUP(SWEEP_GROUP, 1) void extend_columns(KERNEL_PARAMETERS) {
   FOR_SPAN(i, (LAST_AXIS.length - LAST_AXIS.points) * COLUMNS) {
     const int point = LAST_AXIS.points + i / COLUMNS;
     const Mode m = mode_of_column(rank, i % COLUMNS, 0);
-    const cplx value = LAST_AXIS.walls ? *in_columns(ARGUMENTS, part, folded(LAST_AXIS, point), m) : zero();
-    *in_columns(ARGUMENTS, part, point, m) = is_odd_along_last(kForwardOdd[part]) ? negated(value) : value;
+    const cplx value = LAST_AXIS.walls ? *in_columns(ARGUMENTS, selector, folded(LAST_AXIS, point), m) : zero();
+    *in_columns(ARGUMENTS, selector, point, m) = is_odd_along_last(kForwardOdd[selector]) ? negated(value) : value;
   }
 }
 

@@ -40,7 +40,7 @@ enum class Op {
   kRandom,    ///< (seed, spectrum); tag: whether it is white in time
 
   // What lowering makes. The tag of a transform is its Domain.
-  kModes,          ///< stored Fourier coefficients; tag: a Slot
+  kModes,          ///< stored Fourier coefficients; tag: a FieldRef
   kNoise,          ///< (seed): unit Gaussian coefficients; tag: the sine axes, and kRedrawn
   kForward,        ///< the coefficients of a real pointwise operand
   kInverse,        ///< the point values of a real field's coefficients

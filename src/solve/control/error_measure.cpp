@@ -54,10 +54,10 @@ void ErrorMeasure::SetScales() const {
   for (const NormScale& scale : scales_) scale.Set();
 }
 
-std::optional<StepErrors> ErrorMeasure::operator()(std::span<const spectral::Register> registers, double step,
+std::optional<StepErrors> ErrorMeasure::operator()(std::span<const spectral::StateCopy> copies, double step,
                                                    double tolerance) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  task_.Run({.registers = registers});
+  task_.Run({.copies = copies});
   const std::vector<double>& sums = task_.ReadScalars();
   std::vector<Measured> fields;
   std::vector<FieldSize> sizes;

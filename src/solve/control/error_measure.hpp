@@ -25,7 +25,7 @@ class ErrorMeasure {
   void SetScales() const;
   /// After them. Empty if a field has changed its size so much that the squares were out of range: the step is then to
   /// be taken again, with the scales that this has found.
-  std::optional<StepErrors> operator()(std::span<const spectral::Register> registers, double step, double tolerance);
+  std::optional<StepErrors> operator()(std::span<const spectral::StateCopy> copies, double step, double tolerance);
 
  private:
   spectral::Task MakeTask();

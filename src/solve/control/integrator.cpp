@@ -26,25 +26,26 @@ std::vector<Term> ParametersOf(std::optional<Term> speed) {
 }  // namespace
 
 Integrator::Integrator(const OpenclBackend& backend, const System& system, const StepPlan& plan,
-                       spectral::Workspace& workspace, const spectral::Register& state)
+                       spectral::Workspace& workspace, const spectral::StateCopy& state)
     : backend_(backend),
       system_(system),
       plan_(plan),
       workspace_(workspace),
-      registers_{state},
+      copies_{state},
       stage_(backend, plan.stage, *system.values, workspace),
       bounds_(backend, system, plan, workspace, state),
       speed_parameters_(ParametersOf(plan.speed), *system.values) {
-  for (int index = 1; index < plan.scheme.registers; ++index) {
-    // A register that is never stored is still bound as the input of launches that do not read it.
-    registers_.push_back(
-        plan.Stores(index) ? spectral::Register(backend, system.setup, "stage values", system.fields.evolving) : state);
+  for (int index = 1; index < plan.scheme.copies; ++index) {
+    // A state copy that is never stored is still bound as the input of launches that do not read it.
+    copies_.push_back(plan.Stores(index)
+                          ? spectral::StateCopy(backend, system.setup, "stage values", system.fields.evolving)
+                          : state);
   }
   if (const std::vector<Term>& tables = plan.scheme.tables; !tables.empty()) {
-    registers_.resize(Scheme::kTableRegister);
-    registers_.emplace_back(backend, system.setup, "coefficients", static_cast<int>(tables.size()));
+    copies_.resize(Scheme::kTableCopy);
+    copies_.emplace_back(backend, system.setup, "coefficients", static_cast<int>(tables.size()));
     spectral::Task fill{.variants = {{}}};
-    for (int i = 0; i < std::ssize(tables); ++i) fill.variants[0].push_back({{Scheme::kTableRegister, i}, tables[i]});
+    for (int i = 0; i < std::ssize(tables); ++i) fill.variants[0].push_back({{Scheme::kTableCopy, i}, tables[i]});
     tables_.emplace(backend, TaskPlan(system.setup, fill), *system_.values, workspace);
   }
   const std::vector evolving(system.fields.stored.begin(), system.fields.stored.begin() + system.fields.evolving);
@@ -57,7 +58,7 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
   if (plan.scheme.estimate) error_.emplace(backend, system, plan.scheme, workspace);
 }
 
-void Integrator::CopyState(const spectral::Register& from, const spectral::Register& to) const {
+void Integrator::CopyState(const spectral::StateCopy& from, const spectral::StateCopy& to) const {
   from.CopyTo(backend_, to, system_.fields.evolving);
 }
 
@@ -68,12 +69,12 @@ void Integrator::RunStages(const Clock& clock, double start, double step) {
   system_.Set(scheme.step_ratio, step < 1000 * clock.last_step ? step / clock.last_step : 0);
   if (tables_ && tables_->IsOutdated()) {
     Flush();
-    tables_->Run({.registers = registers_});
+    tables_->Run({.copies = copies_});
   }
   for (int stage = 0; stage < std::ssize(scheme.stage_times); ++stage) {
     system_.Set(system_.graph->Time(), start + scheme.stage_times[stage] * step);
     const auto draw = static_cast<std::uint32_t>(plan_.stepping.first_draw + clock.steps);
-    stage_.Queue({.registers = registers_, .variant = stage, .draw = draw});
+    stage_.Queue({.copies = copies_, .variant = stage, .draw = draw});
   }
   if (plan_.Adapts()) Flush();
 }
@@ -82,16 +83,16 @@ void Integrator::RunStages(const Clock& clock, double start, double step) {
 StepErrors Integrator::RunWithEstimate(const Clock& clock, double step) {
   const Estimate& estimate = *plan_.scheme.estimate;
   error_->SetScales();
-  if (estimate.whole) CopyState(registers_[0], registers_[estimate.before]);
+  if (estimate.whole) CopyState(copies_[0], copies_[estimate.before]);
   RunStages(clock, clock.time, step);
   if (estimate.whole) {
-    CopyState(registers_[0], registers_[*estimate.whole]);
-    CopyState(registers_[estimate.before], registers_[0]);
+    CopyState(copies_[0], copies_[*estimate.whole]);
+    CopyState(copies_[estimate.before], copies_[0]);
     RunStages(clock, clock.time, step / 2);
     RunStages(clock, clock.time + step / 2, step / 2);
   }
-  if (const std::optional<StepErrors> errors = (*error_)(registers_, step, *plan_.stepping.tolerance)) return *errors;
-  CopyState(registers_[estimate.before], registers_[0]);
+  if (const std::optional<StepErrors> errors = (*error_)(copies_, step, *plan_.stepping.tolerance)) return *errors;
+  CopyState(copies_[estimate.before], copies_[0]);
   return RunWithEstimate(clock, step);
 }
 
@@ -108,7 +109,7 @@ double Integrator::RunWithinTolerance(Clock& clock, Landing& landing, double lim
     if (error <= 1) {
       return landing.step < clock.next_step && error < 0.1 ? std::max(fitting, clock.next_step) : fitting;
     }
-    CopyState(registers_[estimate.before], registers_[0]);
+    CopyState(copies_[estimate.before], copies_[0]);
     clock.next_step = fitting;
     landing = Land(clock, fitting, limit, true);
     if (fitting < 1e-14 * clock.time || rejected > 100) {
@@ -121,7 +122,7 @@ double Integrator::MeasureSpeed(double time) {
   if (!speed_)
     speed_.emplace(backend_, TaskPlan(system_.setup, {.scalars = plan_.CflScalars()}), *system_.values, workspace_);
   system_.Set(system_.graph->Time(), time);
-  speed_->Run({.registers = registers_});
+  speed_->Run({.copies = copies_});
   return speed_->ReadScalars().front();
 }
 
@@ -143,12 +144,12 @@ double Integrator::FirstStep(Clock& clock, double limit) {
   if (const Landing resolved = bounds_.Shortened(clock.time, {step, false}); !resolved.crosses_jump)
     step = resolved.step;
   clock.last_step = 0;
-  const spectral::Register before(backend_, system_.setup, "state before a trial step", system_.fields.evolving);
-  CopyState(registers_[0], before);
+  const spectral::StateCopy before(backend_, system_.setup, "state before a trial step", system_.fields.evolving);
+  CopyState(copies_[0], before);
   for (int trial = 0; trial < 8; ++trial, step /= 4) {
     RunStages(clock, clock.time, step);
     const double speed = MeasureSpeed(clock.time + step);
-    CopyState(before, registers_[0]);
+    CopyState(before, copies_[0]);
     if (speed <= clock.speed * (1 + kMostSpeedGain)) break;
   }
   if (plan_.scheme.is_multistep) History().Clear(backend_);
@@ -205,8 +206,8 @@ void Integrator::Settle(const Clock& clock, bool has_arrived) {
   const std::int64_t points_ahead = backend_.Info().IsGpu() ? 1 << 23 : 1 << 21;
   const bool waits = clock.steps % std::clamp<std::int64_t>(points_ahead / points, 1, 128) == 0;
   if (symmetrizes || projects || waits || has_arrived) Flush();
-  if (symmetrizes) (*symmetrize_)(registers_[0]);
-  if (projects) project_->Run({.registers = registers_});
+  if (symmetrizes) (*symmetrize_)(copies_[0]);
+  if (projects) project_->Run({.copies = copies_});
   if (!waits) return;
   const cl::Event marker = backend_.Marker();
   if (earlier_work_() != nullptr) CheckOpencl(earlier_work_.wait(), "a time step");

@@ -15,7 +15,7 @@ class Integrator {
  public:
   /// All references must outlive it.
   Integrator(const OpenclBackend& backend, const System& system, const StepPlan& plan, spectral::Workspace& workspace,
-             const spectral::Register& state);
+             const spectral::StateCopy& state);
 
   /// May hold the step back, to launch it with later ones.
   void Step(Clock& clock, double limit);
@@ -23,7 +23,7 @@ class Integrator {
   void RunStages(const Clock& clock, double start, double step);
   /// Launches what has been held back.
   void Flush() { stage_.Flush(); }
-  const spectral::Register& History() const { return registers_.at(1); }
+  const spectral::StateCopy& History() const { return copies_.at(1); }
   StepBounds& Bounds() { return bounds_; }
 
  private:
@@ -32,14 +32,14 @@ class Integrator {
   double RunWithinTolerance(Clock& clock, Landing& landing, double limit);
   double FirstStep(Clock& clock, double limit);
   double MeasureSpeed(double time);
-  void CopyState(const spectral::Register& from, const spectral::Register& to) const;
+  void CopyState(const spectral::StateCopy& from, const spectral::StateCopy& to) const;
   void Settle(const Clock& clock, bool has_arrived);
 
   OpenclBackend backend_;
   const System& system_;
   const StepPlan& plan_;
   spectral::Workspace& workspace_;
-  std::vector<spectral::Register> registers_;
+  std::vector<spectral::StateCopy> copies_;
   spectral::CompiledTask stage_;
   std::optional<spectral::Symmetrizer> symmetrize_;
   std::optional<spectral::CompiledTask> speed_, tables_, project_;

@@ -23,7 +23,7 @@ double AccuratePhase(const Scheme& scheme) { return scheme.order == 4 ? 0.25 : s
 }  // namespace
 
 StepBounds::StepBounds(const OpenclBackend& backend, const System& system, const StepPlan& plan,
-                       spectral::Workspace& workspace, const spectral::Register& state)
+                       spectral::Workspace& workspace, const spectral::StateCopy& state)
     : backend_(backend),
       system_(system),
       plan_(plan),
@@ -43,7 +43,7 @@ double StepBounds::LongestFor(Terms& terms, double time, PhaseLimit waves, Phase
     terms.find_extremes.emplace(backend_, plan, *system_.values, workspace_);
   }
   if (!terms.extremes || terms.find_extremes->IsOutdated()) {
-    terms.find_extremes->Run({.registers = {&state_, 1}});
+    terms.find_extremes->Run({.copies = {&state_, 1}});
     terms.extremes = terms.find_extremes->ReadScalars();
   }
   return terms.rates.LongestStep(*terms.extremes, waves, damping);

@@ -15,7 +15,7 @@ class StepBounds {
  public:
   /// All references must outlive it. `state` is read only for the fields without an equation.
   StepBounds(const OpenclBackend& backend, const System& system, const StepPlan& plan, spectral::Workspace& workspace,
-             const spectral::Register& state);
+             const spectral::StateCopy& state);
 
   /// The longest step for the linear terms as they are at `time`. It may be infinite.
   double Longest(double time);
@@ -46,7 +46,7 @@ class StepBounds {
   const System& system_;
   const StepPlan& plan_;
   spectral::Workspace& workspace_;
-  spectral::Register state_;
+  spectral::StateCopy state_;
   Terms linear_part_, explicit_terms_, about_mean_;
   std::optional<TimeDependence> formulas_;
 };

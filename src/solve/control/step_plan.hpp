@@ -11,8 +11,8 @@ namespace nablacl::solve {
 struct StepPlan {
   StepPlan(const System& system, Stepping settings, const FusedTuning& tuning);
 
-  /// Whether one of the scheme's registers needs memory.
-  bool Stores(int index) const { return index != scheme.task.scratch || stage.UsesRegister(index); }
+  /// Whether one of the scheme's state copies needs memory.
+  bool Stores(int index) const { return index != scheme.task.scratch || stage.UsesStateCopy(index); }
   /// The speed, and then the means.
   std::vector<Term> CflScalars() const;
   bool Adapts() const { return stepping.cfl || stepping.tolerance; }

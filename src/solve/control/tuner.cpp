@@ -71,7 +71,7 @@ double StepSeconds(const OpenclBackend& backend, const System& system, const Ste
   const int fields = static_cast<int>(system.fields.stored.size());
   spectral::Workspace workspace;
   Integrator integrator(backend, system, plan, workspace,
-                        spectral::Register(backend, system.setup, "state to tune on", fields));
+                        spectral::StateCopy(backend, system.setup, "state to tune on", fields));
   const auto run = [&](int steps) {
     for (int step = 0; step < steps; ++step) integrator.RunStages({.steps = step}, 0, 1);
     integrator.Flush();

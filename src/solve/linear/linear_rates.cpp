@@ -118,7 +118,7 @@ LinearRates::LinearRates(const System& system, const std::vector<Coupling>& term
     places_.push_back(place);
     for (const Term& part : {Re(entry), Im(entry)}) parts.push_back(Substitute(part, with_stand_ins));
   }
-  for (const SplitRate& rate : system.rates) parts.push_back((beside_linear_part ? -1.0 : 0.0) * Re(rate.linear));
+  for (const RateParts& rate : system.rates) parts.push_back((beside_linear_part ? -1.0 : 0.0) * Re(rate.linear));
   entries_ = system_.EvaluatorOf(parts);
   changing_ = system_.EvaluatorOf(changing);
   steady_ = system_.EvaluatorOf(UniformParts(parts));

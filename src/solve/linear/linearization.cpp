@@ -12,11 +12,11 @@
 namespace nablacl::solve {
 
 using namespace expr;
-using spectral::Slot;
+using spectral::FieldRef;
 
 namespace {
 
-bool IsInput(Term term) { return term.Is(Op::kModes) && spectral::SlotOf(term).buffer == Slot::kInput; }
+bool IsInput(Term term) { return term.Is(Op::kModes) && spectral::FieldRefOf(term).buffer == FieldRef::kInput; }
 
 /// ∂points/∂inverse
 Term PartialDerivative(Term points, Term inverse) {
@@ -42,7 +42,7 @@ class Linearizer {
     // Deep nesting multiplies the ways. Those through the first few products are the ones that limit a step.
     constexpr std::size_t kMostCouplings = 1000;
     const Term one = source.Constant(1);
-    if (IsInput(source)) return {{0, spectral::SlotOf(source).field, one, one, one}};
+    if (IsInput(source)) return {{0, spectral::FieldRefOf(source).field, one, one, one}};
     if (!source.Is(Op::kForward)) return {};
     std::vector<Coupling> couplings;
     const Term points = spectral::Unbalanced(source[0]);

@@ -72,7 +72,7 @@ spectral::Task CutSurvey::MakeTask(const std::vector<Form>& modes) const {
 }
 
 std::vector<FieldSize> CutSurvey::Write(const OpenclBackend& backend, const std::vector<std::vector<double>>& samples,
-                                        const spectral::Register& target) const {
+                                        const spectral::StateCopy& target) const {
   std::vector<spectral::PointArray> uploads;
   for (const std::vector<double>& values : samples)
     uploads.emplace_back(backend, plan_.points, "samples").Write(backend, values);
@@ -88,7 +88,7 @@ std::vector<FieldSize> CutSurvey::Write(const OpenclBackend& backend, const std:
       system_.Set(Setting("imaginary shift", i), shifts[i].imag());
       system_.Set(Setting("scale", i), scales[i]);
     }
-    task.Run({.registers = {&target, 1}, .arrays = arrays});
+    task.Run({.copies = {&target, 1}, .arrays = arrays});
     backend.Finish();
     const std::vector<double>& sums = task.ReadScalars();
     std::vector<FieldSize> sizes;
@@ -183,7 +183,7 @@ void CheckForcings(const OpenclBackend& backend, const System& system) {
     }
   }
   if (values.empty() || !Cuts(system)) return;
-  const spectral::Register kept(backend, system.setup, "forcings", static_cast<int>(modes.size()));
+  const spectral::StateCopy kept(backend, system.setup, "forcings", static_cast<int>(modes.size()));
   const CutSurvey survey(system, values, modes);
   const std::vector<FieldSize> before = survey.Write(backend, {}, kept);
   spectral::Workspace workspace;

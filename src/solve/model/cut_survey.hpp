@@ -4,7 +4,7 @@
 
 namespace nablacl::solve {
 
-/// Writes values into register 0, which cuts them to the kept modes, and tells how much of each the cut has taken.
+/// Writes values into state copy 0, which cuts them to the kept modes, and tells how much of each the cut has taken.
 class CutSurvey {
  public:
   struct Value {
@@ -22,7 +22,7 @@ class CutSurvey {
   /// Runs in work buffers of its own, at the graph's time. `samples` are those of the problem. Returns each value's
   /// size before the cut, or nothing if the grid keeps all modes.
   std::vector<FieldSize> Write(const OpenclBackend& backend, const std::vector<std::vector<double>>& samples,
-                               const spectral::Register& target) const;
+                               const spectral::StateCopy& target) const;
 
   /// Compares those sizes with the ones after the cut. Throws ProblemError if almost all of a value's variation is
   /// gone, and logs any other loss that matters.

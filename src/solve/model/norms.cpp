@@ -76,9 +76,9 @@ spectral::Task Norms::TaskOf(const System& system, const std::vector<Request>& r
   return task;
 }
 
-std::vector<Norms::Result> Norms::operator()(std::span<const spectral::Register> registers) {
+std::vector<Norms::Result> Norms::operator()(std::span<const spectral::StateCopy> copies) {
   for (const NormScale& scale : scales_) scale.Set();
-  task_.Run({.registers = registers});
+  task_.Run({.copies = copies});
   auto sum = task_.ReadScalars().begin();
   std::vector<Result> results;
   bool fits = true;
@@ -90,7 +90,7 @@ std::vector<Norms::Result> Norms::operator()(std::span<const spectral::Register>
     result.size.variation = scale.Root(*sum++);
     for (std::size_t weight = 0; weight < weights_[i]; ++weight) result.weighted.push_back(scale.Root(*sum++));
   }
-  return fits ? results : (*this)(registers);
+  return fits ? results : (*this)(copies);
 }
 
 }  // namespace nablacl::solve

@@ -71,7 +71,7 @@ class Norms {
   Norms(const OpenclBackend& backend, const System& system, const std::vector<Request>& requests,
         spectral::Workspace& workspace);
 
-  std::vector<Result> operator()(std::span<const spectral::Register> registers);
+  std::vector<Result> operator()(std::span<const spectral::StateCopy> copies);
 
  private:
   spectral::Task TaskOf(const System& system, const std::vector<Request>& requests);

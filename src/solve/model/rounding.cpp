@@ -27,7 +27,7 @@ std::array<double, 3> RoundingModel::OfSymbol(Term symbol) {
 /// A derivative of a field is as large as its variation makes it, whatever its mean.
 double RoundingModel::OfProduct(Term source, const std::array<double, 3>& symbol) {
   if (!source.Is(Op::kModes)) return std::ranges::max(symbol) * SizeOf(source);
-  const FieldSize& size = field_sizes_[system_.OwnerOf(spectral::SlotOf(source).field)];
+  const FieldSize& size = field_sizes_[system_.OwnerOf(spectral::FieldRefOf(source).field)];
   return symbol[0] * size.mean + std::max(symbol[1], symbol[2]) * size.variation;
 }
 
@@ -75,7 +75,7 @@ std::vector<double> RoundingModel::OfStep(const std::vector<FieldSize>& sizes, d
   sizes_.clear();
   std::vector<double> rounding(sizes.size());
   for (int field = 0; field < system_.fields.evolving; ++field) {
-    const SplitRate& rate = system_.rates[field];
+    const RateParts& rate = system_.rates[field];
     const std::array<double, 3> linear = OfSymbol(rate.linear);
     double added = 0;
     for (const auto& [source, symbol] : rate.remainder) {

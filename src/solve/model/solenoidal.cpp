@@ -13,8 +13,8 @@
 namespace nablacl::solve {
 
 using namespace expr;
+using spectral::FieldRef;
 using spectral::Modes;
-using spectral::Slot;
 
 namespace {
 
@@ -69,7 +69,7 @@ class Analysis {
 
   bool Evolves(const StoredVector& vector) const { return vector.first_component < system_.evolving; }
   Term SourceOf(const StoredVector& vector, int axis) const {
-    return Modes(graph_, {Evolves(vector) ? Slot::kInput : 0, vector.stored[axis]});
+    return Modes(graph_, {Evolves(vector) ? FieldRef::kInput : 0, vector.stored[axis]});
   }
 
   /// Its rate or, if it has no equation, its value.
@@ -140,7 +140,7 @@ class Analysis {
   /// equations keep the divergence too, but there it is a charge.
   bool IsCarried(const VectorForm& rate, const StoredVector& vector) const {
     const auto is_own = [&](Term term) {
-      return term.Is(Op::kModes) && std::ranges::count(vector.stored, spectral::SlotOf(term).field) > 0;
+      return term.Is(Op::kModes) && std::ranges::count(vector.stored, spectral::FieldRefOf(term).field) > 0;
     };
     return std::ranges::any_of(rate, [&](const Form& form) {
       return std::ranges::any_of(
@@ -153,7 +153,7 @@ class Analysis {
     Term trace = graph_.Constant(0), across = trace;
     for (int row = 0; row < axes_; ++row) {
       for (int column = 0; column < axes_; ++column) {
-        const Term entry = SplitSteady(SymbolOf(rate[row], SourceOf(vector, column))).first;
+        const Term entry = SeparateSteady(SymbolOf(rate[row], SourceOf(vector, column))).first;
         if (row == column) trace = trace + entry;
         across = across + entry * Projector(graph_, column, row);
       }
@@ -210,7 +210,7 @@ std::vector<StoredVector> FindSolenoidal(const System& system, const Analysis& a
   return vectors;
 }
 
-void SplitAlike(const Analysis& analysis, const StoredVector& vector, bool is_solenoidal, System& system) {
+void ShareLinearPart(const Analysis& analysis, const StoredVector& vector, bool is_solenoidal, System& system) {
   const VectorForm rate = analysis.DefinitionOf(vector);
   const Term linear = analysis.CommonLinearPart(rate, vector);
   const Matrix own = analysis.OwnRemainder(rate, vector, linear, is_solenoidal);
@@ -228,7 +228,7 @@ void SplitAlike(const Analysis& analysis, const StoredVector& vector, bool is_so
 
 }  // namespace
 
-void SplitSolenoidalRates(System& system) {
+void RegroupSolenoidalRates(System& system) {
   if (system.evolving == 0) return;
   const Analysis analysis(system);
   system.solenoidal = FindSolenoidal(system, analysis);
@@ -240,7 +240,7 @@ void SplitSolenoidalRates(System& system) {
     const bool adds_none =
         analysis.HasPressure(rate, vector) || analysis.IsZero(analysis.Divergence(rate, analysis.SourceOf(vector, 0)));
     if (is_solenoidal || (adds_none && analysis.PassesOnDivergence(rate, vector)))
-      SplitAlike(analysis, vector, is_solenoidal, system);
+      ShareLinearPart(analysis, vector, is_solenoidal, system);
   }
 }
 

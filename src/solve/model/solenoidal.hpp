@@ -6,16 +6,16 @@
 // matter whether they use project, a curl, or a pressure of their own.
 namespace nablacl::solve {
 
-/// Finds those fields, and splits their rates anew so that no stepper breaks the property.
+/// Finds those fields, and regroups their rates so that no stepper breaks the property.
 ///
 /// A stepper treats the linear part L and the remainder differently, so each must keep the divergence by itself: L has
 /// to be the same for all components. What it leaves of the field's own linear terms goes to the remainder.
-void SplitSolenoidalRates(System& system);
+void RegroupSolenoidalRates(System& system);
 
-/// The modes of a component of `vector`, in register 0, without their gradient part.
+/// The modes of a component of `vector`, in state copy 0, without their gradient part.
 Term ProjectedModes(const System& system, const StoredVector& vector, int axis);
 
-/// Removes the gradient part from the solenoidal fields in register 0.
+/// Removes the gradient part from the solenoidal fields in state copy 0.
 spectral::Task ProjectionTask(const System& system);
 
 }  // namespace nablacl::solve

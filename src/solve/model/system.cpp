@@ -60,25 +60,25 @@ void CheckRankCount(const spectral::Setup& setup) {
                   std::min(points, modes), ranks, points, AxisName(axis + 1), modes, AxisName(axis)));
 }
 
-SplitRate SplitLinear(const Form& rate, Term own_modes) {
-  SplitRate split{own_modes.Constant(0), rate};
-  if (const auto own = split.remainder.extract(own_modes)) {
-    const auto [steady, changing] = SplitSteady(own.mapped());
-    split.linear = steady;
-    spectral::AddScaled(split.remainder, changing, spectral::ToForm(own_modes));
+RateParts SeparateLinear(const Form& rate, Term own_modes) {
+  RateParts parts{own_modes.Constant(0), rate};
+  if (const auto own = parts.remainder.extract(own_modes)) {
+    const auto [steady, changing] = SeparateSteady(own.mapped());
+    parts.linear = steady;
+    spectral::AddScaled(parts.remainder, changing, spectral::ToForm(own_modes));
   }
-  return split;
+  return parts;
 }
 
 }  // namespace
 
-Form SplitRate::Whole(Term own_modes) const {
+Form RateParts::Whole(Term own_modes) const {
   Form whole = remainder;
   spectral::AddScaled(whole, linear, spectral::ToForm(own_modes));
   return whole;
 }
 
-std::pair<Term, Term> SplitSteady(Term symbol) {
+std::pair<Term, Term> SeparateSteady(Term symbol) {
   const auto changes = [](Term term) { return term.Uses(kUsesClock | kUsesReduction); };
   const auto distributes = [&](Term term) {
     return changes(term) && (term.Is(Op::kAdd) || (term.Is(Op::kMul) && changes(term[0]) != changes(term[1])));
@@ -135,8 +135,8 @@ System::System(const Problem& problem)
   }
   for (const Form& rate : StoredModes(MakeStageLowering(), Rates(), Part::kEquation))
     rates.push_back(
-        SplitLinear(rate, spectral::Modes(*graph, {spectral::Slot::kInput, static_cast<int>(rates.size())})));
-  SplitSolenoidalRates(*this);
+        SeparateLinear(rate, spectral::Modes(*graph, {spectral::FieldRef::kInput, static_cast<int>(rates.size())})));
+  RegroupSolenoidalRates(*this);
 }
 
 std::vector<Form> System::StoredModes(spectral::Lowering lowering, const std::vector<Term>& terms, Part part) const {

@@ -31,7 +31,7 @@ auto Concerning(const ProblemError::Place& place, const Action& action) {
 }
 
 /// A rate as L·u + N for one stored field: L is constant in time, and N holds all else.
-struct SplitRate {
+struct RateParts {
   Form Whole(Term own_modes) const;
 
   Term linear;
@@ -39,7 +39,7 @@ struct SplitRate {
 };
 
 /// The terms of a symbol that do not change with time, and those that do.
-std::pair<Term, Term> SplitSteady(Term symbol);
+std::pair<Term, Term> SeparateSteady(Term symbol);
 
 /// The arrays that hold a vector field, or its conjugate, along the grid's axes.
 struct StoredVector {
@@ -60,11 +60,11 @@ struct System {
 
   explicit System(const Problem& problem);
 
-  /// For values of the state in register 0.
+  /// For values of the state in state copy 0.
   spectral::Lowering MakeLowering() const { return {*graph, setup.state, setup.precision, fields}; }
   /// For values within a step, which read the evolving fields from the stage's input.
   spectral::Lowering MakeStageLowering() const {
-    return {*graph, setup.state, setup.precision, fields, spectral::Slot::kInput, Step()};
+    return {*graph, setup.state, setup.precision, fields, spectral::FieldRef::kInput, Step()};
   }
   /// For each stored field, in order, the modes of `terms`, which are given for the first components. Errors are
   /// blamed on that `part` of a field.
@@ -90,7 +90,7 @@ struct System {
   std::vector<Component> components;  ///< those that evolve come first
   std::size_t evolving = 0;
   spectral::StateFields fields;
-  std::vector<SplitRate> rates;          ///< for each evolving stored field, lowered
+  std::vector<RateParts> rates;          ///< for each evolving stored field, lowered
   std::vector<StoredVector> solenoidal;  ///< the evolving fields that are kept free of divergence
 };
 

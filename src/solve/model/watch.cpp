@@ -18,7 +18,7 @@ namespace {
 
 /// Without products at the points, each mode evolves by itself, and is right however short it is.
 bool HasProducts(const System& system) {
-  return std::ranges::any_of(system.rates, [](const SplitRate& rate) {
+  return std::ranges::any_of(system.rates, [](const RateParts& rate) {
     return std::ranges::any_of(rate.remainder, [](const auto& entry) { return entry.first.Is(Op::kForward); });
   });
 }
@@ -79,7 +79,7 @@ std::optional<Watch::Tail> Watch::FindTail(std::size_t owner, double time) {
   return Tail{owner, static_cast<int>(worst - result.weighted.begin()) - 1, share};
 }
 
-std::vector<Watch::Tail> Watch::Look(const spectral::Register& state, const Clock& clock) {
+std::vector<Watch::Tail> Watch::Look(const spectral::StateCopy& state, const Clock& clock) {
   results_ = norms_({&state, 1});
   if (NonFiniteField()) return {};
   std::vector<Tail> found;

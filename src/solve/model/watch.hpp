@@ -21,7 +21,7 @@ class Watch {
   Watch(const OpenclBackend& backend, const System& system, spectral::Workspace& workspace);
 
   /// Returns the fields that have stopped being resolved since the last look, each only once.
-  std::vector<Tail> Look(const spectral::Register& state, const Clock& clock);
+  std::vector<Tail> Look(const spectral::StateCopy& state, const Clock& clock);
 
   // What the last look has found.
   std::optional<std::size_t> NonFiniteField() const;

@@ -14,12 +14,12 @@ using spectral::Modes;
 
 namespace {
 
-/// Has the first stage keep the state in a register of its own, which it returns.
+/// Has the first stage keep the state in a state copy of its own, which it returns.
 int KeepState(const System& system, Scheme& scheme) {
   for (int field = 0; field < system.fields.evolving; ++field) {
-    scheme.task.variants.front().push_back({{scheme.registers, field}, Modes(*system.graph, {0, field})});
+    scheme.task.variants.front().push_back({{scheme.copies, field}, Modes(*system.graph, {0, field})});
   }
-  return scheme.registers++;
+  return scheme.copies++;
 }
 
 /// part / whole, for squares with part ≤ 2·whole. The call keeps the quotient apart from factors that could overflow.
@@ -73,8 +73,8 @@ std::map<std::size_t, std::set<std::size_t>> DriversOf(const System& system) {
     const std::size_t owner = system.OwnerOf(field);
     std::set<std::size_t>& of_field = drivers[owner];
     for (const Term& term : PostOrder({spectral::ToTerm(*system.graph, system.rates[field].remainder)})) {
-      if (term.Is(Op::kModes) && spectral::SlotOf(term).buffer == spectral::Slot::kInput)
-        of_field.insert(system.OwnerOf(spectral::SlotOf(term).field));
+      if (term.Is(Op::kModes) && spectral::FieldRefOf(term).buffer == spectral::FieldRef::kInput)
+        of_field.insert(system.OwnerOf(spectral::FieldRefOf(term).field));
     }
     of_field.erase(owner);
   }
@@ -122,7 +122,7 @@ Estimate SlopeEstimate(const System& system, Scheme& scheme, const SlopeDifferen
   const Term zero = system.graph->Constant(0);
   Estimate estimate{.squares = {system.infos.size(), {zero, zero}}, .power = 4, .before = 1};
   // A step of two whole periods would see nothing of a wave, so steps must not leap to there.
-  if (are_coupled && std::ranges::any_of(system.rates, [](const SplitRate& rate) { return rate.linear->is_complex; }))
+  if (are_coupled && std::ranges::any_of(system.rates, [](const RateParts& rate) { return rate.linear->is_complex; }))
     estimate.most_growth = 1.5;
   for (const auto& [owner, others] : drivers) {
     // A large, steady change of the slope hides how fast a small part of it oscillates. The driving field shows that.
@@ -154,7 +154,7 @@ Estimate ZeroEstimate(const System& system, Scheme& scheme) {
 Estimate DoublingEstimate(const System& system, Scheme& scheme) {
   // Richardson's factor holds for short steps; on stiff problems the error is often two or three times as large.
   constexpr double kMargin = 3;
-  const int before = scheme.registers++, whole = scheme.registers++;
+  const int before = scheme.copies++, whole = scheme.copies++;
   const auto error = [&](int field) {
     return kMargin / ((1 << scheme.order) - 1) *
            (Modes(*system.graph, {0, field}) - Modes(*system.graph, {whole, field}));

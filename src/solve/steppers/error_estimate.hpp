@@ -2,13 +2,13 @@
 
 #include "solve/steppers/four_stages.hpp"
 
-// The ways to learn the error of a step. Each completes a scheme, with the registers that it needs.
+// The ways to learn the error of a step. Each completes a scheme, with the state copies that it needs.
 namespace nablacl::solve {
 
 /// Judges a step of four stages by the differences of its slopes.
 Estimate SlopeEstimate(const System& system, Scheme& scheme, const SlopeDifferences& differences);
 
-/// For stages that leave in register 1 how far the result lies from that of a scheme of one order less.
+/// For stages that leave in state copy 1 how far the result lies from that of a scheme of one order less.
 Estimate EmbeddedEstimate(const System& system, Scheme& scheme);
 
 /// For a scheme that makes no error.

@@ -15,7 +15,7 @@ namespace {
 
 /// Whether `holds` is true of a source and its symbol in the remainder of some rate.
 bool HasTerm(const System& system, const std::function<bool(Term, Term)>& holds) {
-  return std::ranges::any_of(system.rates, [&](const SplitRate& rate) {
+  return std::ranges::any_of(system.rates, [&](const RateParts& rate) {
     return std::ranges::any_of(rate.remainder, [&](const auto& entry) { return holds(entry.first, entry.second); });
   });
 }

@@ -8,7 +8,7 @@
 
 namespace nablacl::solve {
 
-/// What the registers tell of the error, once a step has been taken.
+/// What the state copies tell of the error, once a step has been taken.
 struct Estimate {
   /// The mean square of a field's error, scaled as the NormScale of the field's name says.
   struct Squares {
@@ -18,21 +18,21 @@ struct Estimate {
   std::vector<Squares> squares;  ///< for each field
   int power = 0;                 ///< of dt, with which the estimate grows
   double most_growth = 4;        ///< from one step to the next
-  int before = 0;                ///< the register that holds the state before the step
-  /// With step doubling, the register for the result of the whole step. The caller then fills it, and `before`.
+  int before = 0;                ///< the state copy that holds the state before the step
+  /// With step doubling, the state copy for the result of the whole step. The caller then fills it, and `before`.
   std::optional<int> whole;
 };
 
-/// One time step as a task with a variant for each stage. Register 0 holds the state before and after.
+/// One time step as a task with a variant for each stage. State copy 0 holds the state before and after.
 struct Scheme {
-  static constexpr int kTableRegister = spectral::Slot::kMostRegisters - 1;
+  static constexpr int kTableCopy = spectral::FieldRef::kMostCopies - 1;
 
   spectral::Task task;
-  std::vector<Term> tables;         ///< coefficients that the stages read as the fields of kTableRegister
+  std::vector<Term> tables;         ///< coefficients that the stages read as the fields of kTableCopy
   std::vector<double> stage_times;  ///< as fractions of the step
-  int registers = 1;
+  int copies = 1;
   int order = 0;
-  bool is_multistep = false;    ///< register 1 then holds the last step's nonlinear part
+  bool is_multistep = false;    ///< state copy 1 then holds the last step's nonlinear part
   bool is_explicit = false;     ///< whether it treats the linear part like the rest, and not exactly
   bool is_splitting = false;    ///< whether the whole state passes through the points, as in Strang splitting
   double stability_radius = 0;  ///< the largest |λ|·dt that is stable, for an eigenvalue λ of the explicit terms

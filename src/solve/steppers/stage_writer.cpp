@@ -8,13 +8,13 @@
 namespace nablacl::solve {
 
 using expr::Op;
-using spectral::Slot;
+using spectral::FieldRef;
 
 namespace {
 
 LinearOperator LinearPartTimes(const System& system, const Term& step) {
   std::vector<Term> diagonal;
-  for (const SplitRate& rate : system.rates) diagonal.push_back(Grouped(step * rate.linear));
+  for (const RateParts& rate : system.rates) diagonal.push_back(Grouped(step * rate.linear));
   return LinearOperator(diagonal);
 }
 
@@ -28,13 +28,13 @@ StateVector StageWriter::StageRate(int input, double time, bool with_added_noise
   scheme_.task.variants.emplace_back();
   scheme_.task.inputs.resize(scheme_.stage_times.size(), input);
   StateVector rates;
-  for (const SplitRate& rate : system_.rates) {
+  for (const RateParts& rate : system_.rates) {
     // The update names the input's copy outright, so that it reads none twice.
     Form form;
     for (const auto& [source, symbol] : rate.remainder) {
       if (!with_added_noise && IsAddedNoise(source, symbol)) continue;
-      const bool is_input = source.Is(Op::kModes) && spectral::SlotOf(source).buffer == Slot::kInput;
-      form[is_input ? spectral::Modes(*system_.graph, {input, spectral::SlotOf(source).field}) : source] = symbol;
+      const bool is_input = source.Is(Op::kModes) && spectral::FieldRefOf(source).buffer == FieldRef::kInput;
+      form[is_input ? spectral::Modes(*system_.graph, {input, spectral::FieldRefOf(source).field}) : source] = symbol;
     }
     rates.fields.push_back(spectral::ToTerm(*system_.graph, form));
   }
@@ -54,7 +54,7 @@ void StageWriter::Set(int copy, const StateVector& value) {
     assignments.push_back({{copy, field}, value.fields[field]});
   // A kernel that finishes one field before it starts the next has the fewest values alive.
   std::ranges::stable_sort(assignments, {}, [](const spectral::Assignment& each) { return each.target.field; });
-  scheme_.registers = std::max(scheme_.registers, copy + 1);
+  scheme_.copies = std::max(scheme_.copies, copy + 1);
 }
 
 void StageWriter::Pass(const StateVector& value) {
@@ -64,7 +64,7 @@ void StageWriter::Pass(const StateVector& value) {
 
 StateVector StageWriter::AddedNoise() const {
   StateVector noises;
-  for (const SplitRate& rate : system_.rates) {
+  for (const RateParts& rate : system_.rates) {
     Form noise = rate.remainder;
     std::erase_if(noise, [](const auto& entry) { return !IsAddedNoise(entry.first, entry.second); });
     noises.fields.push_back(spectral::ToTerm(*system_.graph, noise));
@@ -86,7 +86,7 @@ LinearOperator StageWriter::Tabulated(const LinearOperator& coefficient) const {
     std::vector<Term>& tables = scheme_.tables;
     const auto index = std::ranges::find(tables, entry) - tables.begin();
     if (index == std::ssize(tables)) tables.push_back(entry);
-    const Term stored = spectral::Modes(*system_.graph, {Scheme::kTableRegister, static_cast<int>(index)});
+    const Term stored = spectral::Modes(*system_.graph, {Scheme::kTableCopy, static_cast<int>(index)});
     return entry->is_complex ? stored : Re(stored);
   });
 }

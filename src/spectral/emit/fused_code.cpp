@@ -50,14 +50,14 @@ void AppendSources(RoundCode& code, const FusedPasses& passes) {
 /// Between two stages, the kernel points each piece of `input` at the state copy that the next stage reads.
 void AppendLoopOverStages(RoundCode& code) {
   const std::vector<int>& inputs = code.context.schedule.inputs;
-  const Pieces& pieces = code.work.arguments.Buffer(NameOfStateCopy(Slot::kInput)).pieces;
+  const Pieces& pieces = code.work.arguments.Buffer(NameOfStateCopy(FieldRef::kInput)).pieces;
   std::vector<std::string> assignments;
   for (std::size_t piece = 0; piece < pieces.Count(); ++piece) {
     const auto name_of = [&](int index) { return pieces.ParameterNames(NameOfStateCopy(index))[piece]; };
     std::string choice;
     for (std::size_t variant = 0; variant < inputs.size(); ++variant)
       choice += fmt::format("variant == {} ? {} : ", variant, name_of(inputs[variant]));
-    assignments.push_back(fmt::format("{} = {}0", name_of(Slot::kInput), choice));
+    assignments.push_back(fmt::format("{} = {}0", name_of(FieldRef::kInput), choice));
   }
   code.source.Define({{"STAGES", inputs.size()}, {"NEXT_INPUT", fmt::format("{}", fmt::join(assignments, ", "))}});
   code.source.Include({"spectral/fused/stages.cl"});

@@ -25,8 +25,8 @@ Loaded LoadAtMode(const RoundCode& code, Term term, std::string_view carried) {
       return fmt::format("{} * {}", mode, code.source.RealCode(unit));
     }
     case Op::kModes: {
-      const Slot field = SlotOf(term);
-      if (field.buffer == Slot::kCarried) return fmt::format("*{}(ARGUMENTS, {}, m)", carried, field.field);
+      const FieldRef field = FieldRefOf(term);
+      if (field.buffer == FieldRef::kCarried) return fmt::format("*{}(ARGUMENTS, {}, m)", carried, field.field);
       if (context.band == context.setup.state) return StateElement(field);
       return fmt::format("is_in_band(STATE, m) ? {} : zero()", StateElement(field));
     }
@@ -43,7 +43,7 @@ Loaded LoadAfterForward(const RoundCode& code, Term term) {
   return LoadAtMode(code, term);
 }
 
-std::string StateElement(Slot field) {
+std::string StateElement(FieldRef field) {
   return fmt::format("{}[address(STATE, {}, m)]", NameOfStateCopy(field.buffer), field.field);
 }
 

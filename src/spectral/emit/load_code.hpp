@@ -23,7 +23,7 @@ Loaded LoadAtMode(const RoundCode& code, Term term, std::string_view carried = "
 Loaded LoadAfterForward(const RoundCode& code, Term term);
 
 /// The element of a state copy at the mode `m`.
-std::string StateElement(Slot field);
+std::string StateElement(FieldRef field);
 /// That of a forward transform which is kept for a later round.
 std::string TemporaryElement(const RoundContext& context, Term forward);
 

@@ -40,8 +40,8 @@ void DefineReductions(const RoundContext& context, const RoundWork& work, Kernel
 void DefineParameters(const Setup& setup, const KernelArguments& given, KernelSource& source) {
   // `only` stands for `restrict`, and only in kernels: in an inlined function that leaves markers that Oclgrind cannot
   // run. The first parameters are those of FixedArgument.
-  std::string parameters = "int variant, int part, uint draw, int rank, global const pair* only tables";
-  std::string arguments = "variant, part, draw, rank, tables";
+  std::string parameters = "int variant, int selector, uint draw, int rank, global const pair* only tables";
+  std::string arguments = "variant, selector, draw, rank, tables";
   const auto add = [&](std::string_view type, const std::string& name) {
     parameters += fmt::format(", {}{}", type, name);
     arguments += ", " + name;
@@ -49,7 +49,7 @@ void DefineParameters(const Setup& setup, const KernelArguments& given, KernelSo
   for (const BufferUse& use : given.buffers) {
     // The run may give one buffer twice. And `restrict` would let a GPU compiler move loads across barriers.
     const bool may_alias =
-        use.kind == BufferUse::Kind::kRegister || use.kind == BufferUse::Kind::kArray || setup.shape == Shape::kGpu;
+        use.kind == BufferUse::Kind::kStateCopy || use.kind == BufferUse::Kind::kArray || setup.shape == Shape::kGpu;
     for (const std::string& name : use.pieces.ParameterNames(use.name))
       add(fmt::format("global {}* {}", use.type, may_alias ? "" : "only "), name);
     const std::size_t ranks = use.kind == BufferUse::Kind::kShared ? setup.split.Ranks() : 1;

@@ -27,7 +27,7 @@ void AppendSource(RoundCode& code, std::string_view name, const std::vector<Term
 void AppendHandOver(RoundCode& code, const std::vector<Term>& fields) {
   code.source.Append("\nINLINE cplx hand_over(PARAMETERS, int field, Mode m, const cplx* values) {\n");
   AppendChoice(code, fields, [&](Term term) -> Loaded {
-    if (code.context.IsNextInput(term)) return fmt::format("values[{}]", SlotOf(term).field);
+    if (code.context.IsNextInput(term)) return fmt::format("values[{}]", FieldRefOf(term).field);
     return LoadAfterForward(code, term);
   });
 }

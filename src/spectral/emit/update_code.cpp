@@ -25,7 +25,7 @@ std::string ReadBlock(const RoundCode& code, const Clusters& clusters, const std
   for (int i = 0; i < code.work.update.MostReads(); ++i) {
     const std::string value =
         i < std::ssize(reads)
-            ? fmt::format("{} ? {} : zero()", IsOwn(clusters, SlotOf(reads[i]).field), *LoadAtMode(code, reads[i]))
+            ? fmt::format("{} ? {} : zero()", IsOwn(clusters, FieldRefOf(reads[i]).field), *LoadAtMode(code, reads[i]))
             : "zero()";
     block += fmt::format("  old[{}] = {};\n", i, value);
   }

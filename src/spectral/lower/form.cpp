@@ -42,7 +42,7 @@ Form ToForm(Term modes) {
   return sum;
 }
 
-std::pair<Term, Term> SplitRealFactor(Term term) {
+std::pair<Term, Term> TakeRealFactor(Term term) {
   const auto [constant, uniform, rest] = Factor(term);
   const double size = constant.real() != 0 ? constant.real() : constant.imag();
   if (uniform->is_complex) return {term.Constant(size), constant / size * uniform * rest};
@@ -66,7 +66,7 @@ void MergeForwards(std::vector<Form>& forms) {
     for (std::size_t row = 0; row < forms.size(); ++row) {
       const auto entry = forms[row].find(source);
       if (entry == forms[row].end()) continue;
-      const auto [factor, rest] = SplitRealFactor(entry->second);
+      const auto [factor, rest] = TakeRealFactor(entry->second);
       if (column.empty()) common = factor;
       is_proportional = is_proportional && Factor(factor).uniform == Factor(common).uniform;
       column[row] = Factor(factor).constant / Factor(common).constant * rest;

@@ -20,7 +20,7 @@ Term ToTerm(expr::Graph& graph, const Form& form);
 Form ToForm(Term modes);
 
 /// A real uniform factor, and what is left of `term` without it.
-std::pair<Term, Term> SplitRealFactor(Term term);
+std::pair<Term, Term> TakeRealFactor(Term term);
 
 /// Joins forward transforms that enter all of `forms` alike, up to a real factor: F[a] + 2 F[b] is F[a + 2b].
 void MergeForwards(std::vector<Form>& forms);

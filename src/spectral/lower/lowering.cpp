@@ -30,7 +30,7 @@ std::vector<Form> Lowering::ToModes(const std::vector<std::pair<Term, AxisMask>>
   MergeForwards(forms);
   for (Form& form : forms) form = WithRealNyquist(Balanced(form), state_.NyquistAxes());
   if (!balance_.IsOutdated()) return forms;
-  splits_.clear();
+  parts_.clear();
   points_.clear();
   return ToModes(values);
 }
@@ -47,7 +47,7 @@ Form Lowering::Conjugate(const Form& form) const {
   for (const auto& [source, symbol] : form) {
     Term partner = source;
     if (source.Is(Op::kModes)) {
-      partner = Modes(graph_, {SlotOf(source).buffer, fields_.stored[SlotOf(source).field].partner});
+      partner = Modes(graph_, {FieldRefOf(source).buffer, fields_.stored[FieldRefOf(source).field].partner});
     }
     conjugate[partner] = ConjugateSymbol(symbol);
   }
@@ -56,25 +56,25 @@ Form Lowering::Conjugate(const Form& form) const {
 
 Term Lowering::PointsOf(Term value) {
   if (const auto known = points_.find(value); known != points_.end()) return known->second;
-  const Split& split = SplitOf(value);
-  const Term linear = value->is_complex ? InverseOf(RealPart(split.modes, false), split.odd) +
-                                              kI * InverseOf(RealPart(split.modes, true), split.odd)
-                                        : InverseOf(split.modes, split.odd);
-  return points_[value] = linear + split.points + split.uniform;
+  const ThreeParts& parts = ThreePartsOf(value);
+  const Term linear = value->is_complex ? InverseOf(RealPart(parts.modes, false), parts.odd) +
+                                              kI * InverseOf(RealPart(parts.modes, true), parts.odd)
+                                        : InverseOf(parts.modes, parts.odd);
+  return points_[value] = linear + parts.points + parts.uniform;
 }
 
-const Lowering::Split& Lowering::SplitOf(Term value) {
-  if (const auto known = splits_.find(value); known != splits_.end()) return known->second;
-  return splits_[value] = Compute(value);
+const Lowering::ThreeParts& Lowering::ThreePartsOf(Term value) {
+  if (const auto known = parts_.find(value); known != parts_.end()) return known->second;
+  return parts_[value] = Compute(value);
 }
 
-Lowering::Split Lowering::OfModes(Form modes, AxisMask odd) const {
+Lowering::ThreeParts Lowering::OfModes(Form modes, AxisMask odd) const {
   return {std::move(modes), odd, graph_.Constant(0), graph_.Constant(0)};
 }
 
-Lowering::Split Lowering::OfPoints(Term points) const { return {{}, 0, points, graph_.Constant(0)}; }
+Lowering::ThreeParts Lowering::OfPoints(Term points) const { return {{}, 0, points, graph_.Constant(0)}; }
 
-Lowering::Split Lowering::Compute(Term value) {
+Lowering::ThreeParts Lowering::Compute(Term value) {
   if (value.IsUniform()) return {{}, 0, graph_.Constant(0), LowerUniform(value)};
   switch (value->op) {
     case Op::kField: {
@@ -95,12 +95,12 @@ Lowering::Split Lowering::Compute(Term value) {
     case Op::kMul: {
       if (!value[0].IsUniform()) return OfPoints(PointsOf(value[0]) * PointsOf(value[1]));
       const Term factor = LowerUniform(value[0]);
-      const Split& split = SplitOf(value[1]);
-      return {Scaled(factor, split.modes), split.odd, factor * split.points, factor * split.uniform};
+      const ThreeParts& parts = ThreePartsOf(value[1]);
+      return {Scaled(factor, parts.modes), parts.odd, factor * parts.points, factor * parts.uniform};
     }
     case Op::kCall:
     case Op::kUserCall: {
-      if (IsCall(value, "any_parity")) return SplitOf(value[0]);
+      if (IsCall(value, "any_parity")) return ThreePartsOf(value[0]);
       std::vector<Term> arguments;
       for (const Term& argument : value->arguments) arguments.push_back(PointsOf(argument));
       return OfPoints(value.Is(Op::kCall) ? Apply(Functions()[value->tag].name, arguments)
@@ -110,9 +110,9 @@ Lowering::Split Lowering::Compute(Term value) {
   }
 }
 
-Lowering::Split Lowering::Sum(Term a, Term b) {
-  Split sum = SplitOf(a);
-  const Split& other = SplitOf(b);
+Lowering::ThreeParts Lowering::Sum(Term a, Term b) {
+  ThreeParts sum = ThreePartsOf(a);
+  const ThreeParts& other = ThreePartsOf(b);
   if (sum.modes.empty()) sum.odd = other.odd;
   if (!other.modes.empty() && sum.odd != other.odd) return OfPoints(PointsOf(a) + PointsOf(b));
   AddScaled(sum.modes, graph_.Constant(1), other.modes);
@@ -121,9 +121,9 @@ Lowering::Split Lowering::Sum(Term a, Term b) {
   return sum;
 }
 
-Lowering::Split Lowering::PartOf(Term value, bool imaginary) {
-  const Split& split = SplitOf(value);
-  return OfModes(RealPart(split.modes, imaginary), split.odd);
+Lowering::ThreeParts Lowering::PartOf(Term value, bool imaginary) {
+  const ThreeParts& parts = ThreePartsOf(value);
+  return OfModes(RealPart(parts.modes, imaginary), parts.odd);
 }
 
 /// Also serves for symbols: only the reductions in them need lowering.
@@ -162,19 +162,19 @@ Term Lowering::LowerConvolution(Term convolution) {
 }
 
 Form Lowering::FormOf(Term value, AxisMask odd) {
-  Split split = SplitOf(value);
-  if (!split.modes.empty() && split.odd != odd) split = OfPoints(PointsOf(value));
+  ThreeParts parts = ThreePartsOf(value);
+  if (!parts.modes.empty() && parts.odd != odd) parts = OfPoints(PointsOf(value));
   if (odd == 0) {
-    AddScaled(split.modes, split.uniform, ToForm(ZeroMode(graph_)));
+    AddScaled(parts.modes, parts.uniform, ToForm(ZeroMode(graph_)));
   } else {
-    split.points = split.points + split.uniform;
+    parts.points = parts.points + parts.uniform;
   }
-  for (const auto& [unit, part] : {std::pair(Complex(1), Re(split.points)), std::pair(kI, Im(split.points))}) {
+  for (const auto& [unit, part] : {std::pair(Complex(1), Re(parts.points)), std::pair(kI, Im(parts.points))}) {
     if (part.Is(0.0)) continue;
-    const auto [factor, rest] = SplitRealFactor(balance_(part));
-    AddScaled(split.modes, unit * factor, ToForm(Forward(rest, {.odd = odd})));
+    const auto [factor, rest] = TakeRealFactor(balance_(part));
+    AddScaled(parts.modes, unit * factor, ToForm(Forward(rest, {.odd = odd})));
   }
-  return split.modes;
+  return parts.modes;
 }
 
 Form Lowering::RealPart(const Form& form, bool imaginary) const {
@@ -189,7 +189,7 @@ Term Lowering::InverseOf(Form form, AxisMask odd) {
   MergeForwards(merged);
   form = WithRealNyquist(Balanced(merged.front()), MakeBand(graph_.grid, Space::kGrid).NyquistAxes());
   if (form.empty()) return graph_.Constant(0);
-  const auto [factor, rest] = SplitRealFactor(ToTerm(graph_, form));
+  const auto [factor, rest] = TakeRealFactor(ToTerm(graph_, form));
   // An intermediate keeps all modes, so with no symbol between them the two transforms cancel.
   if (rest.Is(Op::kForward)) return factor * rest[0];
   return factor * Inverse(rest, {.odd = odd});

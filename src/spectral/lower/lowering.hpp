@@ -19,7 +19,7 @@ struct StateFields {
 /// Fourier space, and everything else stays pointwise for as long as possible.
 class Lowering {
  public:
-  /// Evolving fields are read from `buffer`, the others from register 0. White noise needs the time `step`.
+  /// Evolving fields are read from `buffer`, the others from state copy 0. White noise needs the time `step`.
   Lowering(expr::Graph& graph, const Band& state, Precision precision, StateFields fields, int buffer = 0,
            std::optional<Term> step = {});
 
@@ -32,7 +32,7 @@ class Lowering {
 
  private:
   /// A value as the sum of three parts.
-  struct Split {
+  struct ThreeParts {
     Form modes;
     AxisMask odd = 0;  ///< of `modes`
     Term points;
@@ -41,12 +41,12 @@ class Lowering {
 
   Term PointsOf(Term value);
   Form Balanced(Form form);
-  const Split& SplitOf(Term value);
-  Split Compute(Term value);
-  Split OfModes(Form modes, AxisMask odd) const;
-  Split OfPoints(Term points) const;
-  Split Sum(Term a, Term b);
-  Split PartOf(Term value, bool imaginary);
+  const ThreeParts& ThreePartsOf(Term value);
+  ThreeParts Compute(Term value);
+  ThreeParts OfModes(Form modes, AxisMask odd) const;
+  ThreeParts OfPoints(Term points) const;
+  ThreeParts Sum(Term a, Term b);
+  ThreeParts PartOf(Term value, bool imaginary);
   Term LowerUniform(Term value);
   Term LowerRandom(Term random);
   Term LowerConvolution(Term convolution);
@@ -61,7 +61,7 @@ class Lowering {
   int buffer_;
   std::optional<Term> step_;
   Balancer balance_;
-  TermMap<Split> splits_;
+  TermMap<ThreeParts> parts_;
   TermMap<Term> points_;
 };
 

@@ -6,16 +6,16 @@ using namespace expr;
 
 namespace {
 
-constexpr int kSlotBuffers = Slot::kCarried + 1;
+constexpr int kBuffersInTag = FieldRef::kCarried + 1;
 constexpr int kRedrawn = 32;
 
 int TagOf(Domain domain) { return static_cast<int>(domain.space) << 3 | static_cast<int>(domain.odd); }
 
 }  // namespace
 
-Term Modes(Graph& graph, Slot slot) {
+Term Modes(Graph& graph, FieldRef ref) {
   return graph.Intern({.op = Op::kModes,
-                       .tag = slot.field * kSlotBuffers + slot.buffer,
+                       .tag = ref.field * kBuffersInTag + ref.buffer,
                        .is_complex = true,
                        .uses = kUsesModes | kUsesState});
 }
@@ -58,7 +58,7 @@ Term ModeSum(Term density) {
                                 kUsesK | kUsesModes);
 }
 
-Slot SlotOf(Term modes) { return {modes->tag % kSlotBuffers, modes->tag / kSlotBuffers}; }
+FieldRef FieldRefOf(Term modes) { return {modes->tag % kBuffersInTag, modes->tag / kBuffersInTag}; }
 
 Domain DomainOf(Term term) { return {static_cast<Space>(term->tag >> 3 & 3), static_cast<AxisMask>(term->tag & 7)}; }
 

@@ -22,10 +22,10 @@ struct StoredField {
 };
 
 /// A stored field in one of the buffers that a task is run on.
-struct Slot {
-  static constexpr int kMostRegisters = 8;
-  static constexpr int kInput = kMostRegisters;  ///< the register that the variant reads; see Task::inputs
-  static constexpr int kCarried = kInput + 1;    ///< the results of an earlier pass of the same transform
+struct FieldRef {
+  static constexpr int kMostCopies = 8;
+  static constexpr int kInput = kMostCopies;   ///< the state copy that the variant reads; see Task::inputs
+  static constexpr int kCarried = kInput + 1;  ///< the results of an earlier pass of the same transform
 
   int buffer = 0;
   int field = 0;
@@ -36,7 +36,7 @@ struct Domain {
   AxisMask odd = 0;
 };
 
-Term Modes(expr::Graph& graph, Slot slot);
+Term Modes(expr::Graph& graph, FieldRef ref);
 Term Noise(Term seed, AxisMask odd, bool redrawn);
 Term Forward(Term points, Domain domain);
 /// The transform of a convolution's kernel over Space::kDoubled, plus a symbol that is kept with it.
@@ -45,13 +45,13 @@ Term Inverse(Term modes, Domain domain);
 Term Stored(Term points, Space space);
 Term ModeSum(Term density);
 
-Slot SlotOf(Term modes);
+FieldRef FieldRefOf(Term modes);
 /// Of a Forward, Inverse, Stored or Noise node.
 Domain DomainOf(Term term);
 bool IsRedrawn(Term noise);
 
 struct Assignment {
-  Slot target;
+  FieldRef target;
   Term value;
 };
 
@@ -59,9 +59,9 @@ struct Assignment {
 struct Task {
   /// A run performs one of these lists. They share their transforms, as the stages of a step do.
   std::vector<std::vector<Assignment>> variants;
-  /// For each variant, the register that Slot::kInput stands for. Several variants run in turn, as stages.
+  /// For each variant, the state copy that FieldRef::kInput stands for. Several variants run in turn, as stages.
   std::vector<int> inputs = {0};
-  /// A register that nothing reads once the last variant has run.
+  /// A state copy that nothing reads once the last variant has run.
   std::optional<int> scratch;
   /// Uniform terms for the host to read.
   std::vector<Term> scalars;

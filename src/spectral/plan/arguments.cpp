@@ -20,7 +20,9 @@ std::size_t SizeOf(const KernelArguments& arguments, const Setup& setup, bool pa
 
 }  // namespace
 
-std::string NameOfStateCopy(int index) { return index == Slot::kInput ? "input" : fmt::format("register{}", index); }
+std::string NameOfStateCopy(int index) {
+  return index == FieldRef::kInput ? "input" : fmt::format("state_copy{}", index);
+}
 
 BufferUse CallersArray(const Setup& setup, int index) {
   return {BufferUse::Kind::kArray, fmt::format("array{}", index), "real", index, PointLayout(setup).pieces};
@@ -42,21 +44,21 @@ void KernelArguments::Add(const BufferUse& use) {
 }
 
 // Any state copy may be the input, so all get as many pieces as reach the highest field that the round touches.
-void KernelArguments::AddStateCopy(const Setup& setup, Slot field) {
-  Add({BufferUse::Kind::kRegister, NameOfStateCopy(field.buffer), "cplx", field.buffer});
+void KernelArguments::AddStateCopy(const Setup& setup, FieldRef field) {
+  Add({BufferUse::Kind::kStateCopy, NameOfStateCopy(field.buffer), "cplx", field.buffer});
   Pieces largest = setup.ModePieces(setup.state, field.field + 1);
   for (const BufferUse& use : buffers) {
-    if (use.kind == BufferUse::Kind::kRegister) largest.bytes = std::max(largest.bytes, use.pieces.bytes);
+    if (use.kind == BufferUse::Kind::kStateCopy) largest.bytes = std::max(largest.bytes, use.pieces.bytes);
   }
   for (BufferUse& use : buffers) {
-    if (use.kind == BufferUse::Kind::kRegister) use.pieces = largest;
+    if (use.kind == BufferUse::Kind::kStateCopy) use.pieces = largest;
   }
 }
 
 void KernelArguments::AddLoads(const RoundContext& context, const std::vector<Term>& loads) {
   for (const Term& load : loads) {
     if (load.Is(Op::kModes)) {
-      if (SlotOf(load).buffer != Slot::kCarried) AddStateCopy(context.setup, SlotOf(load));
+      if (FieldRefOf(load).buffer != FieldRef::kCarried) AddStateCopy(context.setup, FieldRefOf(load));
     } else if (load.Is(Op::kForward) || load.Is(Op::kStored)) {
       Add(TemporaryArray(context, load));
     } else if (load.Is(Op::kArray)) {

@@ -12,11 +12,11 @@ namespace nablacl::spectral {
 /// An array among the arguments of a round's kernels.
 struct BufferUse {
   enum class Kind {
-    kRegister,  ///< state copy number `index`, which may be Slot::kInput
-    kArray,     ///< the caller's values at the points, number `index`
-    kWork,      ///< shared by name with other rounds and tasks
-    kShared,    ///< the same, but one buffer holds that of every rank
-    kOwn,       ///< keeps its contents from one run of the task to the next; starts as zeros
+    kStateCopy,  ///< state copy number `index`, which may be FieldRef::kInput
+    kArray,      ///< the caller's values at the points, number `index`
+    kWork,       ///< shared by name with other rounds and tasks
+    kShared,     ///< the same, but one buffer holds that of every rank
+    kOwn,        ///< keeps its contents from one run of the task to the next; starts as zeros
   };
   Kind kind;
   std::string name;
@@ -36,7 +36,7 @@ BufferUse TemporaryArray(const RoundContext& context, Term job);
 struct KernelArguments {
   /// Each adds its argument unless it is there already.
   void Add(const BufferUse& use);
-  void AddStateCopy(const Setup& setup, Slot field);
+  void AddStateCopy(const Setup& setup, FieldRef field);
   /// What a kernel needs to load these nodes; see workload.hpp.
   void AddLoads(const RoundContext& context, const std::vector<Term>& loads);
 

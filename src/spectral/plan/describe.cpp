@@ -35,7 +35,7 @@ std::string ShapeText(const GroupShape& shape) {
       fmt::format("{}, groups of {} with {} each", Radices(shape.line.radices),
                   Counted(shape.lines / shape.teams, "line"), Counted(shape.line.threads * shape.teams, "work-item"));
   if (shape.teams > 1) text += fmt::format(" in {} teams", shape.teams);
-  if (shape.split > 1) text += fmt::format(", a column in {} parts", shape.split);
+  if (shape.column_parts > 1) text += fmt::format(", a column in {} parts", shape.column_parts);
   if (shape.stash != Stash::kNone) text += ", fields wait in private memory";
   return text;
 }

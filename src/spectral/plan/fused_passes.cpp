@@ -17,7 +17,7 @@ int PlanHandOver(const RoundContext& context, const std::vector<Term>& next_fiel
   for (const Term& field : next_fields) {
     for (const Term& load : WithoutOwnForwards(context, LoadsOf(context, field))) {
       if (context.IsNextInput(load)) {
-        handed = std::max(handed, SlotOf(load).field + 1);
+        handed = std::max(handed, FieldRefOf(load).field + 1);
       } else {
         arguments.AddLoads(context, {load});
       }
@@ -54,7 +54,7 @@ void PlanFusedWork(const RoundContext& context, const FusedPasses& passes, bool 
   if (!passes.runs_stages) return;
   // The kernel itself points its input at each stage's state copy.
   for (const int input : context.schedule.inputs) arguments.AddStateCopy(context.setup, {input});
-  arguments.AddStateCopy(context.setup, {Slot::kInput});
+  arguments.AddStateCopy(context.setup, {FieldRef::kInput});
 }
 
 // Each field is written once and read once.

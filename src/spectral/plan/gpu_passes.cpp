@@ -61,7 +61,7 @@ GroupShape UpdateShape(const RoundContext& context, const Clusters& clusters) {
 
 Chaining ChooseChaining(const RoundContext& context, const Clusters& clusters, const GroupShape& update_shape) {
   // The inverse pass needs a whole column, not one work-group's part of it.
-  if (clusters.of_next.empty() || update_shape.split > 1) return Chaining::kNone;
+  if (clusters.of_next.empty() || update_shape.column_parts > 1) return Chaining::kNone;
   // Without walls, a work-item ends the forward transform with just the modes that it starts the inverse one with.
   const bool can_hand_over = !context.band[context.last_axis].HasWalls();
   if (can_hand_over && context.only_feeds_successor) return Chaining::kHandOver;

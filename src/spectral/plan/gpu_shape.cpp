@@ -74,7 +74,7 @@ int MostTurns(const Setup& setup, const GroupShape& shape, bool is_row) {
 std::optional<GroupShape> WithFewestTurns(const Setup& setup, const Request& request, GroupShape shape) {
   const int needed_lines = std::max({request.full_lines, request.wish.lines, request.is_lean ? request.teams : 1});
   const int most_turns = shape.lines <= needed_lines ? MostTurns(setup, shape, request.full_lines == 0) : 1;
-  for (shape.parts = 1; shape.parts <= most_turns; shape.parts *= 2) {
+  for (shape.turns = 1; shape.turns <= most_turns; shape.turns *= 2) {
     if (shape.LocalBytes() + kCompilerLocalBytes > setup.device.local_memory_bytes) continue;
     if (!request.is_lean || IsLean(setup, shape, request)) return shape;
   }
@@ -143,7 +143,7 @@ std::optional<GroupShape> FitColumns(const Setup& setup, Request request, int en
     const std::optional<GroupShape> fitted = length % parts == 0 ? Fit(setup, request) : std::nullopt;
     if (!fitted) continue;
     shape = fitted;
-    shape->split = parts;
+    shape->column_parts = parts;
     if (shape->lines >= enough_lines) break;
   }
   return shape;
@@ -224,7 +224,7 @@ std::optional<GroupShape> LeanRows(const Setup& setup, const Band& band, int fie
 
 Padding GroupShape::PaddingOf(int span, int radix) const {
   // A level writes runs of `span` elements, `span * radix` apart. Gaps move the runs onto different banks.
-  const int per_bank_row = bank_bytes * std::min(parts, 2) / (2 * static_cast<int>(real_bytes) * interleave),
+  const int per_bank_row = bank_bytes * std::min(turns, 2) / (2 * static_cast<int>(real_bytes) * interleave),
             block = span * radix;
   if (span >= per_bank_row || radix % 2 == 1) return {block, 0};
   return {block * std::max(1, per_bank_row / block), span};
@@ -239,7 +239,7 @@ int GroupShape::TilePairs() const {
       elements = std::max(elements, length + length / padding.every * padding.size);
     }
   }
-  return static_cast<int>(CeilDivide(elements, parts)) * interleave;
+  return static_cast<int>(CeilDivide(elements, turns)) * interleave;
 }
 
 std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int axis, int updated,

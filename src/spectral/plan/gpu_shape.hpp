@@ -22,17 +22,17 @@ enum class Stash { kNone, kSome, kAll };
 
 /// The work of one work-group. A LINE is a row along x or a column along y or z.
 struct GroupShape {
-  int length = 1;  ///< of the transform within a work-group
-  int split = 1;   ///< the number of parts: work-groups that share a column
-  int batch = 1;   ///< the most fields of a row that go through each level together
-  int teams = 1;   ///< sets of work-items that share out the fields of a row; each counts among `lines`
+  int length = 1;        ///< of the transform within a work-group
+  int column_parts = 1;  ///< the number of parts: work-groups that share a column
+  int batch = 1;         ///< the most fields of a row that go through each level together
+  int teams = 1;         ///< sets of work-items that share out the fields of a row; each counts among `lines`
   Stash stash = Stash::kNone;
   line::SharedLine line;
   int lines = 1;       ///< in a work-group
   int interleave = 1;  ///< lines that alternate in local memory: all of a group of columns, but no rows
   /// The turns that one exchange takes, which divide the local memory that it needs. With 2, the real components go
   /// first and then the imaginary ones. With more, they also go section by section of the line.
-  int parts = 1;
+  int turns = 1;
   std::size_t real_bytes = 0;
   int bank_bytes = 0;  ///< what the banks of local memory serve at once
 

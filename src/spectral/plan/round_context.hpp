@@ -23,7 +23,9 @@ struct RoundContext {
   /// Whether the round is its own successor: it is a whole stage, and another stage follows.
   bool Repeats() const { return successor == &round; }
   /// Whether a node that the successor's first pass loads is a field of the next stage's input, which this round makes.
-  bool IsNextInput(Term load) const { return Repeats() && load.Is(Op::kModes) && SlotOf(load).buffer == Slot::kInput; }
+  bool IsNextInput(Term load) const {
+    return Repeats() && load.Is(Op::kModes) && FieldRefOf(load).buffer == FieldRef::kInput;
+  }
 
   const Setup& setup;
   const Schedule& schedule;

@@ -15,7 +15,7 @@ struct UpdatePlan {
     Term value;  ///< the transform, plus any symbol that is kept with it
   };
   struct Result {
-    Slot target;
+    FieldRef target;
     Term value;
     bool is_handed_over = false;  ///< straight to the next stage's first inverse pass
     bool is_stored = true;

@@ -17,7 +17,7 @@ template <class... Functions>
 Overloads(Functions...) -> Overloads<Functions...>;
 
 bool Skips(const LaunchKernel& launch, const BufferUse& use) {
-  if (use.kind == BufferUse::Kind::kRegister) return launch.skips_state_copies;
+  if (use.kind == BufferUse::Kind::kStateCopy) return launch.skips_state_copies;
   return use.kind != BufferUse::Kind::kArray && (use.pieces.bytes == 0 || use.name == launch.skipped_buffer);
 }
 
@@ -29,7 +29,7 @@ const cl::Buffer* Supplied(const BufferUse& use, std::size_t piece, const RunArg
     throw InputError("the values at all points exceed the device's largest buffer");
   }
   const std::vector<DeviceMemory>& buffers =
-      arguments.registers[use.index == Slot::kInput ? input : use.index].Buffers();
+      arguments.copies[use.index == FieldRef::kInput ? input : use.index].Buffers();
   return piece < buffers.size() ? &buffers[piece] : nullptr;
 }
 

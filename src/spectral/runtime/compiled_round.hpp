@@ -19,7 +19,7 @@ namespace nablacl::spectral {
 
 /// What a task is run on.
 struct RunArguments {
-  std::span<const Register> registers;
+  std::span<const StateCopy> copies;
   std::span<const cl::Buffer> arrays;  ///< the pieces of each in turn; see point_array.hpp
   int variant = 0;
   std::uint32_t draw = 0;  ///< which sample of white noise

@@ -12,15 +12,15 @@ namespace nablacl::spectral {
 
 /// A state copy: the kept modes of some fields on the device, be they the state or what a stepper keeps beside it.
 /// It is a handle, so two objects may stand for the same memory.
-class Register {
+class StateCopy {
  public:
-  Register() = default;
+  StateCopy() = default;
   /// It starts as zeros.
-  Register(const OpenclBackend& backend, const Setup& setup, const std::string& label, int fields);
+  StateCopy(const OpenclBackend& backend, const Setup& setup, const std::string& label, int fields);
 
   void Clear(const OpenclBackend& backend) const;
   /// Copies the first `fields`.
-  void CopyTo(const OpenclBackend& backend, const Register& target, int fields) const;
+  void CopyTo(const OpenclBackend& backend, const StateCopy& target, int fields) const;
   /// One field's real numbers, as they lie in memory.
   std::vector<double> ReadField(const OpenclBackend& backend, int field) const;
   void WriteField(const OpenclBackend& backend, int field, std::span<const double> reals) const;

@@ -45,7 +45,7 @@ std::size_t RealsPerField(const Setup& setup) { return setup.StateBytes(1) / set
 
 }  // namespace
 
-Spectrum ReadSpectrum(const OpenclBackend& backend, const Setup& setup, const Register& memory, int field) {
+Spectrum ReadSpectrum(const OpenclBackend& backend, const Setup& setup, const StateCopy& memory, int field) {
   const std::vector<double> reals = memory.ReadField(backend, field);
   Spectrum spectrum{.modes = ExtentsOf(setup.state), .share = setup.split.modes};
   spectrum.values.resize(spectrum.Count());
@@ -55,7 +55,7 @@ Spectrum ReadSpectrum(const OpenclBackend& backend, const Setup& setup, const Re
   return spectrum;
 }
 
-void WriteSpectrum(const OpenclBackend& backend, const Setup& setup, const Register& memory, int field,
+void WriteSpectrum(const OpenclBackend& backend, const Setup& setup, const StateCopy& memory, int field,
                    const Spectrum& spectrum) {
   const std::array<int, 3> extents = ExtentsOf(setup.state);
   if (spectrum.share != setup.split.modes) throw InputError("the stored state is not this rank's share of the modes");
@@ -101,7 +101,7 @@ Symmetrizer::Symmetrizer(const OpenclBackend& backend, const Setup& setup, const
   kernel_.SetArgument(pieces_.Count(), setup.split.modes.rank);
 }
 
-void Symmetrizer::operator()(const Register& state) const {
+void Symmetrizer::operator()(const StateCopy& state) const {
   for (std::size_t piece = 0; piece < pieces_.Count(); ++piece) kernel_.SetArgument(piece, state.Buffers().at(piece));
   backend_.Enqueue(kernel_, {CeilDivide(items_, kGroup) * kGroup}, {kGroup});
 }

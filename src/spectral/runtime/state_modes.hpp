@@ -11,16 +11,16 @@
 // Work on a state copy that needs no transform, and so is no task.
 namespace nablacl::spectral {
 
-Spectrum ReadSpectrum(const OpenclBackend& backend, const Setup& setup, const Register& memory, int field);
+Spectrum ReadSpectrum(const OpenclBackend& backend, const Setup& setup, const StateCopy& memory, int field);
 /// Throws InputError if the spectrum has other modes than the state.
-void WriteSpectrum(const OpenclBackend& backend, const Setup& setup, const Register& memory, int field,
+void WriteSpectrum(const OpenclBackend& backend, const Setup& setup, const StateCopy& memory, int field,
                    const Spectrum& spectrum);
 
 /// Makes the stored modes that are each other's conjugates exactly so; see kernels/spectral/symmetrize.cl.
 class Symmetrizer {
  public:
   Symmetrizer(const OpenclBackend& backend, const Setup& setup, const std::vector<StoredField>& fields);
-  void operator()(const Register& state) const;
+  void operator()(const StateCopy& state) const;
 
  private:
   OpenclBackend backend_;

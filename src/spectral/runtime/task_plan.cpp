@@ -42,8 +42,10 @@ BufferSizes TaskPlan::Sizes(BufferUse::Kind kind) const {
   return sizes;
 }
 
-bool TaskPlan::UsesRegister(int index) const {
-  const auto is_it = [&](const BufferUse& use) { return use.kind == BufferUse::Kind::kRegister && use.index == index; };
+bool TaskPlan::UsesStateCopy(int index) const {
+  const auto is_it = [&](const BufferUse& use) {
+    return use.kind == BufferUse::Kind::kStateCopy && use.index == index;
+  };
   return std::ranges::any_of(
       rounds, [&](const RoundPlan& round) { return std::ranges::any_of(round.plan.work.arguments.buffers, is_it); });
 }

@@ -30,7 +30,7 @@ struct TaskPlan {
   /// The largest size that any round asks for, for each buffer of one kind. Each piece of an array is a buffer.
   BufferSizes Sizes(BufferUse::Kind kind) const;
   /// Whether a kernel names the state copy, other than as its input.
-  bool UsesRegister(int index) const;
+  bool UsesStateCopy(int index) const;
 
   Setup setup;
   PointLayout points;  ///< of the caller's arrays

@@ -41,7 +41,7 @@ Carry Assemble(const std::vector<Form>& fields, const std::vector<int>& odd, Gra
         carry.carried.push_back(part);
         carry.odd.push_back(odd[i]);
       }
-      sum = sum + factor * Modes(graph, {Slot::kCarried, static_cast<int>(index)});
+      sum = sum + factor * Modes(graph, {FieldRef::kCarried, static_cast<int>(index)});
     }
     carry.restored.push_back(sum);
   }

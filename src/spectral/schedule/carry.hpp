@@ -11,7 +11,7 @@ namespace nablacl::spectral {
 struct Carry {
   std::vector<Term> carried;
   std::vector<int> odd;        ///< for each carried field, a mask that has this axis if the field is odd along it
-  std::vector<Term> restored;  ///< each wanted field, in terms of Modes({Slot::kCarried, index})
+  std::vector<Term> restored;  ///< each wanted field, in terms of Modes({FieldRef::kCarried, index})
 };
 
 /// The fewest fields from which the `wanted` ones can be restored after the pass; `odd` has the mask of each of those.

@@ -27,7 +27,8 @@ class Labels {
     for (const Term& node : expr::PostOrder({term}, [](Term t) { return t.Is(Op::kForward) || t.IsUniform(); })) {
       const auto forward = std::ranges::find(forwards_, node);
       if (forward == forwards_.end() && !node.Is(Op::kModes)) continue;
-      const int other = node.Is(Op::kModes) ? Field(SlotOf(node).field) : static_cast<int>(forward - forwards_.begin());
+      const int other =
+          node.Is(Op::kModes) ? Field(FieldRefOf(node).field) : static_cast<int>(forward - forwards_.begin());
       if (!index) index = other;
       const int from = labels_[other], to = labels_[*index];
       std::ranges::replace(labels_, from, to);

@@ -33,7 +33,7 @@ std::optional<Term> Derive(Term inverse, const std::vector<Term>& available) {
   if (form.size() < 2) return std::nullopt;
   Term sum = inverse.Constant(0);
   for (const auto& [source, symbol] : form) {
-    const auto [factor, rest] = SplitRealFactor(symbol * source);
+    const auto [factor, rest] = TakeRealFactor(symbol * source);
     const Term part = Inverse(rest, DomainOf(inverse));
     if (std::ranges::count(available, part) == 0) return std::nullopt;
     sum = sum + factor * part;
@@ -162,7 +162,7 @@ std::set<int> PassingFields(const Schedule& schedule, std::size_t variant) {
   }
   for (std::size_t later = variant + 1; later < variants.size(); ++later) {
     for (const Term& read : DirectlyUsed(ValuesOf({variants[later]}), Op::kModes)) {
-      if (SlotOf(read).buffer == input) open.erase(SlotOf(read).field);
+      if (FieldRefOf(read).buffer == input) open.erase(FieldRefOf(read).field);
     }
     for (const auto& [target, value] : variants[later]) {
       if (target.buffer == input && open.erase(target.field) > 0) passing.insert(target.field);

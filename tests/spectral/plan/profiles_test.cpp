@@ -2,7 +2,7 @@
 
 #include "codegen/device_profile.hpp"
 #include "spectral/emit/written_loops.hpp"
-#include "spectral/engines/gpu/gpu_shape.hpp"
+#include "spectral/plan/gpu_shape.hpp"
 #include "support/check_throws.hpp"
 
 // Which shapes each family of GPUs gets. tests/solve/profile_values_test.cpp runs them.
@@ -37,7 +37,7 @@ BOOST_AUTO_TEST_CASE(LocalMemoryLimitsTheWaves) {
 BOOST_AUTO_TEST_CASE(NvidiaKeepsTheShapesThatWereTimed) {
   const Setup setup(Grid({512, 512, 512}, {1}), 2, {}, codegen::ProfileNamed("nvidia").ExampleDevice());
   const auto numbers = [](const GroupShape& shape) {
-    return std::vector{shape.line.seats, shape.line.threads, shape.lines, shape.teams, shape.parts};
+    return std::vector{shape.line.seats, shape.line.threads, shape.lines, shape.teams, shape.turns};
   };
   BOOST_TEST(numbers(ShapeRows(setup, setup.state, 6).value()) == std::vector({8, 64, 1, 1, 1}));
   BOOST_TEST(numbers(ShapeColumns(setup, setup.state, 1, 0, {}).value()) == std::vector({16, 32, 8, 1, 2}));

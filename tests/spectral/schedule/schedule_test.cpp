@@ -9,7 +9,7 @@ namespace {
 
 struct Cube {
   Term Field(int index) { return Modes(graph, {0, index}); }
-  Term Carried(int index) { return Modes(graph, {Slot::kCarried, index}); }
+  Term Carried(int index) { return Modes(graph, {FieldRef::kCarried, index}); }
 
   expr::Graph graph{Grid({16, 16, 16}, {1})};
 };
@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(IndependentFieldsFormClusters) {
   const Schedule schedule = MakeSchedule(MidpointStep(graph, 6, Advection));
   Carry next;
   for (int f = 5; f >= 0; --f) {
-    next.carried.push_back(Modes(graph, {Slot::kInput, f}));
+    next.carried.push_back(Modes(graph, {FieldRef::kInput, f}));
     next.odd.push_back(0);
   }
   const Clusters clusters = FindClusters(schedule, schedule.rounds[0], next);
@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(IndependentFieldsFormClusters) {
   BOOST_TEST(MembersOf(clusters.of_field, 1).size() == 2U);
   // Each field of the next pass overwrites a transform of its own cluster.
   BOOST_TEST(clusters.of_next == clusters.of_forward);
-  for (int i = 0; i < 6; ++i) BOOST_TEST(clusters.of_field[SlotOf(next.carried[i]).field] == clusters.of_next[i]);
+  for (int i = 0; i < 6; ++i) BOOST_TEST(clusters.of_field[FieldRefOf(next.carried[i]).field] == clusters.of_next[i]);
 }
 
 BOOST_AUTO_TEST_CASE(CoupledFieldsStayTogether) {

@@ -10,7 +10,7 @@ LaunchKernel ColumnLaunch(const RoundContext& context, const GpuPasses::Columns&
   const GroupShape& shape = pass.shape;
   const std::size_t groups_along_x = context.setup.ModeLayout(context.band).extents.cells / shape.lines;
   return {.name = PrefixOf(pass.axis, pass.is_inverse, cluster) + "_columns",
-          .groups = groups_along_x * shape.split * pass.fields * count,
+          .groups = groups_along_x * shape.column_parts * pass.fields * count,
           .width = GroupWidth(shape),
           .height = shape.lines * shape.line.threads / GroupWidth(shape),
           .skips_state_copies = pass.axis != context.last_axis,

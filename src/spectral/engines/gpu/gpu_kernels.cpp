@@ -23,14 +23,14 @@ void AppendColumns(KernelSource& source, const std::string& prefix, const GpuPas
                    std::string_view body, std::vector<Macro> macros) {
   const GroupShape& shape = pass.shape;
   const std::vector<int>& radices = shape.line.radices;
-  const int length = shape.length * shape.split;
+  const int length = shape.length * shape.column_parts;
   for (const Macro& macro : ColumnMacros(pass.axis, prefix, pass.fields == 0)) macros.push_back(macro);
   macros.insert(macros.end(), {{"IS_INVERSE", pass.is_inverse},
                                {"FIELDS", pass.fields},
                                {"GROUP_WIDTH", GroupWidth(shape)},
                                {"LINE_LENGTH", shape.length},
-                               {"COLUMN_PARTS", shape.split},
-                               {"PART_ROOTS", shape.split > 1 ? source.Roots(length, length) : 0},
+                               {"COLUMN_PARTS", shape.column_parts},
+                               {"PART_ROOTS", shape.column_parts > 1 ? source.Roots(length, length) : 0},
                                {"ENTRY_RADIX", pass.is_inverse ? radices.front() : radices.back()},
                                {"EXIT_RADIX", pass.is_inverse ? radices.back() : radices.front()},
                                {"TRANSFORM", AppendTransform(source, prefix + "_fft", shape, pass.is_inverse)}});
@@ -54,7 +54,7 @@ void AppendRows(RoundCode& code, const GpuPasses& passes) {
        "spectral/gpu/rows.cl"},
       ShapeMacros(shape, {{"INVERSE", AppendTransform(source, "x_inverse_fft", shape, true, inverse_batch)},
                           {"FORWARD", AppendTransform(source, "x_forward_fft", shape, false, forward_batch)},
-                          {"TURNS", shape.parts},
+                          {"TURNS", shape.turns},
                           {"TEAMS", shape.teams},
                           {"STASHES", static_cast<int>(shape.stash)},
                           {"INVERSE_BATCH", inverse_batch},

@@ -10,7 +10,7 @@ line::gpu::Shape LineShape(const GroupShape& shape) {
   return {.length = shape.length,
           .line = shape.line,
           .interleave = shape.interleave,
-          .turns = shape.parts,
+          .turns = shape.turns,
           .local_pairs = shape.TilePairs(),
           .teams = shape.teams,
           .team_stride = 2 * shape.TilePairs() * shape.lines / shape.teams,
