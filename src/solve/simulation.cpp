@@ -266,7 +266,6 @@ void Simulation::Step(double limit) {
 void Simulation::AdvanceTo(double time) {
   if (!std::isfinite(time)) throw InputError("the time to advance to is not finite");
   while (Time() != time) Step(time);
-  if (implementation_->started) implementation_->LookAfter(100);
 }
 
 void Simulation::CheckMeasurable(const Expr& quantity) {

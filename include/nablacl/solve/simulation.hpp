@@ -88,7 +88,7 @@ class Simulation {
   Spectrum ReadModes(const Expr& value);
 
   /// The name of the first field that holds an infinity or a NaN. The same look at the modes also finds the fields that
-  /// have stopped being resolved, and tells the backend's log. Measure and AdvanceTo take such a look every few steps.
+  /// have stopped being resolved, and tells the backend's log. Measure takes such a look every few steps.
   std::optional<std::string> NonFiniteField();
   /// After a field has become infinite, or a StepError: the likeliest cause and its cure, in whole sentences.
   std::string ExplainBlowUp();
