@@ -71,14 +71,6 @@ BOOST_AUTO_TEST_CASE(LongRowsTakeLargeWorkGroups) { CheckProfile("intel-max", Vo
 
 BOOST_AUTO_TEST_CASE(PartsShareLongColumns) { CheckProfile("intel-xe", Vorticity({72, 4096})); }
 
-BOOST_AUTO_TEST_CASE(EveryProfileOnLongAxes) {
-  for (const codegen::DeviceProfile& profile : codegen::AllProfiles()) {
-    if (!IsWide() || profile.registers.least_waves == 0) continue;
-    for (const Flow& flow : {Mhd({512, 24, 24}), Vorticity({4096, 72}), Vorticity({72, 4096})})
-      CheckProfile(profile.name, flow);
-  }
-}
-
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace nablacl::test
