@@ -30,7 +30,7 @@ double GreenWidth(const Box& doubled) {
 std::vector<double> FarGreen(const Box& doubled) {
   const double width = GreenWidth(doubled);
   std::vector<double> values(doubled.Points());
-  const auto offset = [&](int axis, int slot) { return doubled.ModeInSlot(axis, ref) * doubled.Spacing(axis); };
+  const auto offset = [&](int axis, int slot) { return doubled.ModeInSlot(axis, slot) * doubled.Spacing(axis); };
 #pragma omp parallel for
   for (int z = 0; z < doubled.points[2]; ++z) {
     for (int y = 0; y < doubled.points[1]; ++y) {

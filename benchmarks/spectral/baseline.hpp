@@ -94,7 +94,7 @@ BOTH void LoadMode(const AnyBox& box, int x, int y, int z, const Complex<R>* __r
   Physics::Load(k, u, out);
 }
 
-/// The state copy that a stage reads.
+/// The register that a stage reads.
 constexpr int InputOf(int stage) { return stage < 2 ? stage : 2; }
 
 /// One stage's update at one mode. The first two slopes are read back from their stage values, and the last one's

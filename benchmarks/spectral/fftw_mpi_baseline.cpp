@@ -20,7 +20,7 @@ struct SlabBox : Box {
     // Each field must be aligned as the one that was planned on.
     pitch = (size + 7) / 8 * 8;
     for (int slot = 0; slot < first_slot + slots; ++slot) {
-      if (Keeps(1, ModeInSlot(1, ref))) ++(slot < first_slot ? first_kept : kept);
+      if (Keeps(1, ModeInSlot(1, slot))) ++(slot < first_slot ? first_kept : kept);
     }
   }
 

@@ -61,7 +61,7 @@ void ProgramSource::DefineList(std::string_view name, const std::vector<int>& va
 void ProgramSource::Include(std::initializer_list<std::string_view> paths, const std::vector<Macro>& macros) {
   Inclusion inclusion{templates_->WithBases(paths)};
   const std::string whom = fmt::format("kernels/{}", fmt::join(paths, " or "));
-  std::string code = "\n" + DefinitionsOf(macros);
+  std::string code = fmt::format("\n{}", DefinitionsOf(macros));
   for (const std::string_view path : paths) code += templates_->At(path).text;
   for (const Macro& macro : macros) {
     CheckDeclared(macro.name, inclusion.templates, whom);

@@ -87,7 +87,9 @@ Simulation Plan(const Settings& settings, Problem& problem, std::int64_t first_d
                 .first_draw = first_draw};
     if (time->velocity) stepping->velocity = Parse(problem, *time->velocity);
   }
-  return WithPlace(settings, [&] { return Simulation(problem, stepping); });
+  // What has no part of the problem to blame is a lack of memory.
+  return At(settings.PlaceOf("grid"), 0,
+            [&] { return WithPlace(settings, [&] { return Simulation(problem, stepping); }); });
 }
 
 }  // namespace

@@ -36,10 +36,17 @@ class Simulation::Implementation {
       : backend(problem.Backend()),
         system(problem),
         samples(problem.AllSamples()),
-        initial(solve::SurveyOfInitialValues(system)),
+        initial(PlanStart()),
         awaits_tuning(problem.Options().tune && stepping) {
     Plan(stepping, system.setup.tuning);
     if (stepping && !stepping->cfl && !stepping->tolerance) clock.next_step = *stepping->step;
+  }
+
+  /// A grid whose state alone is too large may have no plan at all, so it is refused first.
+  solve::CutSurvey PlanStart() const {
+    const std::size_t bytes = system.setup.StateBytes(static_cast<int>(system.fields.stored.size()));
+    if (bytes > backend.Info().global_memory_bytes) CheckFits({.total = bytes}, "over ");
+    return solve::SurveyOfInitialValues(system);
   }
 
   void Plan(const std::optional<Stepping>& stepping, const FusedTuning& tuning) {
@@ -49,7 +56,8 @@ class Simulation::Implementation {
     summary = solve::Summarize(system, plan, memory);
   }
 
-  void CheckFits() const {
+  void CheckFits() const { CheckFits(memory, ""); }
+  void CheckFits(const solve::MemoryNeed& need, std::string_view bound) const {
     const auto bytes = [](std::size_t count) { return FormatBytes(static_cast<double>(count)); };
     const DeviceInfo& device = backend.Info();
     // The ranks of a node share its processor's memory.
@@ -59,15 +67,15 @@ class Simulation::Implementation {
     const char* hint = system.setup.precision == Precision::kDouble
                            ? "use fewer points, single precision or more devices"
                            : "use fewer points or more devices";
-    if (memory.total > free) {
+    if (need.total > free) {
       throw OutOfMemoryError(
-          fmt::format("the grid is too large for the device: it needs {} of memory, and {} has {}{}; {}",
-                      bytes(memory.total), device.name, bytes(free), sharers > 1 ? " for each rank" : "", hint));
+          fmt::format("the grid is too large for the device: it needs {}{} of memory, and {} has {}{}; {}", bound,
+                      bytes(need.total), device.name, bytes(free), sharers > 1 ? " for each rank" : "", hint));
     }
-    if (memory.largest_buffer > device.max_allocation_bytes) {
+    if (need.largest_buffer > device.max_allocation_bytes) {
       throw OutOfMemoryError(
           fmt::format("the grid is too large for the device: it needs {} of memory in one buffer, and {} allows {}; {}",
-                      bytes(memory.largest_buffer), device.name, bytes(device.max_allocation_bytes), hint));
+                      bytes(need.largest_buffer), device.name, bytes(device.max_allocation_bytes), hint));
     }
   }
 

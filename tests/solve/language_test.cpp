@@ -65,12 +65,14 @@ void CheckRandomExpressions(const Passes& passes, unsigned seed) {
   problem.Field("u", samples(1));
   problem.Field("psi", samples(2) + i * samples(3), {.complex = true});
   problem.Parameter("a", 0.75);
-  Generator generator(host,
-                      {{"u", host.Noise(1)},
-                       {"a*u", Complex(0.75) * host.Noise(1)},
-                       {"psi", host.Noise(2) + i * host.Noise(3)},
-                       {"cos(x*y)", host.Sample([](const Triple& x) { return std::cos(x[0] * x[1]); })}},
-                      seed);
+  // The multiplier makes a series of the formula, whose derivatives would otherwise be exact.
+  Generator generator(
+      host,
+      {{"u", host.Noise(1)},
+       {"a*u", Complex(0.75) * host.Noise(1)},
+       {"psi", host.Noise(2) + i * host.Noise(3)},
+       {"multiplier(k >= 0, cos(x*y))", host.Sample([](const Triple& x) { return std::cos(x[0] * x[1]); })}},
+      seed);
   std::vector<Sample> cases;
   std::vector<Expr> values;
   for (int n = 0; n < 8; ++n) {

@@ -10,7 +10,7 @@ namespace {
 
 struct Loop {
   std::string indent;
-  std::string team;  ///< "AS_TEAM(g) ", if the loop is in that macro of gpu_rows.cl
+  std::string team;  ///< "AS_TEAM(g) ", if the loop is in that macro of spectral/gpu/rows.cl
   std::string hint, counter, bound, step;
 
   std::string End() const { return "\n" + indent + "}\n"; }

@@ -40,7 +40,7 @@ struct Pieces {
   /// Those of the kernel parameters that stand for the array `name`.
   std::vector<std::string> ParameterNames(const std::string& name) const {
     std::vector<std::string> names(Count(), name);
-    for (std::size_t piece = 0; Count() > 1 && piece < Count(); ++piece) names[piece] += "_" + std::to_string(piece);
+    for (std::size_t piece = 0; Count() > 1 && piece < Count(); ++piece) names[piece] += '_' + std::to_string(piece);
     return names;
   }
 };
