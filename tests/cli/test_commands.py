@@ -49,7 +49,7 @@ def test_column_names_stay_text():
         ("nu*lap(u)", "'nu*lap(u) + div(u)'", ["bad.yaml:10:19:", "vector"]),
         ("  u: nu", "  v: nu", ["bad.yaml:10:3: 'v' is not a field"]),
         ("mean(u^2)", "u^2", ["bad.yaml:17:13:", "varies over the grid"]),
-        ("sin(x)", "1/x", ["bad.yaml:7:1:", "not finite"]),
+        ("sin(x)", "1/x", ["bad.yaml:8:6:", "not finite"]),
         ("grid:", "device: abacus\ngrid:", ["bad.yaml:2:9:", "abacus"]),
         ("grid:\n  points: [32]", "engine: fused\ngrid:\n  points: [1009]", ["bad.yaml:2:9:", "cannot serve"]),
         ("[32]", "[16384, 16384, 16384]", ["bad.yaml:2:1:", "too large"]),

@@ -51,7 +51,7 @@ def test_a_damaged_checkpoint_is_refused_and_the_one_before_it_serves(tmp_path):
 def test_a_blow_up_keeps_the_last_good_checkpoint(tmp_path):
     said = run(HEAT, "out", "parameters.nu=-1", "time.end=100", "checkpoint.every=0.5", status=1)
     assert "the field 'u' is no longer finite at t = " in said
-    assert "smaller time.step" in said
+    assert "no smaller step will help" in said
     assert f"checkpoint, at t = {checkpoint_time(tmp_path / 'out'):g}, is kept" in said
     assert checkpoint_time(tmp_path / "out") > 0
     assert np.isfinite(arrays("out/checkpoint.h5")["u"]).all()

@@ -122,7 +122,7 @@ def test_an_error_on_one_rank_ends_all():
 
 def test_a_blow_up_keeps_the_last_good_checkpoint(tmp_path):
     said = run_on(2, FLOW, "out", WIDE, "parameters.nu=-1e5", "checkpoint.every=1e-6", status=1)
-    assert "the solution is blowing up" in said
+    assert "no smaller step will help" in said
     assert "on rank" not in said
     assert "\x1b" not in said
     assert np.isfinite(arrays("out/checkpoint.h5")["w"]).all()

@@ -20,7 +20,8 @@ const codegen::TemplateSet& Templates() {
 KernelSource::KernelSource(const Setup& setup)
     : LineSource({.precision = setup.precision,
                   .lanes = setup.lanes,
-                  .newton_reciprocal = codegen::ProfileOf(setup.device).newton_reciprocal && setup.shape == Shape::kGpu && setup.precision == Precision::kDouble},
+                  .newton_reciprocal = codegen::ProfileOf(setup.device).newton_reciprocal &&
+                                       setup.shape == Shape::kGpu && setup.precision == Precision::kDouble},
                  Templates()),
       setup_(setup) {
   Define({{"DIMENSIONS", setup.grid.Dimensions()},
