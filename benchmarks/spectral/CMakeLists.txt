@@ -10,6 +10,9 @@ target_link_libraries(spectral_cases PUBLIC nablacl::run CLI11::CLI11 fmt::fmt)
 nablacl_add_executable(spectral_benchmark baseline.cpp fftw_baseline.cpp spectral_benchmark.cpp)
 target_link_libraries(spectral_benchmark PRIVATE spectral_cases FFTW::DoubleOpenMP FFTW::FloatOpenMP OpenMP::OpenMP_CXX)
 
+nablacl_add_executable(step_accuracy step_accuracy.cpp)
+target_link_libraries(step_accuracy PRIVATE nablacl::run fmt::fmt)
+
 if(TARGET nablacl_mpi AND FFTW_MPI_FOUND)
   nablacl_add_executable(mpi_benchmark fftw_mpi_baseline.cpp mpi_benchmark.cpp mpi_jobs.cpp)
   target_link_libraries(mpi_benchmark PRIVATE spectral_cases FFTW::DoubleMPI FFTW::FloatMPI nablacl::mpi)

@@ -106,10 +106,13 @@ double DeviceProfile::WavesPerSimd(int items, std::size_t local_bytes) const {
 }
 
 DeviceInfo DeviceProfile::ExampleDevice() const {
+  constexpr std::size_t kAmpleBytes = std::size_t{1} << 40;  // so that any grid can be planned
   const std::size_t items = example.max_work_group_size;
   return {.name = std::string(example.name),
           .vendor = std::string(example.vendor),
           .type = type,
+          .global_memory_bytes = kAmpleBytes,
+          .max_allocation_bytes = kAmpleBytes,
           .local_memory_bytes = example.local_memory_bytes,
           .max_work_group_size = items,
           .max_work_item_sizes = {items, items, items},

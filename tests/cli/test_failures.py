@@ -55,7 +55,7 @@ def test_a_blow_up_keeps_the_last_good_checkpoint(tmp_path):
     assert f"checkpoint, at t = {checkpoint_time(tmp_path / 'out'):g}, is kept" in said
     assert checkpoint_time(tmp_path / "out") > 0
     assert np.isfinite(arrays("out/checkpoint.h5")["u"]).all()
-    assert np.isfinite(table("out/diagnostics.csv")["square"]).all()
+    assert (table("out/diagnostics.csv")["square"] > 0).all()  # no NaN; the square of a finite field may overflow
 
 
 def assert_continues_after_failure(folder, *settings):

@@ -62,6 +62,17 @@ void CheckProfile(std::string_view name, const Flow& flow) {
 
 BOOST_AUTO_TEST_SUITE(profile_values)
 
+// As write_kernels does, which needs no such card.
+BOOST_AUTO_TEST_CASE(EachExampleDevicePlansALargeGrid) {
+  for (const char* name : {"nvidia", "amd-cdna", "amd-rdna", "intel-max"}) {
+    const OpenclBackend backend("auto", {.described_as = codegen::ProfileNamed(name).ExampleDevice()});
+    Problem problem(backend, Grid({512, 512, 512}, {1}));
+    const Expr u = problem.Field("u", 0);
+    problem.Evolve(u, problem.Parse("lap(u) - u*dx(u)"));
+    BOOST_TEST(!Simulation(problem, Stepping{.step = 1}).KernelSources().empty(), name);
+  }
+}
+
 // The grids are just too large to count as small, and one axis has the length of a large run.
 BOOST_AUTO_TEST_CASE(TeamsShareTheRowsOfMhd) { CheckProfile("amd-cdna", Mhd({512, 24, 24})); }
 
