@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "expr/graph/algebra.hpp"
+#include "expr/graph/evaluate.hpp"
 #include "expr/graph/functions.hpp"
 
 namespace nablacl::expr {
@@ -55,11 +56,6 @@ const std::map<std::string_view, Term (*)(Term a, Term f)>& Slopes() {
   return slopes;
 }
 
-template <std::size_t kCount>
-bool IsOneOf(Term call, const std::array<const char*, kCount>& functions) {
-  return std::ranges::any_of(functions, [&](const char* function) { return IsCall(call, function); });
-}
-
 /// a′/a. Far from a pulse such as 1/cosh(x), both overflow while their quotient stays finite.
 Term RelativeSlope(Term a, const std::function<Term(Term)>& of) {
   if (of(a).Is(0.0)) return of(a);
@@ -88,17 +84,17 @@ Term OfSeveralArguments(Term call, const std::function<Term(Term)>& of) {
     return of(a).Is(0.0) ? by_exponent : b * Apply("pow", {a, b - 1.0}) * of(a) + by_exponent;
   }
   if (IsCall(call, "atan2")) return (b * of(a) - a * of(b)) / (a * a + b * b);
-  if (IsOneOf(call, std::array{"hypot", "modulus"})) {
+  if (IsOneOf(call, {"hypot", "modulus"})) {
     Term sum = zero;
     for (const Term& part : call->arguments) sum = sum + part / call * of(part);
     return sum;
   }
   const Term is_less = Apply("is_less", {a, b});
-  if (IsOneOf(call, std::array{"fmin", "smaller"})) return Choose(is_less, of(a), of(b));
-  if (IsOneOf(call, std::array{"fmax", "larger"})) return Choose(is_less, of(b), of(a));
+  if (IsOneOf(call, {"fmin", "smaller"})) return Choose(is_less, of(a), of(b));
+  if (IsOneOf(call, {"fmax", "larger"})) return Choose(is_less, of(b), of(a));
   if (IsCall(call, "fdim")) return Choose(is_less, zero, of(a) - of(b));
   if (IsCall(call, "copysign")) return F("sign", a) * F("sign", call) * of(a);
-  return IsOneOf(call, std::array{"fmod", "remainder"}) ? of(a) : zero;
+  return IsOneOf(call, {"fmod", "remainder"}) ? of(a) : zero;
 }
 
 }  // namespace
@@ -109,17 +105,25 @@ Term ChainRule(Term term, const std::function<Term(Term)>& of) {
   if (term->arguments.size() > 1) return OfSeveralArguments(term, of);
   const Term a = term[0];
   if (of(a).Is(0.0)) return of(a);
-  if (IsOneOf(term, std::array{"any_parity", "grouped"})) return F(Functions()[term->tag].name, of(a));
+  if (IsOneOf(term, {"any_parity", "grouped"})) return F(Functions()[term->tag].name, of(a));
   if (IsCall(term, "reciprocal")) return -term * RelativeSlope(a, of);
   const auto slope = Slopes().find(Functions()[term->tag].name);
   return slope == Slopes().end() ? term.Constant(0) : slope->second(a, term) * of(a);
 }
 
-bool Jumps(Term call) {
-  return IsOneOf(call, std::array{"floor", "ceil", "round", "rint", "trunc", "sign", "copysign", "fmod", "remainder",
-                                  "atan2", "is_less", "is_at_most", "choose"});
+Term SlopeOf(Term root, const std::function<Term(Term)>& of_leaf) {
+  const auto is_leaf = [](Term term) { return term.IsUniform() || !IsArithmetic(term); };
+  TermMap<Term> slopes;
+  for (const Term& term : PostOrder({root}, is_leaf))
+    slopes[term] = is_leaf(term) ? of_leaf(term) : ChainRule(term, [&](Term argument) { return slopes.at(argument); });
+  return slopes.at(root);
 }
 
-bool HasKink(Term call) { return IsOneOf(call, std::array{"fabs", "fmin", "fmax", "smaller", "larger", "fdim"}); }
+bool Jumps(Term call) {
+  return IsOneOf(call, {"floor", "ceil", "round", "rint", "trunc", "sign", "copysign", "fmod", "remainder", "atan2",
+                        "is_less", "is_at_most", "choose"});
+}
+
+bool HasKink(Term call) { return IsOneOf(call, {"fabs", "fmin", "fmax", "smaller", "larger", "fdim"}); }
 
 }  // namespace nablacl::expr

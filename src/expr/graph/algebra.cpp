@@ -27,8 +27,6 @@ Term Scaled(Complex constant, Term term) {
 /// The product of two parts that Factor gave.
 Term OrderedProduct(Term a, Term b) { return b < a ? Product(b, a) : Product(a, b); }
 
-bool IsNegative(Complex c) { return c.real() < 0 || (c.real() == 0 && c.imag() < 0); }
-
 std::pair<Term, Term> Parts(Term a) {
   if (!a->is_complex) return {a, a.Constant(0)};
   if (a.Is(Op::kConstant)) return {a.Constant(a->value.real()), a.Constant(a->value.imag())};
@@ -245,6 +243,10 @@ Term SumOf(Graph& graph, const std::vector<Term>& terms) {
 
 bool IsCall(Term term, std::string_view function) {
   return term.Is(Op::kCall) && Functions()[term->tag].name == function;
+}
+
+bool IsOneOf(Term term, std::initializer_list<std::string_view> functions) {
+  return std::ranges::any_of(functions, [&](std::string_view function) { return IsCall(term, function); });
 }
 
 std::vector<Term> ProductLeaves(Term term) {

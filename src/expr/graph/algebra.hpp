@@ -33,6 +33,9 @@ Term Modulus(const std::vector<Term>& components);
 /// One of Functions(). Complex arguments are split into real arithmetic, or refused.
 Term Apply(std::string_view function, const std::vector<Term>& arguments);
 bool IsCall(Term term, std::string_view function);
+bool IsOneOf(Term term, std::initializer_list<std::string_view> functions);
+/// Whether a number is written with a minus sign in front.
+inline bool IsNegative(Complex c) { return c.real() < 0 || (c.real() == 0 && c.imag() < 0); }
 inline Term Less(Term a, double b) { return Apply("is_less", {a, a.Constant(b)}); }
 inline Term Choose(Term condition, Term yes, Term no) { return Apply("choose", {condition, yes, no}); }
 /// The same value, from which no factor will be moved out.

@@ -71,8 +71,8 @@ Term CheckedSymbol(const Expr& symbol, std::string_view user) {
 
 /// Whether a node can be infinite although its arguments are finite.
 bool CanDiverge(Term term) {
-  constexpr std::array kSingular = {"reciprocal", "pow", "log", "log2", "log10", "log1p", "atanh", "tgamma", "lgamma"};
-  return term.Uses(expr::kUsesK) && std::ranges::any_of(kSingular, [&](const char* f) { return IsCall(term, f); });
+  return term.Uses(expr::kUsesK) &&
+         IsOneOf(term, {"reciprocal", "pow", "log", "log2", "log10", "log1p", "atanh", "tgamma", "lgamma"});
 }
 
 /// A symbol that is infinite at k = 0 removes the mean, as inv_lap does.

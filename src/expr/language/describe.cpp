@@ -109,8 +109,7 @@ class Describer {
     if (term[0] != k2_) return Call(term);
     if (negates) return Single({"k == 0", Rank::kFormula, Binding::kComparison});
     // The language drops the mean at a pole by itself, so the guard of one would only be clutter.
-    const bool divides =
-        std::ranges::any_of(PostOrder({term[1]}), [](Term part) { return IsCall(part, "reciprocal"); });
+    const bool divides = Contains({term[1]}, [](Term part) { return IsCall(part, "reciprocal"); });
     if (divides && term[2].Is(0.0)) return known_.at(term[1]);
     return Call(term, {"k > 0", Text(term[1]), Text(term[2])});
   }

@@ -6,12 +6,10 @@
 #include <cmath>
 #include <tuple>
 
+#include "expr/graph/algebra.hpp"
+
 namespace nablacl::expr::notation {
 namespace {
-
-using Complex = std::complex<double>;
-
-bool IsNegative(Complex c) { return c.real() < 0 || (c.real() == 0 && c.imag() < 0); }
 
 std::string Enclosed(const Factor& factor, Binding least) {
   return factor.binding < least ? '(' + factor.text + ')' : factor.text;

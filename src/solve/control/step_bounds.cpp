@@ -4,18 +4,8 @@
 #include <limits>
 #include <numbers>
 
-#include "spectral/lower/balancer.hpp"
-
 namespace nablacl::solve {
 namespace {
-
-std::vector<Coupling> ExplicitLinearPart(const System& system, const Scheme& scheme) {
-  const Term one = system.graph->Constant(1);
-  std::vector<Coupling> terms;
-  for (int field = 0; field < system.fields.evolving && scheme.is_explicit; ++field)
-    terms.push_back({field, field, spectral::Unbalanced(system.rates[field].linear), one, one});
-  return terms;
-}
 
 /// The phase ω·dt of one step at which a wave keeps its energy to about 0.2% over 100 radians.
 double AccuratePhase(const Scheme& scheme) { return scheme.order == 4 ? 0.25 : scheme.is_multistep ? 0.03 : 0.04; }
@@ -29,7 +19,7 @@ StepBounds::StepBounds(const OpenclBackend& backend, const System& system, const
       plan_(plan),
       workspace_(workspace),
       state_(state),
-      linear_part_{{system, ExplicitLinearPart(system, plan.scheme), false}},
+      linear_part_{{system, plan.scheme.is_explicit ? LinearPartOf(system) : std::vector<Coupling>(), false}},
       explicit_terms_{{system, plan.explicit_linear, !plan.scheme.is_explicit}},
       about_mean_{{system, plan.about_mean.terms, !plan.scheme.is_explicit}} {
   if (plan.Adapts()) formulas_.emplace(system);

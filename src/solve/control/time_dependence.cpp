@@ -21,9 +21,7 @@ double Scattered(int n, double stride = std::numbers::phi) { return std::fmod(n 
 Term MarkOf(Term formula) {
   if (IsCall(formula, "fmod") || IsCall(formula, "remainder"))
     return Apply("rint", {(formula[0] - formula) / formula[1]});
-  const bool is_whole = IsCall(formula, "floor") || IsCall(formula, "ceil") || IsCall(formula, "round") ||
-                        IsCall(formula, "rint") || IsCall(formula, "trunc");
-  return is_whole ? formula : Apply("sign", {formula});
+  return IsOneOf(formula, {"floor", "ceil", "round", "rint", "trunc"}) ? formula : Apply("sign", {formula});
 }
 
 }  // namespace

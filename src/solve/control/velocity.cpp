@@ -124,10 +124,8 @@ std::vector<Term> GivenVelocity(const System& system, const Expr& given) {
 std::vector<Term> CflVelocity(const System& system, const Stepping& stepping, const std::vector<Coupling>& couplings) {
   if (stepping.velocity)
     return Concerning({Part::kVelocity}, [&] { return GivenVelocity(system, *stepping.velocity); });
-  const Term one = system.graph->Constant(1);
   std::vector<Coupling> all = couplings;
-  for (int field = 0; field < system.fields.evolving; ++field)
-    all.push_back({field, field, spectral::Unbalanced(system.rates[field].linear), one, one});
+  for (const Coupling& own : LinearPartOf(system)) all.push_back(own);
   std::vector<Term> speeds;
   for (int axis = 0; axis < system.graph->grid.Dimensions(); ++axis) speeds.push_back(SpeedAlong(system, all, axis));
 

@@ -18,17 +18,6 @@ namespace {
 
 bool IsInput(Term term) { return term.Is(Op::kModes) && spectral::FieldRefOf(term).buffer == FieldRef::kInput; }
 
-/// ∂points/∂inverse
-Term PartialDerivative(Term points, Term inverse) {
-  const auto is_leaf = [](Term term) { return term.IsUniform() || !IsArithmetic(term); };
-  TermMap<Term> slopes;
-  for (const Term& term : PostOrder({points}, is_leaf)) {
-    slopes[term] = is_leaf(term) ? term.Constant(term == inverse ? 1 : 0)
-                                 : ChainRule(term, [&](Term argument) { return slopes.at(argument); });
-  }
-  return slopes.at(points);
-}
-
 class Linearizer {
  public:
   /// The couplings of a source of modes, as if it were the whole rate of field 0.
@@ -48,7 +37,7 @@ class Linearizer {
     const Term points = spectral::Unbalanced(source[0]);
     for (const Term& inverse : PostOrder({points}, [](Term term) { return term.IsUniform() || !IsArithmetic(term); })) {
       if (!inverse.Is(Op::kInverse) || !ChangesWithState(inverse)) continue;
-      const Term slope = PartialDerivative(points, inverse);
+      const Term slope = SlopeOf(points, [&](Term leaf) { return leaf.Constant(leaf == inverse ? 1 : 0); });
       for (const auto& [deeper, symbol] : spectral::ToForm(inverse[0])) {
         for (const Coupling& way : (*this)(deeper)) {
           if (slope.Is(0.0) || (!IsInput(deeper) && couplings.size() >= kMostCouplings)) break;
@@ -96,6 +85,14 @@ std::vector<Coupling> Linearize(const System& system) {
     }
   }
   return couplings;
+}
+
+std::vector<Coupling> LinearPartOf(const System& system) {
+  const Term one = system.graph->Constant(1);
+  std::vector<Coupling> terms;
+  for (int field = 0; field < system.fields.evolving; ++field)
+    terms.push_back({field, field, spectral::Unbalanced(system.rates[field].linear), one, one});
+  return terms;
 }
 
 std::vector<Coupling> ExplicitLinearTerms(const std::vector<Coupling>& couplings) {

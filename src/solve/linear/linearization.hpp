@@ -18,7 +18,10 @@ struct Coupling {
 /// All of those in the remainders of the rates. Reductions and the user's own functions count as fixed.
 std::vector<Coupling> Linearize(const System& system);
 
-/// The part of them that does not depend on the state: the linear terms that a stepper treats explicitly.
+/// The rates' linear parts in the same form, one for each evolving stored field.
+std::vector<Coupling> LinearPartOf(const System& system);
+
+/// The part of the couplings that does not depend on the state: the linear terms that a stepper treats explicitly.
 std::vector<Coupling> ExplicitLinearTerms(const std::vector<Coupling>& couplings);
 
 /// The linear terms for small changes about the fields' means, such as the plasma oscillation in dn/dt = −∂(n u)/∂x.

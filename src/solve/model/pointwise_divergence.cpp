@@ -33,20 +33,12 @@ class Expansion {
 
   /// Of an expanded term.
   Term Derivative(Term root, int axis) {
-    const auto is_leaf = [](Term term) { return term.IsUniform() || !IsArithmetic(term); };
-    TermMap<Term> slopes;
-    for (const Term& term : PostOrder({root}, is_leaf)) {
-      if (!is_leaf(term)) {
-        slopes[term] = ChainRule(term, [&](Term argument) { return slopes.at(argument); });
-      } else if (term.Is(Op::kArray)) {
-        Partial partial = partials_[term->tag];
-        ++partial.orders.at(axis);
-        slopes[term] = Unknown(partial);
-      } else {
-        slopes[term] = term.Constant(term.Is(Op::kCoordinate) && term->tag == axis ? 1 : 0);
-      }
-    }
-    return slopes.at(root);
+    return SlopeOf(root, [&](Term leaf) {
+      if (!leaf.Is(Op::kArray)) return leaf.Constant(leaf.Is(Op::kCoordinate) && leaf->tag == axis ? 1 : 0);
+      Partial partial = partials_[leaf->tag];
+      ++partial.orders.at(axis);
+      return Unknown(partial);
+    });
   }
 
  private:

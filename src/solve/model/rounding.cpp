@@ -37,14 +37,13 @@ double RoundingModel::OfCall(Term call) {
   if (IsCall(call, "sqrt")) return std::sqrt(first);
   if (IsCall(call, "pow")) return call[1].IsKnownToHost() ? std::pow(first, Evaluate(call[1], *system_.values)) : 0;
   if (IsCall(call, "choose")) return std::max(SizeOf(call[1]), last);
-  for (const char* name : {"grouped", "fabs", "modulus", "hypot", "smaller", "larger", "fmin", "fmax"}) {
-    if (IsCall(call, name)) return std::max(first, last);
-  }
+  if (IsOneOf(call, {"grouped", "fabs", "modulus", "hypot", "smaller", "larger", "fmin", "fmax"}))
+    return std::max(first, last);
   const bool is_small_near_zero =
       Functions()[call->tag].symmetry == Symmetry::kOdd || IsCall(call, "expm1") || IsCall(call, "log1p");
   if (is_small_near_zero) return std::min(first, 1.0);
   // Far from 0, a function such as exp can be as small as it likes.
-  return (IsCall(call, "exp") || IsCall(call, "exp2") || IsCall(call, "erfc")) && first > 5 ? std::exp(-first) : 1;
+  return IsOneOf(call, {"exp", "exp2", "erfc"}) && first > 5 ? std::exp(-first) : 1;
 }
 
 double RoundingModel::SizeOf(Term term) {

@@ -161,6 +161,12 @@ std::vector<Term> System::Rates() const {
   return written;
 }
 
+bool System::HasTerm(const std::function<bool(Term, Term)>& holds) const {
+  return std::ranges::any_of(rates, [&](const RateParts& rate) {
+    return std::ranges::any_of(rate.remainder, [&](const auto& entry) { return holds(entry.first, entry.second); });
+  });
+}
+
 std::size_t System::OwnerOf(int stored) const {
   const int first = std::min(stored, fields.stored[stored].partner);
   return std::ranges::find(components, first, &Component::stored)->owner;

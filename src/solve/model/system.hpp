@@ -71,6 +71,8 @@ struct System {
   std::vector<Form> StoredModes(spectral::Lowering lowering, const std::vector<Term>& terms, Part part) const;
   /// As the user wrote them, for the evolving components.
   std::vector<Term> Rates() const;
+  /// Whether `holds` is true of a source and its symbol in the remainder of some rate.
+  bool HasTerm(const std::function<bool(Term, Term)>& holds) const;
   Term Step() const { return graph->ClockParameter("dt"); }
   /// Gives a clock parameter, such as the time, its value for the next launches.
   void Set(Term parameter, double value) const { values->Set(parameter->tag, value); }

@@ -18,9 +18,7 @@ namespace {
 
 /// Without products at the points, each mode evolves by itself, and is right however short it is.
 bool HasProducts(const System& system) {
-  return std::ranges::any_of(system.rates, [](const RateParts& rate) {
-    return std::ranges::any_of(rate.remainder, [](const auto& entry) { return entry.first.Is(Op::kForward); });
-  });
+  return system.HasTerm([](Term source, Term) { return source.Is(Op::kForward); });
 }
 
 }  // namespace

@@ -13,13 +13,6 @@
 namespace nablacl::solve {
 namespace {
 
-/// Whether `holds` is true of a source and its symbol in the remainder of some rate.
-bool HasTerm(const System& system, const std::function<bool(Term, Term)>& holds) {
-  return std::ranges::any_of(system.rates, [&](const RateParts& rate) {
-    return std::ranges::any_of(rate.remainder, [&](const auto& entry) { return holds(entry.first, entry.second); });
-  });
-}
-
 void WriteStrang(const System& system, Scheme& scheme) {
   scheme.stage_times = {0.5};
   scheme.is_splitting = true;
@@ -35,7 +28,7 @@ void WriteStages(const System& system, const Stepper& stepper, bool with_estimat
   // The stages of one step sample too few times to judge an arbitrary function of t.
   const bool stages_estimate =
       with_estimate && std::ranges::none_of(system.Rates(), [](Term rate) { return rate.Uses(expr::kUsesClock); });
-  if (!stepper.is_explicit && !HasTerm(system, [](Term, Term) { return true; })) {
+  if (!stepper.is_explicit && !system.HasTerm([](Term, Term) { return true; })) {
     WriteExactStep(step);
     if (with_estimate) scheme.estimate = ZeroEstimate(system, scheme);
   } else if (stepper.tableau != nullptr && stages_estimate) {
@@ -50,7 +43,7 @@ void WriteStages(const System& system, const Stepper& stepper, bool with_estimat
     WriteStrang(system, scheme);
   }
   if (with_estimate && !scheme.estimate) scheme.estimate = DoublingEstimate(system, scheme);
-  if (stepper.response != nullptr && HasTerm(system, IsAddedNoise)) step.GiveNoiseItsVariance(stepper.response(step));
+  if (stepper.response != nullptr && system.HasTerm(IsAddedNoise)) step.GiveNoiseItsVariance(stepper.response(step));
 }
 
 }  // namespace
@@ -63,7 +56,7 @@ Scheme MakeScheme(const System& system, const std::string& name, bool with_estim
   const auto is_multiplied_noise = [](Term source, Term symbol) {
     return HoldsWhiteNoise(source) && !IsAddedNoise(source, symbol);
   };
-  if (stepper->is_multistep && !with_estimate && HasTerm(system, is_multiplied_noise)) {
+  if (stepper->is_multistep && !with_estimate && system.HasTerm(is_multiplied_noise)) {
     Scheme scheme = MakeScheme(system, "etdrk2", false);
     scheme.remarks = {
         fmt::format("etdrk2 runs in place of {}, which cannot give noise that multiplies a field its meaning", name)};

@@ -68,7 +68,7 @@ std::string WriteLoopsOut(const std::string& code, bool stashes_all) {
 }  // namespace
 
 std::string WithLoopsWrittenOut(const std::string& program) {
-  // A pass along x that stashes all its fields means to keep them in memory; see gpu_rows.cl.
+  // A pass along x that stashes all its fields means to keep them in memory; see kernels/spectral/gpu/rows.cl.
   return WriteLoopsOut(program, program.find("#define STASHES 2\n") != std::string::npos);
 }
 

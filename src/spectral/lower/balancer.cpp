@@ -24,9 +24,7 @@ constexpr int kMostDegree = 4096;
 
 /// Whether a function's value has the dimension of its arguments, or a power of it. All others give pure numbers.
 bool HasDimension(Term call) {
-  constexpr std::array kNames = {"sqrt",  "cbrt",    "pow",    "fabs", "modulus",
-                                 "hypot", "smaller", "larger", "fmin", "fmax"};
-  return std::ranges::any_of(kNames, [&](const char* name) { return IsCall(call, name); });
+  return IsOneOf(call, {"sqrt", "cbrt", "pow", "fabs", "modulus", "hypot", "smaller", "larger", "fmin", "fmax"});
 }
 
 /// The larger of the binary exponents at the two ends of a range.

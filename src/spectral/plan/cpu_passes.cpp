@@ -65,11 +65,11 @@ CpuPasses::Scratch ArrangeScratch(const RoundContext& context, const CpuPasses& 
   const Band& band = context.band;
   const int lanes = passes.lanes, row = RowLength(context.setup, band) / (passes.spreads_row ? lanes : 1);
   const int row_of_modes = passes.spreads_row ? row + lanes : context.setup.CellsOf(band) * lanes;
-  CpuPasses::Scratch scratch{.row_pitch = std::max(row + row / 32 + 1, row_of_modes) | 1,
+  CpuPasses::Scratch scratch{.row_pitch = std::max(line::cpu::RoomFor(row) + 1, row_of_modes) | 1,
                              .array_pitch = (band[0].points / 2 + 1) | 1};
   scratch.array_start = scratch.row_pitch * (kWorkLines + std::max(context.inverses, context.forwards));
   const int for_rows = scratch.array_start + work.pointwise.TransposedLines() * scratch.array_pitch;
-  const int column_pitch = std::max(band[1].length, band[2].length) * 33 / 32 + 2;
+  const int column_pitch = line::cpu::RoomFor(std::max(band[1].length, band[2].length)) + 2;
   const int for_columns = column_pitch * (1 + std::max(context.forwards, work.update.handed));
   scratch.size = std::max(for_rows, for_columns) + kMargin;
   return scratch;

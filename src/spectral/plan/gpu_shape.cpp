@@ -222,7 +222,7 @@ std::optional<GroupShape> LeanRows(const Setup& setup, const Band& band, int fie
 
 }  // namespace
 
-Padding GroupShape::PaddingOf(int span, int radix) const {
+line::gpu::Padding GroupShape::PaddingOf(int span, int radix) const {
   // A level writes runs of `span` elements, `span * radix` apart. Gaps move the runs onto different banks.
   const int per_bank_row = bank_bytes * std::min(turns, 2) / (2 * static_cast<int>(real_bytes) * interleave),
             block = span * radix;
@@ -235,7 +235,7 @@ int GroupShape::TilePairs() const {
   for (const std::vector<int>& radices : {line.radices, std::vector(line.radices.rbegin(), line.radices.rend())}) {
     int span = 1;
     for (std::size_t level = 0; level + 1 < radices.size(); span *= radices[level++]) {
-      const Padding padding = PaddingOf(span, radices[level]);
+      const line::gpu::Padding padding = PaddingOf(span, radices[level]);
       elements = std::max(elements, length + length / padding.every * padding.size);
     }
   }

@@ -3,19 +3,13 @@
 #include <optional>
 #include <string>
 
-#include "line/radices.hpp"
+#include "line/gpu/gpu_transform.hpp"
 #include "spectral/plan/setup.hpp"
 
 // Chooses how the work-items of a GPU share the lines of each pass, from the device's limits and its profile.
 // A transform has several LEVELS of butterflies. Each work-item keeps some SLOTS of a line in its registers, and
 // between two levels the work-items exchange them through local memory.
 namespace nablacl::spectral {
-
-/// Gaps in local memory that keep the accesses of an exchange on different banks: `size` elements after each `every`.
-struct Padding {
-  int every = 1;
-  int size = 0;
-};
 
 /// How many fields of a row wait in private memory, for lack of registers.
 enum class Stash { kNone, kSome, kAll };
@@ -37,7 +31,7 @@ struct GroupShape {
   int bank_bytes = 0;  ///< what the banks of local memory serve at once
 
   /// For the exchange after a level that has joined `radix` transforms of length `span`.
-  Padding PaddingOf(int span, int radix) const;
+  line::gpu::Padding PaddingOf(int span, int radix) const;
   /// The local memory of `interleave` lines, in pairs of reals.
   int TilePairs() const;
   std::size_t LocalBytes() const { return 2 * real_bytes * TilePairs() * (lines / interleave); }

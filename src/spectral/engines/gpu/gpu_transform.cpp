@@ -14,10 +14,7 @@ line::gpu::Shape LineShape(const GroupShape& shape) {
           .local_pairs = shape.TilePairs(),
           .teams = shape.teams,
           .team_stride = 2 * shape.TilePairs() * shape.lines / shape.teams,
-          .padding = [&shape](int span, int radix) {
-            const auto [every, size] = shape.PaddingOf(span, radix);
-            return line::gpu::Padding{every, size};
-          }};
+          .padding = [&shape](int span, int radix) { return shape.PaddingOf(span, radix); }};
 }
 
 }  // namespace
