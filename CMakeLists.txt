@@ -1,5 +1,10 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(nablacl VERSION 0.1.0 DESCRIPTION "An OpenCL compute backend for simulation codes" LANGUAGES C CXX)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "nablacl needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+                      "Name the newer one in CC and CXX, and configure a fresh build folder.")
+endif()
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 option(NABLACL_BACKEND_ONLY "Build only nablacl::backend, which needs no FFT, YAML or HDF5 library" OFF)
 option(NABLACL_MPI "Build nablacl::mpi and runs under mpirun, if MPI is found" ON)

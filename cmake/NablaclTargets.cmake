@@ -1,7 +1,8 @@
 # The settings that all of the project's targets share.
 
 function(nablacl_configure_target target)
-  set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 23 CXX_STANDARD 23 CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>")
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${NABLACL_WERROR})

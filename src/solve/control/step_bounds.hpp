@@ -24,7 +24,10 @@ class StepBounds {
   /// A step, or as much of it as resolves the formulas in t and suits the linear terms at its end.
   Landing Shortened(double start, Landing landing);
   /// After the fields without an equation have been replaced.
-  void Forget() { explicit_terms_.extremes = about_mean_.extremes = std::nullopt; }
+  void Forget() {
+    explicit_terms_.extremes.reset();
+    about_mean_.extremes.reset();
+  }
 
   /// The longest stable step for the linear part, if the scheme treats that explicitly, and for the other linear terms.
   double StableForLinearPart(double time) { return Stable(linear_part_, time); }

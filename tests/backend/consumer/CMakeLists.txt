@@ -1,5 +1,5 @@
 # A user's project, which .ci/package copies out of the checkout and builds each way that nablacl can be got.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 17)
 
