@@ -7,7 +7,8 @@ add_library(spectral_cases STATIC cases.cpp measure.cpp)
 nablacl_configure_target(spectral_cases)
 target_link_libraries(spectral_cases PUBLIC nablacl::run CLI11::CLI11 fmt::fmt)
 
-nablacl_add_executable(spectral_benchmark baseline.cpp fftw_baseline.cpp spectral_benchmark.cpp)
+nablacl_add_executable(spectral_benchmark baseline.cpp fftw_baseline.cpp run_files.cpp spectral_benchmark.cpp)
+target_include_directories(spectral_benchmark PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(spectral_benchmark PRIVATE spectral_cases FFTW::DoubleOpenMP FFTW::FloatOpenMP OpenMP::OpenMP_CXX)
 
 nablacl_add_executable(step_accuracy step_accuracy.cpp)

@@ -60,6 +60,7 @@ struct BaselineSpec {
   Box box;
   bool is_double = true;
   double step = 0;
+  bool shifts = false;  ///< a sphere of modes, with every other stage on a shifted grid; only for cuFFT
 };
 
 /// Null if the equation has no baseline.
@@ -99,10 +100,10 @@ constexpr int InputOf(int stage) { return stage < 2 ? stage : 2; }
 
 /// One stage's update at one mode. The first two slopes are read back from their stage values, and the last one's
 /// linear part is added a stage early, so a step moves the state 12 times: the fewest if each stage's input is stored.
-template <class Physics, int kStage, class R, class AnyBox>
+template <class Physics, int kStage, class R, class AnyBox, class Scale>
 BOTH void UpdateMode(const AnyBox& box, int x, int y, int z, const Complex<R>* __restrict__ spectra,
                      Complex<R>* __restrict__ r0, Complex<R>* __restrict__ r1, Complex<R>* __restrict__ r2, R dt,
-                     R scale) {
+                     Scale scale) {
   const R k[3] = {R(box.fundamental[0]) * x, R(box.fundamental[1]) * y, R(box.fundamental[2]) * z};
   constexpr int kFields = Physics::kFields;
   Complex<R> n[Physics::kForwards], start[kFields], first[kFields], second[kFields], rate[kFields];

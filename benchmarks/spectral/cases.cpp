@@ -59,7 +59,9 @@ std::string InitialOf(const FieldText& field, std::size_t dimensions, int& seed)
 }  // namespace
 
 Case::Case(const std::string& text, std::vector<std::string> known) {
-  const std::vector<std::string> parts = Split(text, ':');
+  std::vector<std::string> parts = Split(text, ':');
+  shifts = text.ends_with(":shifts");
+  if (shifts) parts.pop_back();
   if (parts.size() != 3 || (parts[2] != "single" && parts[2] != "double")) {
     throw InputError(fmt::format("'{}' is not of the form equation:256^3:double", text));
   }
@@ -87,6 +89,7 @@ Grid Case::MakeGrid() const {
 
 std::unique_ptr<Problem> Case::MakeProblem(const OpenclBackend& backend, ProblemOptions options) const {
   options.precision = precision;
+  if (shifts) options.truncation = Truncation::kSphereWithShifts;
   auto problem = std::make_unique<Problem>(backend, MakeGrid(), options);
   problem->Parameter("nu", kViscosity);
   int seed = 0;
@@ -99,7 +102,9 @@ std::unique_ptr<Problem> Case::MakeProblem(const OpenclBackend& backend, Problem
   return problem;
 }
 
-std::string Case::Name() const { return fmt::format("{}:{}:{}", equation, size, NameOf(precision)); }
+std::string Case::Name() const {
+  return fmt::format("{}:{}:{}{}", equation, size, NameOf(precision), shifts ? ":shifts" : "");
+}
 
 std::string Case::RunFile() const {
   const Grid grid = MakeGrid();
@@ -115,9 +120,11 @@ std::string Case::RunFile() const {
     equations += fmt::format("\n  {}: {}", field.name, field.rate);
   }
   return fmt::format(
-      "precision: {}\ngrid:\n  points: [{}]\n  length: {}\n  basis: {}\nparameters: {{nu: {}}}\nfields: {}\n"
+      "precision: {}\ngrid:\n  points: [{}]\n  length: {}\n  basis: {}\n  dealias: {}\nparameters: {{nu: {}}}\nfields: "
+      "{}\n"
       "equations: {}\ntime: {{stepper: rk4, step: {}, end: 1e6}}\n",
-      NameOf(precision), fmt::join(points, ", "), lengths, bases, kViscosity, fields, equations, kStep);
+      NameOf(precision), fmt::join(points, ", "), lengths, bases, shifts ? "shifts" : "auto", kViscosity, fields,
+      equations, kStep);
 }
 
 std::vector<std::string> DefaultCases(bool is_gpu) {

@@ -28,6 +28,7 @@ struct Case {
   std::string size;
   std::vector<std::size_t> points;
   Precision precision = Precision::kDouble;
+  bool shifts = false;  ///< with ":shifts" at the end
 };
 
 /// The table for a GPU, or for a CPU.

@@ -1,6 +1,7 @@
 // Hand-written cuFFT: one fused kernel before, between and after the transforms, replayed as a CUDA graph.
 #include <cufftXt.h>
 
+#include <algorithm>
 #include <functional>
 #include <stdexcept>
 
@@ -93,13 +94,34 @@ class Graphed : public Baseline {
   std::vector<cufftHandle> plans_;
 };
 
+/// The sphere of modes that phase shifts keep, and the phases of a shift by half a cell.
+template <class R>
+struct Shifts {
+  __device__ bool Keeps(int x, int y, int z) const {
+    return phases == nullptr || weights[0] * x * x + weights[1] * y * y + weights[2] * z * z < 1;
+  }
+  __device__ Complex<R> Phase(const Box& box, int x, int y, int z) const {
+    const auto along = [&](int axis, int mode) { return phases[axis * pitch + box.limit[axis] + mode]; };
+    return along(0, x) * along(1, y) * along(2, z);
+  }
+
+  const Complex<R>* phases = nullptr;  ///< null under the 2/3 rule
+  int pitch = 0;
+  double weights[3] = {};
+  bool is_shifted = false;
+};
+
 template <class Physics, class R>
-__global__ void Load(Box box, const Complex<R>* __restrict__ state, Complex<R>* __restrict__ spectra) {
+__global__ void Load(Box box, Shifts<R> shifts, const Complex<R>* __restrict__ state,
+                     Complex<R>* __restrict__ spectra) {
   const unsigned i = blockIdx.x * kBlock + threadIdx.x;
   if (i >= box.row * box.points[1]) return;
   const int x = box.ModeInSlot(0, i % box.row), y = box.ModeInSlot(1, i / box.row), z = box.ModeInSlot(2, blockIdx.y);
   Complex<R> out[Physics::kInverses] = {};
-  if (box.Keeps(0, x) && box.Keeps(1, y) && box.Keeps(2, z)) LoadMode<Physics>(box, x, y, z, state, out);
+  if (box.Keeps(0, x) && box.Keeps(1, y) && box.Keeps(2, z) && shifts.Keeps(x, y, z)) {
+    LoadMode<Physics>(box, x, y, z, state, out);
+    for (int f = 0; f < Physics::kInverses && shifts.is_shifted; ++f) out[f] = shifts.Phase(box, x, y, z) * out[f];
+  }
   spectra += std::size_t{blockIdx.y} * box.row * box.points[1] + i;
   for (int f = 0; f < Physics::kInverses; ++f) spectra[f * box.SpectrumSize()] = out[f];
 }
@@ -111,12 +133,16 @@ __global__ void Multiply(std::size_t pairs, Complex<R>* values) {
 }
 
 template <class Physics, int kStage, class R>
-__global__ void Update(Box box, const Complex<R>* spectra, Complex<R>* state, R dt, R scale) {
+__global__ void Update(Box box, Shifts<R> shifts, const Complex<R>* spectra, Complex<R>* state, R dt, R scale) {
   const unsigned i = blockIdx.x * kBlock + threadIdx.x;
   if (i >= box.modes[0] * box.modes[1]) return;
   const std::size_t size = Physics::kFields * box.Kept();
-  UpdateMode<Physics, kStage>(box, box.ModeInRow(0, i % box.modes[0]), box.ModeInRow(1, i / box.modes[0]),
-                              box.ModeInRow(2, blockIdx.y), spectra, state, state + size, state + 2 * size, dt, scale);
+  const int x = box.ModeInRow(0, i % box.modes[0]), y = box.ModeInRow(1, i / box.modes[0]),
+            z = box.ModeInRow(2, blockIdx.y);
+  const auto update = [&](auto factor) {
+    UpdateMode<Physics, kStage>(box, x, y, z, spectra, state, state + size, state + 2 * size, dt, factor);
+  };
+  if (shifts.Keeps(x, y, z)) shifts.is_shifted ? update(scale * shifts.Phase(box, -x, -y, -z)) : update(scale);
 }
 
 template <class Physics, class R>
@@ -128,7 +154,9 @@ class Stepper : public Graphed {
         pairs_(box_.Points() / (Physics::kIsComplex ? 1 : 2)),
         state_(Allocate<Complex<R>>(3 * Physics::kFields * box_.Kept())),
         spectra_(Allocate<Complex<R>>(Physics::kInverses * box_.SpectrumSize())),
-        values_(Physics::kIsComplex ? spectra_ : Allocate<Complex<R>>(Physics::kInverses * pairs_)) {}
+        values_(Physics::kIsComplex ? spectra_ : Allocate<Complex<R>>(Physics::kInverses * pairs_)) {
+    if (spec.shifts) PrepareShifts();
+  }
 
   void Write(const std::vector<double>& values) override { Upload<R>(state_.get(), values); }
   std::vector<double> Read(std::size_t count) override { return Download<R>(state_.get(), count); }
@@ -145,11 +173,28 @@ class Stepper : public Graphed {
   }
 
  private:
+  /// For quadratic terms in a box of two or three dimensions.
+  void PrepareShifts() {
+    shifts_.pitch = 2 * std::max({box_.limit[0], box_.limit[1], box_.limit[2]}) + 1;
+    std::vector<double> phases;
+    for (int axis = 0; axis < 3; ++axis) {
+      shifts_.weights[axis] = (4.5 + 1e-11) / box_.points[axis] / box_.points[axis];
+      for (int index = 0; index < shifts_.pitch; ++index) {
+        const double angle = M_PI * (index - box_.limit[axis]) / box_.points[axis];
+        phases.insert(phases.end(), {std::cos(angle), std::sin(angle)});
+      }
+    }
+    phases_ = Allocate<Complex<R>>(phases.size() / 2);
+    Upload<R>(phases_.get(), phases);
+    shifts_.phases = phases_.get();
+  }
+
   template <int kStage>
   void Stage() {
+    shifts_.is_shifted = shifts_.phases != nullptr && kStage % 2 == 1;
     Complex<R>*spectra = spectra_.get(), *values = values_.get();
     Load<Physics><<<Blocks(box_.row, box_.points[1], box_.points[2]), kBlock, 0, stream_>>>(
-        box_, state_.get() + InputOf(kStage) * Physics::kFields * box_.Kept(), spectra);
+        box_, shifts_, state_.get() + InputOf(kStage) * Physics::kFields * box_.Kept(), spectra);
     for (int f = 0; f < (batched_ ? 1 : Physics::kInverses); ++f) {
       Check(cufftXtExec(inverse_, spectra + f * box_.SpectrumSize(), values + f * pairs_, CUFFT_INVERSE));
     }
@@ -158,13 +203,14 @@ class Stepper : public Graphed {
       Check(cufftXtExec(forward_, values + f * pairs_, spectra + f * box_.SpectrumSize(), CUFFT_FORWARD));
     }
     Update<Physics, kStage><<<Blocks(box_.modes[0], box_.modes[1], box_.modes[2]), kBlock, 0, stream_>>>(
-        box_, spectra, state_.get(), step_, R(1) / box_.Points());
+        box_, shifts_, spectra, state_.get(), step_, R(1) / box_.Points());
   }
 
   Box box_;
   R step_;
   std::size_t pairs_;
-  std::shared_ptr<Complex<R>> state_, spectra_, values_;
+  std::shared_ptr<Complex<R>> state_, spectra_, values_, phases_;
+  Shifts<R> shifts_;
   cufftHandle inverse_ = 0, forward_ = 0;
   bool batched_ = false;
 };

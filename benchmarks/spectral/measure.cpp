@@ -12,8 +12,7 @@ namespace nablacl::benchmark {
 namespace {
 
 double Time(const OpenclBackend& backend, const std::function<void()>& run) {
-  return MedianSeconds(
-      run, [&] { backend.Finish(); }, 5);
+  return MedianSeconds(run, [&] { backend.Finish(); }, 5);
 }
 
 /// Appends a field in the baseline's order. The negative x modes of a complex field are in its conjugate.
@@ -53,7 +52,8 @@ Measurement MeasureSteps(const OpenclBackend& backend, const Case& spec, const J
   measured.bytes = backend.MemoryInUse();
   // The stages of rk4 read or write the state 12 times at the least.
   const std::size_t state = names.size() * measured.box.Kept() * 2 * BytesOf(spec.precision);
-  if (summary.pass_bytes > 0 && spec.equation != "boussinesq") measured.traffic = 4 * summary.pass_bytes + 12 * state;
+  if (summary.pass_bytes > 0 && spec.equation != "boussinesq" && !spec.shifts)
+    measured.traffic = 4 * summary.pass_bytes + 12 * state;
   // Small problems take many steps between outputs, as in a real run.
   const double steps = measured.box.Points() < (1 << 18) ? 128 : 1;
   measured.seconds = Time(backend, [&] { simulation.AdvanceTo(simulation.Time() + steps * Case::kStep); }) / steps;

@@ -34,6 +34,10 @@ BOTH Complex<R> operator*(R a, Complex<R> b) {
   return {a * b.re, a * b.im};
 }
 template <class R>
+BOTH Complex<R> operator*(Complex<R> a, Complex<R> b) {
+  return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+template <class R>
 BOTH Complex<R> TimesI(Complex<R> a) {
   return {-a.im, a.re};
 }

@@ -4,10 +4,12 @@
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <filesystem>
 #include <map>
 
 #include "spectral/cells.hpp"
 #include "spectral/measure.hpp"
+#include "spectral/run_files.hpp"
 #include "support/timing.hpp"
 
 namespace nablacl::benchmark {
@@ -15,7 +17,7 @@ namespace {
 
 struct Settings {
   std::string device = "auto";
-  std::vector<std::string> cases;
+  std::vector<std::string> cases, overrides;
   std::string peer;
   bool brief = false, no_baseline = false, list = false, tune = false;
 };
@@ -84,7 +86,7 @@ class Table {
 
  private:
   std::unique_ptr<Baseline> MakeBaseline(const BaselineSpec& spec) const {
-    if (backend_.Info().type == DeviceType::kCpu) return MakeFftwBaseline(spec);
+    if (backend_.Info().type == DeviceType::kCpu) return spec.shifts ? nullptr : MakeFftwBaseline(spec);
 #ifdef NABLACL_HAS_CUFFT
     if (backend_.Info().vendor.starts_with("NVIDIA")) return MakeCufftBaseline(spec);
 #endif
@@ -94,7 +96,7 @@ class Table {
   std::string BaselineCells(const Case& spec, const Measurement& ours) {
     const bool is_double = spec.precision == Precision::kDouble;
     const auto baseline =
-        settings_.no_baseline ? nullptr : MakeBaseline({spec.equation, ours.box, is_double, Case::kStep});
+        settings_.no_baseline ? nullptr : MakeBaseline({spec.equation, ours.box, is_double, Case::kStep, spec.shifts});
     if (!baseline) return " | | ";
     const auto [seconds, difference] = Compare(*baseline, spec, ours);
     agreed_ = agreed_ && difference.IsRounding();
@@ -114,8 +116,9 @@ class Table {
     const std::string baseline = BaselineCells(spec, ours);
     const bool has_file = !settings_.brief && !spec.IsPoisson();
     const double share = static_cast<double>(ours.traffic) / ours.seconds / bandwidth_;
-    fmt::print("| {} | {} | {} | {} | {} | {} | {} | {} | {} | {:.1f} |\n", spec.equation, spec.size,
-               NameOf(spec.precision), Milliseconds(ours.seconds), baseline,
+    fmt::print("| {} | {} | {} | {} | {} | {} | {} | {} | {} | {:.1f} |\n",
+               spec.equation + (spec.shifts ? ", shifts" : ""), spec.size, NameOf(spec.precision),
+               Milliseconds(ours.seconds), baseline,
                has_file ? Milliseconds(MeasureRunFile(spec, settings_.device, ours.seconds)) : "", LibraryCell(spec),
                peer_.contains(spec.Name()) ? Milliseconds(peer_.at(spec.Name())) : "",
                has_file && share > 0 ? fmt::format("{:.0f}%", 100 * share) : "",
@@ -147,7 +150,9 @@ class Table {
 int main(int argc, char** argv) try {
   nablacl::benchmark::Settings settings;
   CLI::App app("Times solver steps beside hand-written cuFFT or FFTW code.");
-  app.add_option("cases", settings.cases, "Such as navier_stokes:256^3:double; by default the whole table");
+  app.add_option("cases", settings.cases,
+                 "Such as navier_stokes:256^3:double[:shifts], or run files; by default the whole table");
+  app.add_option("--set", settings.overrides, "For run files, as for nablacl run")->allow_extra_args(false);
   app.add_option("--device", settings.device, "As for nablacl run");
   app.add_option("--peer", settings.peer, "A command that times another tool, such as 'python3 peers.py exponax'");
   app.add_flag("--brief", settings.brief, "Only the C++ interface and the baseline");
@@ -155,6 +160,11 @@ int main(int argc, char** argv) try {
   app.add_flag("--tune", settings.tune, "Tune the passes of the Step column first");
   app.add_flag("--list", settings.list, "Only print the cases");
   CLI11_PARSE(app, argc, argv);
+  if (!settings.cases.empty() && std::filesystem::is_regular_file(settings.cases.front())) {
+    settings.overrides.push_back("device=" + settings.device);
+    nablacl::benchmark::PrintRunFiles(settings.cases, settings.overrides, settings.brief);
+    return 0;
+  }
   return nablacl::benchmark::Table(settings).Print() ? 0 : 1;
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());

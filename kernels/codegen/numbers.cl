@@ -17,16 +17,19 @@
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("nounroll")
 #define INLINE static inline __attribute__((always_inline))
+#define OUT_OF_LINE __attribute__((noinline))
 #define GROUP(x, y) __attribute__((reqd_work_group_size(x, y, 1)))
 
 typedef REAL real;
 typedef PASTE(REAL, 2) pair;
 typedef INDEX index_t;
 #if LANES == 1
+#define WITH_LANES(name) name
 typedef real lanes;
 typedef pair cplx;
 #else
-typedef PASTE(REAL, LANES) lanes;
+#define WITH_LANES(name) PASTE(name, LANES)
+typedef WITH_LANES(REAL) lanes;
 typedef struct {
   lanes x, y;
 } cplx;
@@ -35,6 +38,11 @@ typedef union {
   lanes all;
   real each[LANES];
 } Lanes;
+#define TO_LANES WITH_LANES(PASTE(convert_, REAL))
+// A literal of this precision, also on a device without double.
+#define NUMBER_float(digits) digits##f
+#define NUMBER_double(digits) digits
+#define NUMBER(digits) PASTE(NUMBER_, REAL)(digits)
 
 INLINE cplx make(lanes x, lanes y) {
   cplx z;
@@ -74,6 +82,12 @@ INLINE lanes is_at_most(lanes a, lanes b) { return a <= b ? (lanes)1 : (lanes)0;
 INLINE lanes smaller(lanes a, lanes b) { return ((a < b) | (a != a)) ? a : b; }
 INLINE lanes larger(lanes a, lanes b) { return ((a > b) | (a != a)) ? a : b; }
 INLINE lanes choose(lanes condition, lanes yes, lanes no) { return condition != (lanes)0 ? yes : no; }
+INLINE bool is_any(lanes condition) {
+  const Lanes conditions = {condition};
+  bool found = false;
+  UNROLL for (int lane = 0; lane < LANES; ++lane) found |= conditions.each[lane] != 0;
+  return found;
+}
 INLINE lanes without_pole(lanes symbol, lanes k2) {
   return ((k2 == (lanes)0) & (fabs(symbol) == (lanes)INFINITY)) ? (lanes)0 : symbol;
 }
@@ -98,3 +112,42 @@ static inline lanes ein(lanes s) {
   }
   return choose(is_less(s, (lanes)36), sum, log(s) + (real)0.57721566490153286);
 }
+
+// The cosine and the sine of an angle of up to an eighth of a turn, by Taylor's series.
+INLINE cplx near_on_circle(lanes angle) {
+  const lanes square = angle * angle;
+  lanes c = (lanes)0, s = (lanes)0;
+  UNROLL for (int n = sizeof(real) == 4 ? 10 : 16; n > 0; n -= 2) {
+    real factorial = n % 4 == 0 ? 1 : -1;
+    UNROLL for (int factor = 2; factor <= n; ++factor) factorial *= factor;
+    c = (c + 1 / factorial) * square;
+    s = (s + 1 / (factorial * (n + 1))) * square;
+  }
+  return make(c + (lanes)1, s * angle + angle);
+}
+
+// Turns by a whole number of quarters.
+INLINE cplx turned(cplx z, lanes quarters) {
+  const WITH_LANES(int) n = WITH_LANES(convert_int)(quarters);
+  const lanes swaps = TO_LANES(n & 1), x = choose(swaps, z.y, z.x), y = choose(swaps, z.x, z.y);
+  return make(choose(TO_LANES((n + 1) & 2), -x, x), choose(TO_LANES(n & 2), -y, y));
+}
+
+static OUT_OF_LINE cplx far_on_circle(lanes angle) { return make(cos(angle), sin(angle)); }
+
+// The same for any angle, with far less code than a driver's. π/2 is taken off in three parts, of which the first two
+// are so short that their multiples are exact (Cody and Waite).
+INLINE cplx on_circle(lanes angle) {
+  const bool is_single = sizeof(real) == 4, is_wide = is_any(is_less((lanes)0.78125f, fabs(angle)));
+  lanes quarters = (lanes)0;
+  if (is_wide) {
+    if (is_any(is_less((lanes)(is_single ? 0x1p10f : 0x1p20f), fabs(angle)))) return far_on_circle(angle);
+    quarters = rint(angle * NUMBER(0.63661977236758134));
+    angle -= quarters * (is_single ? 0x1.921p0f : NUMBER(0x1.921fb544p0));
+    angle -= quarters * (is_single ? 0x1.f6ap-13f : NUMBER(0x1.0b4611a6p-34));
+    angle -= quarters * (is_single ? 0x1.110b46p-26f : NUMBER(0x1.3198a2e037073p-69));
+  }
+  const cplx rest = near_on_circle(angle);
+  return is_wide ? turned(rest, quarters) : rest;
+}
+static OUT_OF_LINE cplx call_on_circle(lanes angle) { return on_circle(angle); }

@@ -10,6 +10,7 @@ typedef struct {
   int modes;  // how many are stored
   int walls;
   int phases;  // between walls, where exp(-iπ m / length) starts in the tables
+  int weight;  // in the sphere of the band
 } Axis;
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
   Axis x, y, z;
   int cells;      // along x, with padding
   Layout layout;  // of this rank's modes
+  int reach;      // if above 0, only the modes with Σ weight·m² up to this are kept, and the others stay zero
 } Band;
 
 // A cell is LANES neighbouring modes along x. `y` and `z` are signed modes, or points along an axis already
@@ -53,6 +55,11 @@ INLINE int stored_mode(Axis axis, int mode) { return !is_kept(axis, mode) ? 0 : 
 
 INLINE bool is_in_band(Band band, Mode m) {
   return m.cell < band.cells && is_kept(band.y, m.y) && is_kept(band.z, m.z);
+}
+
+INLINE bool is_in_sphere(Band band, int x, int y, int z) {
+  const int near = min(x, band.x.limit + 1);
+  return band.reach == 0 || band.x.weight * near * near + band.y.weight * y * y + band.z.weight * z * z <= band.reach;
 }
 
 // A stored mode as the input of an inverse transform, and a forward transform's result as a stored mode. Between walls

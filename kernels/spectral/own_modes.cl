@@ -39,9 +39,12 @@ INLINE index_t address(Band band, int field, Mode m) {
   return at(band.layout, field, own_cell(m.cell), own_row(band.y, m.y), row_of(band.z, m.z));
 }
 
-// The lanes that pad a row are stored as zeros.
+// The lanes that pad a row, and the modes outside the sphere, are stored as zeros.
 INLINE cplx without_padding(Band band, Mode m, cplx value) {
-  if (band.cells * LANES == band.x.modes && !SPLITS_X) return value;
-  const lanes kept = is_at_most(x_modes(m), (lanes)band.x.limit);
-  return make(choose(kept, value.x, (lanes)0), choose(kept, value.y, (lanes)0));
+  if (band.cells * LANES == band.x.modes && !SPLITS_X && band.reach == 0) return value;
+  Lanes kept = {is_at_most(x_modes(m), (lanes)band.x.limit)};
+  UNROLL for (int lane = 0; lane < LANES && band.reach > 0; ++lane) {
+    if (!is_in_sphere(band, m.cell * LANES + lane, m.y, m.z)) kept.each[lane] = 0;
+  }
+  return make(choose(kept.all, value.x, (lanes)0), choose(kept.all, value.y, (lanes)0));
 }

@@ -53,6 +53,8 @@ DeviceInfo Describe(cl_device_id device) {
       .fp16 = extensions.find("cl_khr_fp16") != std::string::npos,
       .images = number(CL_DEVICE_IMAGE_SUPPORT) != 0,
       .max_parameter_bytes = size(CL_DEVICE_MAX_PARAMETER_SIZE),
+      .cuda_generation =
+          extensions.contains("cl_nv_device_attribute_query") ? number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) : 0,
   };
 }
 

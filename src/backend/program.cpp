@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <filesystem>
 
 #include "backend/kernel_state.hpp"
@@ -31,6 +32,14 @@ using detail::Create;
 using detail::ProgramState;
 using detail::Query;
 using detail::QueryText;
+
+/// To hand over a binary, PoCL compiles each kernel for any size of work-group, and at the first launch it compiles it
+/// again for the real size. So the binary stays in PoCL's own cache, unless that or the second compilation is switched
+/// off.
+bool KeepsOwnBinaries(const DeviceInfo& device) {
+  const auto is_off = [](const char* setting) { return std::getenv(setting) && *std::getenv(setting) != '1'; };
+  return device.IsPocl() && !is_off("POCL_KERNEL_CACHE") && !is_off("POCL_WORK_GROUP_SPECIALIZATION");
+}
 
 /// Takes one program from its source, or from the cache, to a ProgramState.
 class Builder {
@@ -65,7 +74,8 @@ class Builder {
     if (!program_.from_cache) {
       Adopt(FromSource(source_.text, flags_));
       if (check_arguments_) ReadParameters();
-      if (cacheable && !cache.Store(key, Serialize(program_.signatures) + '\0' + Binary())) {
+      const auto binary = [&] { return KeepsOwnBinaries(backend_.Info()) ? std::string() : Binary(); };
+      if (cacheable && !cache.Store(key, Serialize(program_.signatures) + '\0' + binary())) {
         backend_.Log(fmt::format("could not keep '{}' in the cache at {}", program_.name, cache.Directory()));
       }
     }
@@ -93,18 +103,25 @@ class Builder {
     }
   }
 
-  /// A cache entry holds the signatures, a zero byte and the binary. Returns false if the driver rejects it.
+  /// A cache entry holds the signatures, a zero byte and the binary, unless the driver keeps that. Returns false if the
+  /// driver rejects it.
   bool Restore(std::string_view entry) {
     const std::string_view signatures = entry.substr(0, entry.find('\0'));
-    if (signatures.size() + 1 >= entry.size()) return false;
-    const std::size_t size = entry.size() - signatures.size() - 1;
-    const auto* binary = reinterpret_cast<const unsigned char*>(entry.data()) + signatures.size() + 1;
-    const cl::Program program(
-        clCreateProgramWithBinary(backend_.Context()(), 1, &backend_.Device()(), &size, &binary, nullptr, nullptr));
-    if (!program() || Build(program, flags_) != CL_SUCCESS) return false;
+    const std::string_view binary = entry.substr(std::min(signatures.size() + 1, entry.size()));
+    if (binary.empty() && !KeepsOwnBinaries(backend_.Info())) return false;
+    const cl::Program program = binary.empty() ? FromSource(source_.text, flags_) : FromBinary(binary);
+    if (!program()) return false;
     Adopt(program);
     program_.signatures = detail::ParseSignatures(signatures);
     return true;
+  }
+
+  cl::Program FromBinary(std::string_view binary) const {
+    const std::size_t size = binary.size();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    const cl::Program program(
+        clCreateProgramWithBinary(backend_.Context()(), 1, &backend_.Device()(), &size, &bytes, nullptr, nullptr));
+    return program() && Build(program, flags_) == CL_SUCCESS ? program : cl::Program();
   }
 
   void Adopt(const cl::Program& program) {

@@ -25,7 +25,7 @@ constexpr const char* kRunFile = R"(A run file is YAML. Wherever a number is exp
   precision: double            # or single
   engine: auto                 # or fused, library
   tune: false                  # on a GPU, time shapes of the passes once, and keep the fastest
-  grid: {points: [64, 64], length: 2*pi}     # also origin, basis, dealias
+  grid: {points: [64, 64], length: 2*pi}     # also origin, basis, dealias, truncation
   parameters: {nu: 1e-3}
   fields:                      # initial values; or a map: initial, complex, basis, file, dataset, resample
     u: [sin(y), cos(2*x)]

@@ -66,6 +66,12 @@ void Console::Line(std::string_view text) {
 
 void Console::Show(const Progress& progress) {
   constexpr double kLongestMemory = 600;  // seconds
+  // The first step waits for the compiler, so it says nothing of the speed.
+  if (newer_.steps_taken == 0) {
+    older_ = newer_ = progress;
+    next_line_seconds_ += progress.seconds;
+    return;
+  }
   if (progress.seconds >= newer_.seconds + std::min(newer_.seconds, kLongestMemory))
     older_ = std::exchange(newer_, progress);
   if (is_terminal_) {

@@ -32,7 +32,7 @@ class Console {
   bool is_terminal_;
   bool bar_shown_ = false;
   double next_line_seconds_ = 1;
-  // Speeds count from the older of these, so that they forget compiling and follow a step that adapts.
+  // Speeds count from the older of these, so that they follow a step that adapts.
   Progress older_;
   Progress newer_;
 };

@@ -28,7 +28,7 @@ std::string Emitter::Real(Term term) {
   if (term.Is(Op::kConstant)) return "(lanes)(" + Literal(term->value.real(), precision_) + ")";
   if (IsCall(term, "grouped") && !term.IsKnownToHost()) return Real(term[0]);
   if (const auto known = names_.find(term); known != names_.end()) return known->second;
-  const std::optional<std::string> loaded = loader_(term);
+  const std::optional<std::string> loaded = loader_(term, *this);
   const std::string formula = loaded ? *loaded : Formula(term);
   const std::string name = fmt::format("t{}", names_.size());
   statements_ += fmt::format("  const {} {} = {};\n", term->is_complex ? "cplx" : "lanes", name, formula);
@@ -48,7 +48,21 @@ std::string Emitter::Summand(Term term) {
   return (negative ? "- " : "+ ") + (inlined ? Formula(term) : Real(term));
 }
 
+// One call gives the cosine and the sine. Only the first few are inlined, or a long sum of waves would take minutes to
+// compile.
+std::string Emitter::OnCircle(const Term& angle) {
+  constexpr std::size_t kMostInlined = 4;
+  if (!circles_.contains(angle)) {
+    const std::string argument = Real(angle), name = fmt::format("c{}", circles_.size());
+    statements_ += fmt::format("  const cplx {} = {}({});\n", name,
+                               circles_.size() < kMostInlined ? "on_circle" : "call_on_circle", argument);
+    circles_[angle] = name;
+  }
+  return circles_.at(angle);
+}
+
 std::string Emitter::Formula(Term term) {
+  if (IsOneOf(term, {"cos", "sin"})) return OnCircle(term[0]) + (IsCall(term, "cos") ? ".x" : ".y");
   if (term.Is(Op::kAdd)) {
     const std::string first = Summand(term[0]);
     return (first[0] == '+' ? first.substr(2) : first) + " " + Summand(term[1]);

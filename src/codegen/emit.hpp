@@ -14,8 +14,9 @@ std::string Literal(double value, Precision precision);
 /// kernels/codegen/numbers.cl. Each node is computed once.
 class Emitter {
  public:
-  /// The code for a node that is to be loaded, not computed: a `cplx` if the node is complex, else `lanes`.
-  using Loader = std::function<std::optional<std::string>(expr::Term)>;
+  /// The code for a node that is to be loaded, not computed: a `cplx` if the node is complex, else `lanes`. It may
+  /// ask the emitter for other terms.
+  using Loader = std::function<std::optional<std::string>(expr::Term, Emitter&)>;
 
   Emitter(Precision precision, Loader loader) : precision_(precision), loader_(std::move(loader)) {}
 
@@ -28,10 +29,11 @@ class Emitter {
  private:
   std::string Formula(expr::Term term);
   std::string Summand(expr::Term term);
+  std::string OnCircle(const expr::Term& angle);
 
   Precision precision_;
   Loader loader_;
-  expr::TermMap<std::string> names_;
+  expr::TermMap<std::string> names_, circles_;
   std::string statements_;
 };
 

@@ -55,6 +55,14 @@ double Grid::Coordinate(int axis, std::size_t index) const {
 
 double Grid::Fundamental(int axis) const { return (HasWalls(axis) ? 1 : 2) * std::numbers::pi / Length(axis); }
 
+double Grid::ShellWidth() const {
+  double width = TotalPoints() == 1 ? Fundamental(0) : 0;
+  for (int axis = 0; axis < Dimensions(); ++axis) {
+    if (Points(axis) > 1) width = std::max(width, Fundamental(axis));
+  }
+  return width;
+}
+
 double Grid::Volume() const { return std::accumulate(length_.begin(), length_.end(), 1.0, std::multiplies()); }
 
 }  // namespace nablacl

@@ -2,6 +2,7 @@ find_package(pegtl 3 REQUIRED)
 
 nablacl_add_library(expr
   analysis/chain_rule.cpp analysis/degree.cpp analysis/derivative.cpp analysis/parity.cpp
+  analysis/polynomial.cpp analysis/spelling_rules.cpp
   graph/algebra.cpp graph/evaluate.cpp graph/functions.cpp graph/graph.cpp graph/noise_spectrum.cpp graph/nonlocal.cpp
   language/builtins.cpp language/calculus.cpp language/describe.cpp language/expr.cpp language/free_space.cpp
   language/notation.cpp language/operands.cpp language/parameters.cpp language/scope.cpp language/source_text.cpp

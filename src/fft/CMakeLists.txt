@@ -1,3 +1,4 @@
+nablacl_find_dependency(OpenCL)
 nablacl_find_dependency(clFFT)
 find_package(VkFFT 1.3.4 QUIET)
 

@@ -72,7 +72,7 @@ std::string ButterflyCode(int radix, Precision precision) {
   for (int i = 0; i < radix; ++i)
     inputs.push_back(
         graph.Intern({.op = Op::kModes, .tag = i * kTagStep, .is_complex = true, .uses = kUsesModes | kUsesState}));
-  codegen::Emitter emitter(precision, [](Term term) -> std::optional<std::string> {
+  codegen::Emitter emitter(precision, [](Term term, auto&) -> std::optional<std::string> {
     if (!term.Is(Op::kModes)) return std::nullopt;
     return fmt::format("v[{}]", term->tag / kTagStep);
   });

@@ -9,7 +9,7 @@
 namespace nablacl::line {
 namespace {
 
-constexpr int kPrimes[] = {7, 5, 3, 2};
+constexpr int kPrimes[] = {13, 11, 7, 5, 3, 2};
 
 constexpr int CeilDivide(int a, int b) { return (a + b - 1) / b; }
 
@@ -62,7 +62,13 @@ SharedLine ShareLine(int length, int elements, int teams) {
       seats = std::max(seats, held);
       work += held * threads;
     }
-    if (teams > 1 && (radices.size() == 1 || seats % (teams * radices.back()) != 0)) return;
+    if (teams > 1) {
+      // Seats that no work-item uses cost nothing.
+      const int joined = teams * radices.back(), rounded = CeilDivide(seats, joined) * joined;
+      if (radices.size() == 1 || 4 * rounded > 5 * std::max(seats, elements)) return;
+      work += (rounded - seats) * threads;
+      seats = rounded;
+    }
     const std::tuple cost(work, threads, std::reduce(radices.begin(), radices.end()));
     if (best_cost && *best_cost <= cost) return;
     best_cost = cost;

@@ -6,7 +6,7 @@
 // the radix of that level.
 namespace nablacl::line {
 
-/// Whether a length has no prime factor above 7.
+/// Whether a length has no prime factor above 13.
 bool IsSmooth(int length);
 
 /// Radices up to `most` whose product is the smooth `length`: the fewest, then the most even; the largest first.

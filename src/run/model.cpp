@@ -64,6 +64,7 @@ SeriesValues ParseSeries(const SeriesSettings& series, Problem& problem) {
       Expr value = Parse(problem, formula);
       if (series.kind == SeriesSettings::Kind::kPictures && (value.IsVector() || value.IsComplex())) value = Abs(value);
       values.variables.push_back({formula.name.text, value.IsVector() ? value.Size() : 0, value.IsComplex()});
+      values.whole.push_back(value);
       for (const Expr& part : RealParts(value)) {
         // What has no mean has no values at the grid points either.
         Simulation::CheckMeasurable(Mean(part));
@@ -137,7 +138,13 @@ Model BuildModel(const Settings& settings, const OpenclBackend& backend, const C
                  const std::optional<StoredState>& stored) {
   // The problem holds the samples from files, so it must not outlive the start.
   Problem problem(backend, settings.grid,
-                  {settings.precision, settings.engine, settings.dealias_degree, {}, communicator, settings.tune});
+                  {settings.precision,
+                   settings.engine,
+                   settings.dealias_degree,
+                   {},
+                   communicator,
+                   settings.tune,
+                   settings.truncation});
   DefineNames(settings, stored, problem);
   AddEquations(settings, problem);
   std::vector<Expr> diagnostics;

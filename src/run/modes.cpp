@@ -48,22 +48,6 @@ std::vector<Link> Links(int axis, const Spectrum& from, const ModeAxis& source, 
   return links;
 }
 
-struct ShellTerm {
-  double squared_wavenumber;  ///< in shell widths
-  double weight;              ///< how many modes the coefficient stands for
-};
-
-std::vector<ShellTerm> ShellTerms(const Grid& grid, int axis, const Spectrum& spectrum) {
-  const ModeAxis modes(grid, axis);
-  const double unit = axis < grid.Dimensions() ? grid.Fundamental(axis) / ShellWidth(grid) : 0;
-  std::vector<ShellTerm> terms;
-  for (const int index : spectrum.Indices(axis)) {
-    const int mode = modes.ModeAt(index, spectrum.modes.at(axis));
-    terms.push_back({std::pow(mode * unit, 2), modes.one_sided && mode != 0 && !modes.IsNyquist(mode) ? 2.0 : 1.0});
-  }
-  return terms;
-}
-
 }  // namespace
 
 Spectrum Regrid(const Spectrum& spectrum, const Grid& from, const Grid& to) {
@@ -84,31 +68,6 @@ Spectrum Regrid(const Spectrum& spectrum, const Grid& from, const Grid& to) {
     }
   }
   return result;
-}
-
-double ShellWidth(const Grid& grid) {
-  double width = grid.TotalPoints() == 1 ? grid.Fundamental(0) : 0;
-  for (int axis = 0; axis < grid.Dimensions(); ++axis) {
-    if (grid.Points(axis) > 1) width = std::max(width, grid.Fundamental(axis));
-  }
-  return width;
-}
-
-void AddShellEnergy(const Spectrum& spectrum, const Grid& grid, std::vector<double>& shells) {
-  const std::vector<ShellTerm> along_x = ShellTerms(grid, 0, spectrum);
-  const std::vector<ShellTerm> along_y = ShellTerms(grid, 1, spectrum);
-  const double scale = 0.5 / ShellWidth(grid);
-  auto coefficient = spectrum.values.begin();
-  for (const ShellTerm& z : ShellTerms(grid, 2, spectrum)) {
-    for (const ShellTerm& y : along_y) {
-      for (const ShellTerm& x : along_x) {
-        const double radius = std::sqrt(x.squared_wavenumber + y.squared_wavenumber + z.squared_wavenumber);
-        const std::size_t shell = (static_cast<std::size_t>(2 * radius) + 1) / 2;  // rounds, without a library call
-        if (shell >= shells.size()) shells.resize(shell + 1);
-        shells[shell] += scale * x.weight * y.weight * z.weight * std::norm(*coefficient++);
-      }
-    }
-  }
 }
 
 }  // namespace nablacl::run

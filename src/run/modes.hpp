@@ -12,11 +12,4 @@ namespace nablacl::run {
 /// A rank holds the same modes of both.
 Spectrum Regrid(const Spectrum& spectrum, const Grid& from, const Grid& to);
 
-/// The largest of the axes' lowest wavenumbers, so that no shell is empty. Shell n is centred on n times this.
-double ShellWidth(const Grid& grid);
-
-/// Adds the held modes' part of a real scalar's E(k) to `shells`, which grows as needed.
-/// Σ E · width is half the mean square.
-void AddShellEnergy(const Spectrum& spectrum, const Grid& grid, std::vector<double>& shells);
-
 }  // namespace nablacl::run

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "expr/analysis/parity.hpp"
+#include "expr/graph/algebra.hpp"
 #include "expr/language/operands.hpp"
 #include "expr/language/parameters.hpp"
 #include "nablacl/core/text.hpp"
@@ -20,6 +21,7 @@
 #include "solve/model/solenoidal.hpp"
 #include "solve/summary.hpp"
 #include "spectral/runtime/point_array.hpp"
+#include "spectral/runtime/shell_sums.hpp"
 
 namespace nablacl {
 
@@ -30,7 +32,7 @@ using spectral::Task;
 
 class Simulation::Implementation {
  public:
-  enum class Purpose { kMeasure, kEvaluate, kModes };
+  enum class Purpose { kMeasure, kEvaluate, kModes, kSizesOfModes };
 
   Implementation(const Problem& problem, const std::optional<Stepping>& stepping)
       : backend(problem.Backend()),
@@ -188,6 +190,21 @@ class Simulation::Implementation {
     return tasks_.front().task;
   }
 
+  /// One field: the modes of the first real term or, for kSizesOfModes, the length of the vector of all terms' modes.
+  spectral::StateCopy ModesOf(Purpose purpose, const Terms& terms) {
+    Start();
+    const std::vector copies = {state[0], spectral::StateCopy(backend, system.setup, "modes to read", 1)};
+    Prepare(purpose, terms, [&](spectral::Lowering& lowering) {
+      std::vector<std::pair<Term, expr::AxisMask>> values;
+      for (const Term& term : terms) values.emplace_back(term, ExpansionOf(term, true));
+      Terms modes;
+      for (const spectral::Form& form : lowering.ToModes(values))
+        modes.push_back(spectral::ToTerm(*system.graph, form));
+      return Task{.variants = {{{{1, 0}, purpose == Purpose::kModes ? modes.front() : Modulus(modes)}}}};
+    }).Run({.copies = copies});
+    return copies[1];
+  }
+
   Terms ScalarsOf(const std::vector<Expr>& values) const {
     Terms terms;
     for (const Expr& value : values) {
@@ -227,6 +244,7 @@ class Simulation::Implementation {
   std::optional<solve::Watch> watch;
   std::int64_t looked_at = 0;  // the step of the watch's last look
   std::optional<solve::Integrator> integrator;
+  std::optional<spectral::ShellSums> shell_sums;
 
  private:
   struct Entry {
@@ -336,16 +354,21 @@ std::vector<double> Simulation::Read(const Expr& value) {
 
 Spectrum Simulation::ReadModes(const Expr& value) {
   Implementation& self = *implementation_;
-  const Terms terms = self.ScalarsOf({value});
-  self.Start();
-  const std::vector copies = {self.state[0], spectral::StateCopy(self.backend, self.system.setup, "modes to read", 1)};
-  self.Prepare(Implementation::Purpose::kModes, terms,
-               [&](spectral::Lowering& lowering) {
-                 const spectral::Form form = lowering.ToModes({{terms[0], ExpansionOf(terms[0], true)}}).front();
-                 return Task{.variants = {{{{1, 0}, spectral::ToTerm(*self.system.graph, form)}}}};
-               })
-      .Run({.copies = copies});
-  return spectral::ReadSpectrum(self.backend, self.system.setup, copies[1], 0);
+  const spectral::StateCopy modes = self.ModesOf(Implementation::Purpose::kModes, self.ScalarsOf({value}));
+  return spectral::ReadSpectrum(self.backend, self.system.setup, modes, 0);
+}
+
+std::vector<double> Simulation::ShellEnergy(const Expr& value) {
+  Implementation& self = *implementation_;
+  Terms parts;
+  for (const Term& component : expr::TermsOf(MoveTo(self.system.graph, value)))
+    parts.insert(parts.end(), {Re(component), Im(component)});
+  for (const Term& part : parts) CheckRealValue(part);
+  const spectral::StateCopy sizes = self.ModesOf(Implementation::Purpose::kSizesOfModes, parts);
+  if (!self.shell_sums) self.shell_sums.emplace(self.backend, self.system.setup);
+  std::vector<double> energies = (*self.shell_sums)(sizes);
+  for (double& energy : energies) energy *= 0.5 / self.system.graph->grid.ShellWidth();
+  return energies;
 }
 
 std::optional<std::string> Simulation::NonFiniteField() {

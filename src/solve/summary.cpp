@@ -74,7 +74,7 @@ MemoryNeed MemoryNeedOf(const System& system, const spectral::TaskPlan& initial,
   if (steps == nullptr) return start;
   int stage_copies = steps->speed ? 1 : 0;
   for (int index = 1; index < steps->scheme.copies; ++index) stage_copies += steps->Stores(index) ? 1 : 0;
-  const std::size_t tables = setup.StateBytes(static_cast<int>(steps->scheme.tables.size()));
+  const std::size_t tables = setup.StateBytes(steps->scheme.TableFields());
   const MemoryNeed run = NeedOf(steps->stage, state + tables + stage_copies * setup.StateBytes(system.fields.evolving));
   return {std::max(start.total, run.total), std::max(start.largest_buffer, run.largest_buffer)};
 }
@@ -82,6 +82,7 @@ MemoryNeed MemoryNeedOf(const System& system, const spectral::TaskPlan& initial,
 SimulationSummary Summarize(const System& system, const StepPlan* steps, const MemoryNeed& memory) {
   SimulationSummary summary{.engine = system.setup.GetEngine(),
                             .dealias_degree = system.dealias_degree,
+                            .truncation = system.truncation,
                             .device_bytes = memory.total,
                             .remarks = system.remarks};
   for (int axis = 0; axis < system.setup.state.dimensions; ++axis)
@@ -113,7 +114,7 @@ SimulationSummary Summarize(const System& system, const StepPlan* steps, const M
     if (const std::string terms = DescribeExplicitTerms(system, *steps, stored); !terms.empty())
       summary.explicit_terms.push_back(system.fields.stored[stored].name + ": " + terms);
     summary.equations.push_back({system.fields.stored[stored].name, Written(rate.linear, name_of),
-                                 Written(spectral::ToTerm(*system.graph, rate.remainder), name_of)});
+                                 Written(spectral::ToTerm(*system.graph, system.remainders[stored]), name_of)});
   }
   for (std::size_t i = 0; i < products.size(); ++i) {
     summary.products.push_back(fmt::format("F#{} = fft({})", i + 1, Written(products[i][0], name_of)));

@@ -42,9 +42,12 @@ struct DeviceInfo {
   bool fp16 = false;
   bool images = false;
   std::size_t max_parameter_bytes = 0;  ///< All arguments of one kernel together.
+  std::size_t cuda_generation = 0;      ///< the major compute capability under NVIDIA's driver, and else 0
 
   bool IsGpu() const { return type == DeviceType::kGpu; }
   bool IsPocl() const { return platform == "Portable Computing Language"; }
+  /// Whether kernels may hold the instructions that NVIDIA's GPUs have had since Volta.
+  bool TakesPtx() const { return cuda_generation >= 7; }
   /// Whether the device can do arithmetic in `precision`.
   bool Supports(Precision precision) const;
   /// Throws a DeviceError unless it can.

@@ -55,7 +55,7 @@ class Program {
   /// A new instance at each call.
   Kernel CreateKernel(std::string_view name) const;
   std::vector<std::string> KernelNames() const;
-  /// Whether the binary came from the disk cache.
+  /// Whether the disk cache had it.
   bool FromCache() const;
 
   const cl::Program& Handle() const;

@@ -40,6 +40,8 @@ class Grid {
   double Coordinate(int axis, std::size_t index) const;
   /// The wavenumber of mode 1: 2π/length, or π/length between walls.
   double Fundamental(int axis) const;
+  /// The width Δk of the shells of a spectrum: the largest fundamental wavenumber.
+  double ShellWidth() const;
 
   std::size_t TotalPoints() const { return Points(0) * Points(1) * Points(2); }
   /// Those that share one index along the last axis.

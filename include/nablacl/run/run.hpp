@@ -30,7 +30,8 @@ enum class Request {
   kStop,        ///< after a checkpoint
 };
 
-/// The functions are optional, and are called on the caller's thread.
+/// The functions are optional, and are called on the caller's thread; only the line about a slow start comes from
+/// another.
 struct RunOptions {
   io::Path output;  ///< by default, a new folder under runs/
   bool restart = false;

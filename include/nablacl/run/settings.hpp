@@ -10,6 +10,7 @@
 #include "nablacl/expr/source_text.hpp"
 #include "nablacl/io/picture.hpp"
 #include "nablacl/spectral/engine_options.hpp"
+#include "nablacl/spectral/truncation.hpp"
 
 // A run file as plain data; docs/run_files.md describes each key. Numbers are evaluated and checked. Expressions are
 // still text, with their places in the file.
@@ -79,6 +80,7 @@ struct Settings {
   bool tune = false;
   Grid grid;
   std::optional<double> dealias_degree;
+  Truncation truncation = Truncation::kBox;
   std::vector<ParameterSettings> parameters;
   std::vector<FieldSettings> fields;
   std::vector<Formula> definitions;

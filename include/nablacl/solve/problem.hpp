@@ -9,6 +9,7 @@
 #include "nablacl/expr/calculus.hpp"
 #include "nablacl/expr/scope.hpp"
 #include "nablacl/spectral/engine_options.hpp"
+#include "nablacl/spectral/truncation.hpp"
 
 namespace nablacl {
 
@@ -23,6 +24,7 @@ struct ProblemOptions {
   Communicator communicator;
   /// Whether a Simulation on one GPU starts by timing shapes of its passes, or takes the winner from the disk cache.
   bool tune = false;
+  Truncation truncation = Truncation::kBox;
 };
 
 struct FieldOptions {

@@ -30,6 +30,7 @@ struct SimulationSummary {
   std::vector<std::string> explicit_terms;
   std::vector<std::string> passes;  ///< the plan of a stage, in a few lines for each round
   double dealias_degree = 1;
+  Truncation truncation = Truncation::kBox;
   std::vector<int> highest_mode;  ///< along each axis
   int stages = 0;                 ///< evaluations of the right-hand side in a step
   int rounds = 0;                 ///< trips to the grid points in a stage
@@ -66,7 +67,8 @@ class Simulation {
   void Start();
 
   /// Takes one step, shortened if need be to land exactly on `limit`. With a fixed step it only queues the work,
-  /// and on a line it may hold steps back to launch them together, until one arrives or the state is read.
+  /// and on a line or a small grid it may hold steps back to launch them together, until one arrives or the state is
+  /// read.
   void Step(double limit);
   void AdvanceTo(double time);
   const Clock& GetClock() const;
@@ -86,6 +88,9 @@ class Simulation {
   void Evaluate(const std::vector<Expr>& values, const BufferList& outputs);
   /// The kept modes of a real scalar.
   Spectrum ReadModes(const Expr& value);
+  /// The energy spectrum of a scalar or a vector, summed on the device: entry n is ½ Σ |c|² / Δk over the kept modes
+  /// whose wavenumber is nearest to n·Δk, where Δk is the grid's ShellWidth().
+  std::vector<double> ShellEnergy(const Expr& value);
 
   /// The name of the first field that holds an infinity or a NaN. The same look at the modes also finds the fields that
   /// have stopped being resolved, and tells the backend's log. Measure takes such a look every few steps.

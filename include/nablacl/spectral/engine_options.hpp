@@ -44,6 +44,10 @@ struct FusedTuning {
   // In place of the device's limits, for either engine.
   std::size_t max_buffer_bytes = 0;
   std::size_t max_parameter_bytes = 0;  ///< of all arguments of a kernel
+
+  // For the GPU shape.
+  std::optional<bool> streams;     ///< whether the pass along x takes its fields one by one
+  std::optional<bool> one_launch;  ///< whether one launch runs all passes of several stages, where the round allows it
 };
 
 struct EngineOptions {

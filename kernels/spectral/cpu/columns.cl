@@ -62,11 +62,12 @@ kernel GROUP(1, 1) void last_columns(KERNEL_PARAMETERS) {
     for (int column = job * COLUMNS_PER_JOB; column < min((job + 1) * COLUMNS_PER_JOB, COLUMNS); ++column) {
       const int cell = cell_in_own(rank, column / OUTER_ROWS),
                 outer = mode_in_own_row(Y_AXIS, rank, column % OUTER_ROWS);
-      if (is_unused(BAND, mode_at(cell, outer, 0))) continue;
+      if (is_unused(BAND, mode_at(cell, outer, 0)) || (ALONG == 2 && !is_in_sphere(BAND, cell * LANES, outer, 0)))
+        continue;
       if (FORWARDS > 0 && selector & 1) {
         NO_UNROLL for (int f = 0; f < FORWARDS; ++f) {
-          NAME(forward_column)
-          (ARGUMENTS, results_of(scratch, f), f, cell, outer, 0, points_ahead(ARGUMENTS, f, cell, outer, 1, true));
+          NAME(forward_column)(ARGUMENTS, results_of(scratch, f), f, cell, outer, 0,
+                               points_ahead(ARGUMENTS, f, cell, outer, 1, true));
         }
         NO_UNROLL for (int row = 0; row < AXIS.modes && (REPEATS || !HANDS_OVER); ++row)
             update_results(ARGUMENTS, NAME(mode)(cell, mode_in_row(AXIS, row), outer));
@@ -74,8 +75,8 @@ kernel GROUP(1, 1) void last_columns(KERNEL_PARAMETERS) {
       NO_UNROLL for (int row = 0; row < AXIS.modes && REPEATS && selector == 2; ++row)
           take_input(ARGUMENTS, NAME(mode)(cell, mode_in_row(AXIS, row), outer));
       NO_UNROLL for (int f = 0; f < FIELDS && selector & 2; ++f) {
-        NAME(inverse_column)
-        (ARGUMENTS, f, cell, outer, 0, points_ahead(ARGUMENTS, f, cell, outer, 0, f >= FORWARDS || selector == 2));
+        NAME(inverse_column)(ARGUMENTS, f, cell, outer, 0,
+                             points_ahead(ARGUMENTS, f, cell, outer, 0, f >= FORWARDS || selector == 2));
       }
 #if NEXT_FIELDS > 0
       NO_UNROLL for (int f = 0; f < NEXT_FIELDS && selector & 4; ++f) {

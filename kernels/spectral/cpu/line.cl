@@ -52,7 +52,7 @@ INLINE void visit_block(PARAMETERS, int first, Totals* totals) {
   POINT_UNROLL for (int i = 0; i < LANES; ++i) {
     cplx values[VALUES];
     UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = v[f][i];
-    visit_element(ARGUMENTS, first + i * LINE_CELLS, 0, 0, values, totals);
+    visit_element(ARGUMENTS, 0, first + i * LINE_CELLS, 0, 0, values, totals);
     UNROLL for (int f = 0; f < FORWARDS; ++f) v[f][i] = values[f];
   }
   NO_UNROLL for (int f = 0; f < FORWARDS; ++f) {

@@ -10,7 +10,7 @@
 //   LANE_TWIDDLES  where exp(-2πi cell * lane / ROW_LENGTH) starts
 
 // The axis down the cells.
-#define CELL_AXIS ((Axis){LINE_CELLS, LINE_CELLS, LINE_CELLS / 2, LINE_CELLS, 0, 0})
+#define CELL_AXIS ((Axis){LINE_CELLS, LINE_CELLS, LINE_CELLS / 2, LINE_CELLS, 0, 0, 0})
 
 INLINE cplx from_lane_table(global const pair* tables, int start, int cell) {
   global const real* first = (global const real*)(tables + start + cell * LANES);

@@ -71,7 +71,7 @@ INLINE void transform_rows(PARAMETERS, int block, int z, int slab) {
     POINT_UNROLL for (int r = 0; r < LAST_RADIX; ++r) {
       cplx values[VALUES];
       UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = v[f][r];
-      visit_element(ARGUMENTS, kElements[first + r], y, z, values, &totals);
+      visit_element(ARGUMENTS, 0, kElements[first + r], y, z, values, &totals);
       UNROLL for (int f = 0; f < FORWARDS; ++f) v[f][r] = values[f];
     }
     UNROLL for (int f = 0; f < FORWARDS; ++f) {

@@ -14,6 +14,11 @@ INLINE Mode NAME(mode)(int cell, int mode, int outer) {
   return ALONG == 2 ? mode_at(cell, outer, mode) : mode_at(cell, mode, outer);
 }
 
+// Whether the sphere holds any of a cell's modes; in a pass along y, for any mode along z. Passes move no others.
+INLINE bool NAME(is_live)(int cell, int mode, int outer) {
+  return is_in_sphere(BAND, cell * LANES, ALONG == 2 ? outer : mode, ALONG == 2 ? mode : 0);
+}
+
 INLINE global cplx* NAME(point)(PARAMETERS, int field, int cell, int point, int outer, int slab) {
   return ALONG == DIMENSIONS - 1 ? in_columns(ARGUMENTS, field, NAME(mode)(cell, point, outer))
                                  : in_rows(ARGUMENTS, field, mode_at(cell, point, slab));
@@ -28,7 +33,9 @@ INLINE cplx NAME(twinned)(int mode, bool forward, cplx value) {
 
 INLINE cplx NAME(inverse_input)(PARAMETERS, int field, int cell, int slot, int outer) {
   const int mode = mode_in_slot(AXIS, slot);
-  const cplx stored = SOURCE(ARGUMENTS, field, NAME(mode)(cell, stored_mode(AXIS, mode), outer));
+  const bool is_live = NAME(is_live)(cell, stored_mode(AXIS, mode), outer);
+  const cplx stored = SOURCE(ARGUMENTS, field, NAME(mode)(cell, is_live ? stored_mode(AXIS, mode) : 0, outer));
+  if (!is_live) return zero();
   return swapped(into_slot(AXIS, tables, mode, SOURCE_ODD[field] >> ALONG & 1, NAME(twinned)(mode, false, stored)));
 }
 

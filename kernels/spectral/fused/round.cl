@@ -2,7 +2,7 @@
 //
 // Builds on: spectral/round.cl
 // Parameters:
-//   RUNS_STAGES  whether one launch runs whole stages, as it can in 1-D
+//   RUNS_STAGES  whether one launch runs whole stages, as it can in 1-D and on small grids
 //   REPEATS      whether the next inverse pass is this round's own, in the next stage
 //   HANDS_OVER   whether that pass takes its modes straight from the update, and not from the state
 //   TWIN         0, or the distance along y between two rows that share a transform; see spectral/gpu/twin_rows.cl

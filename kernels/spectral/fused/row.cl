@@ -37,13 +37,14 @@ INLINE cplx row_output(PARAMETERS, int field, int k, cplx mode, cplx mirror) {
 
 // Visits the one or two points in an element of the complex row. `values` comes from the inverse transforms, with real
 // and imaginary parts still swapped, and goes to the forward ones.
-INLINE void visit_element(PARAMETERS, int element, int y, int z, cplx* values, Totals* totals) {
+INLINE void visit_element(PARAMETERS, int step, int element, int y, int z, cplx* values, Totals* totals) {
   lanes even[VALUES], odd[VALUES];
-  UNROLL for (int f = 0; f < INVERSES; ++f) {
-    even[f] = values[f].y;
-    odd[f] = values[f].x;
+  UNROLL for (int f = 0; f < (STEPS > 0 ? SLOTS : INVERSES); ++f) {
+    even[f] = f < INPUTS ? values[f].y : values[f].x;
+    odd[f] = f < INPUTS ? values[f].x : values[f].y;
   }
-  visit_point(ARGUMENTS, PAIRED ? 2 * element : element, y, z, even, totals);
-  if (PAIRED || TWIN > 0) visit_point(ARGUMENTS, PAIRED ? 2 * element + 1 : element, y + TWIN, z, odd, totals);
-  UNROLL for (int f = 0; f < FORWARDS; ++f) values[f] = make(even[f], PAIRED || TWIN > 0 ? odd[f] : (lanes)0);
+  visit_point(ARGUMENTS, step, PAIRED ? 2 * element : element, y, z, even, totals);
+  if (PAIRED || TWIN > 0) visit_point(ARGUMENTS, step, PAIRED ? 2 * element + 1 : element, y + TWIN, z, odd, totals);
+  UNROLL for (int f = 0; f < (STEPS > 0 ? SLOTS : FORWARDS); ++f) values[f] =
+      make(even[f], PAIRED || TWIN > 0 ? odd[f] : (lanes)0);
 }

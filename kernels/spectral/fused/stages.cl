@@ -1,4 +1,4 @@
-// In 1-D one work-group holds the whole problem, so it does the update too, and runs `selector` stages in one launch.
+// For launches that run `selector` stages. In 1-D one work-group holds the whole problem, so it does the update too.
 //
 // Builds on: spectral/update.cl
 // Parameters:

@@ -47,7 +47,7 @@ INLINE int NAME(result_mode)(Place p, int seat) {
 }
 INLINE bool NAME(stores)(Place p, int seat) {
   return seat < SEATS && NAME(may_keep)(EXIT_RADIX, seat, COLUMN_PARTS, 0) && is_held(LINE, EXIT_RADIX, p.t, seat) &&
-         is_stored(AXIS, NAME(result_mode)(p, seat));
+         is_stored(AXIS, NAME(result_mode)(p, seat)) && NAME(is_live)(p.cell, NAME(result_mode)(p, seat), p.outer);
 }
 INLINE Mode NAME(result_at)(Place p, int seat) { return NAME(mode)(p.cell, NAME(result_mode)(p, seat), p.outer); }
 INLINE cplx NAME(result)(PARAMETERS, Place p, int field, int seat, cplx value) {

@@ -10,18 +10,26 @@
 //   LOCAL_PAIRS  its local memory, in complex numbers
 
 #if FIELDS > 0
-kernel GROUP(GROUP_WIDTH, LINES* THREADS / GROUP_WIDTH) void NAME(columns)(KERNEL_PARAMETERS) {
-  local pair shared[LOCAL_PAIRS];
-  const uint w = get_local_id(0) % LINES, strips = BAND.layout.cells / LINES;
-  const uint group = (IS_INVERSE && ALONG == DIMENSIONS - 1 ? group_from_the_end() : get_group_id(0)) / COLUMN_PARTS;
-  Place p = {get_local_id(LINES > 1) % THREADS,
+// The work of one group. `w` is a work-item's column in the strip, and `t` its number among those that share it.
+INLINE void NAME(group)(PARAMETERS, local pair* shared, uint number, uint w, uint t) {
+  const uint strips = BAND.layout.cells / LINES, group = number / COLUMN_PARTS;
+  Place p = {t,
              cell_in_own(rank, group % strips * LINES + w),
              group / strips % FIELDS,
              group / strips / FIELDS,
              0,
-             0};
+             number % COLUMN_PARTS};
   p.outer = ALONG == 2 ? mode_in_own_row(Y_AXIS, rank, p.slab) : DIMENSIONS == 3 ? selector + p.slab : 0;
-  p.residue = get_group_id(0) % COLUMN_PARTS;
+  // Where groups share a launch, several may share their barriers too, and none can leave.
+  if (ALONG == 2 && !RUNS_STAGES && !is_in_sphere(BAND, group % strips * LINES, p.outer, 0)) return;
   NAME(column)(ARGUMENTS, (local real*)shared + w * (LINE.turns == 1 ? 2 : 1), p);
 }
+
+#if !RUNS_STAGES
+kernel GROUP(GROUP_WIDTH, LINES* THREADS / GROUP_WIDTH) void NAME(columns)(KERNEL_PARAMETERS) {
+  local pair shared[LOCAL_PAIRS];
+  NAME(group)(ARGUMENTS, shared, IS_INVERSE && ALONG == DIMENSIONS - 1 ? group_from_the_end() : get_group_id(0),
+              get_local_id(0) % LINES, get_local_id(LINES > 1) % THREADS);
+}
+#endif
 #endif

@@ -2,11 +2,15 @@
 //
 // Builds on: spectral/fused/row.cl
 // Parameters:
-//   LINE        the `Line`
-//   SEATS       the elements of one line that a work-item holds
-//   THREADS     the work-items that share a row
-//   TURNS       LINE.turns, as a number
-//   MODE_RADIX  the radix of the level next to the modes
+//   LINE         the `Line`
+//   SEATS        the elements of one line that a work-item holds
+//   THREADS      the work-items that share a row
+//   TURNS        LINE.turns, as a number
+//   TEAMS        that share the fields of a row
+//   MODE_RADIX   the radix of the level next to the modes
+//   POINT_RADIX  the radix of the level next to the points
+//   INVERSE      the function that runs all levels of the inverse transform
+//   FORWARD      the same for the forward transform
 
 INLINE int row_element(uint t, int seat) { return held_element(LINE, MODE_RADIX, t, seat); }
 

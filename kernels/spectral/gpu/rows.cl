@@ -7,16 +7,9 @@
 //
 // Builds on: spectral/gpu/row_modes.cl
 // Parameters:
-//   INVERSE        the function that runs all levels of the inverse transform
-//   FORWARD        the same for the forward transform
 //   INVERSE_BATCH  the fields that one call of INVERSE transforms
 //   FORWARD_BATCH  the same for FORWARD
-//   POINT_RADIX    the radix of the level next to the points
-//   TEAMS          that share the fields of a row
-//   LINES          the rows of a work-group, times TEAMS
-//   LOCAL_PAIRS    the local memory for each of those, in complex numbers
 //   STASHES        0 if no field waits in private memory, 1 if some do, 2 if all do, in loops that are not unrolled
-//   CHUNK_GROUPS   the work-groups for a whole chunk
 
 #if STASHES == 2
 #define STASH_UNROLL NO_UNROLL
@@ -24,22 +17,14 @@
 #define STASH_UNROLL UNROLL
 #endif
 #define IN_A_TEAM(fields) ((fields + TEAMS - 1) / TEAMS)
-#define TEAM_LINES (LINES / TEAMS)
-#define TEAM_SLOTS (SEATS / TEAMS)
+#define TEAM_SEATS (SEATS / TEAMS)
 // A copy of the code for each team, in which its number is a constant.
 #define AS_TEAM(g) UNROLL for (int g = 0; g < TEAMS; ++g) if ((uint)g == team)
 
-INLINE void transform_rows(PARAMETERS, local pair* shared) {
-  const uint t = get_local_id(0) % THREADS, place = get_local_id(1) % LINES;
-  const uint line = place % TEAM_LINES, team = place / TEAM_LINES;
-  const uint plane_rows = Y_AXIS.points - TWIN;
-  const uint rows_here = chunk_size(selector) * (DIMENSIONS == 3 ? plane_rows : 1);
-  local real* local_line = (local real*)(shared + place * LOCAL_PAIRS);
-  const uint first_row = group_from_the_end() * TEAM_LINES;
-  const bool active = rows_here % TEAM_LINES == 0 || first_row + line < rows_here;
-  const uint row = active ? first_row + line : first_row;
-  const int y = (SPLITS_X ? chunk_start(selector) : 0) + row % plane_rows, slab = row / plane_rows;
-
+INLINE void transform_rows(PARAMETERS, local real* local_line, RowPlace row, Totals* totals) {
+  const uint t = row.t, team = row.team;
+  const bool active = row.active;
+  const int y = row.y, slab = row.slab;
   cplx v[IN_A_TEAM(VALUES)][SEATS];
 #if STASHES
   STASH_UNROLL for (int f = 0; f < INVERSES; ++f) {
@@ -65,15 +50,14 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
   }
 #endif
 
-  Totals totals = no_totals();
   const Line points = joined(LINE, TEAMS);
-  STASH_UNROLL for (int s = 0; s < TEAM_SLOTS; ++s) {
+  STASH_UNROLL for (int s = 0; s < TEAM_SEATS; ++s) {
     if (!active || !is_held(points, POINT_RADIX, t + team * THREADS, s)) continue;
     cplx values[VALUES];
-    UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = v[f / TEAMS][f % TEAMS * TEAM_SLOTS + s];
-    visit_element(ARGUMENTS, element_in(points, POINT_RADIX, t + team * THREADS, s), y,
-                  DIMENSIONS == 3 ? selector + slab : 0, values, &totals);
-    UNROLL for (int f = 0; f < FORWARDS; ++f) v[f / TEAMS][f % TEAMS * TEAM_SLOTS + s] = values[f];
+    UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = v[f / TEAMS][f % TEAMS * TEAM_SEATS + s];
+    visit_element(ARGUMENTS, 0, element_in(points, POINT_RADIX, t + team * THREADS, s), y,
+                  DIMENSIONS == 3 ? selector + slab : 0, values, totals);
+    UNROLL for (int f = 0; f < FORWARDS; ++f) v[f / TEAMS][f % TEAMS * TEAM_SEATS + s] = values[f];
   }
 
   barrier(CLK_GLOBAL_MEM_FENCE);  // the rows are overwritten in place
@@ -86,18 +70,4 @@ INLINE void transform_rows(PARAMETERS, local pair* shared) {
       store_row(ARGUMENTS, min(f, FORWARDS - 1), own[i], local_line, t, active && f < FORWARDS, y, slab);
     }
   }
-  const index_t job = (index_t)chunk_start(selector) / CHUNK * CHUNK_GROUPS + get_group_id(0);
-  write_partials(partials, job, &totals, (local real*)shared, place * THREADS + t, LINES * THREADS);
-}
-
-kernel GROUP(THREADS, LINES) void x_rows(KERNEL_PARAMETERS) {
-  local pair shared[LOCAL_PAIRS * LINES];
-#if RUNS_STAGES
-  FOR_STAGES {
-    transform_rows(ARGUMENTS, shared);
-    update_row(ARGUMENTS, get_local_id(0), THREADS);
-  }
-#else
-  transform_rows(ARGUMENTS, shared);
-#endif
 }

@@ -33,7 +33,7 @@ kernel GROUP(SWEEP_GROUP, 1) void sweep_points(KERNEL_PARAMETERS) {
 #else
     UNROLL for (int f = 0; f < INVERSES; ++f) values[f] = arrays[f][i];
 #endif
-    visit_point(ARGUMENTS, i % X_AXIS.length, line % Y_AXIS.length, line / Y_AXIS.length, values, &totals);
+    visit_point(ARGUMENTS, 0, i % X_AXIS.length, line % Y_AXIS.length, line / Y_AXIS.length, values, &totals);
 #ifdef IN_PIECES
     UNROLL for (int f = 0; f < FORWARDS; ++f) all_points[f * stride + i] = values[f];
 #else

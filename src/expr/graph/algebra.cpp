@@ -210,8 +210,10 @@ Term Modulus(const std::vector<Term>& components) {
   return Apply("modulus", parts);
 }
 
-std::vector<Term> Summands(Term term) {
-  const auto is_sum = [](Term part) { return part.Is(Op::kAdd) || (part.Is(Op::kMul) && part[0].IsUniform()); };
+std::vector<Term> Summands(Term term, const std::function<bool(const Term&)>& stays_whole) {
+  const auto is_sum = [&](Term part) {
+    return (part.Is(Op::kAdd) && !(stays_whole && stays_whole(part))) || (part.Is(Op::kMul) && part[0].IsUniform());
+  };
   // Each node passes its weight down to its arguments, so a shared one is visited once.
   const std::vector<Term> order = PostOrder({term}, std::not_fn(is_sum));
   TermMap<Term> weights = {{term, term.Constant(1)}};

@@ -36,13 +36,15 @@ bool IsCall(Term term, std::string_view function);
 bool IsOneOf(Term term, std::initializer_list<std::string_view> functions);
 /// Whether a number is written with a minus sign in front.
 inline bool IsNegative(Complex c) { return c.real() < 0 || (c.real() == 0 && c.imag() < 0); }
-inline Term Less(Term a, double b) { return Apply("is_less", {a, a.Constant(b)}); }
+inline Term Less(Term a, Term b) { return Apply("is_less", {a, b}); }
+inline Term Less(Term a, double b) { return Less(a, a.Constant(b)); }
 inline Term Choose(Term condition, Term yes, Term no) { return Apply("choose", {condition, yes, no}); }
 /// The same value, from which no factor will be moved out.
 inline Term Grouped(Term a) { return Apply("grouped", {a}); }
 
-/// The terms of a sum, with uniform factors multiplied out and like terms joined.
-std::vector<Term> Summands(Term term);
+/// The terms of a sum, with uniform factors multiplied out and like terms joined. `stays_whole` names sums within it
+/// that are not to be taken apart.
+std::vector<Term> Summands(Term term, const std::function<bool(const Term&)>& stays_whole = {});
 Term SumOf(Graph& graph, const std::vector<Term>& terms);
 
 /// A term as constant · uniform · rest, with 1 for a part that it lacks.

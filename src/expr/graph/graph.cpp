@@ -104,6 +104,22 @@ Term Graph::ClockParameter(const std::string& name) {
   return Intern({.op = Op::kParameter, .tag = entry->second, .uses = kUsesClock});
 }
 
+Term Graph::Number(const std::string& role, double value) {
+  Constant(value);  // checks that it is finite
+  const auto [entry, is_new] = numbers_.try_emplace(role, static_cast<int>(parameters.size()));
+  if (is_new) {
+    parameters.push_back({"the " + role});
+    stated.Set(entry->second, value);
+  }
+  return Intern({.op = Op::kParameter, .tag = entry->second});
+}
+
+Term Graph::Fundamental(int axis) { return Number(fmt::format("fundamental {}", axis), grid.Fundamental(axis)); }
+
+Term Graph::Seed(double value) {
+  return Number(fmt::format("seed {}", seeds_.try_emplace(value, seeds_.size()).first->second), value);
+}
+
 Term Graph::AddComponent(ComponentInfo component) {
   components.push_back(std::move(component));
   return Intern({.op = Op::kField,

@@ -41,7 +41,7 @@ enum class Op {
 
   // What lowering makes. The tag of a transform is its Domain.
   kModes,          ///< stored Fourier coefficients; tag: a FieldRef
-  kNoise,          ///< (seed): unit Gaussian coefficients; tag: the sine axes, and kRedrawn
+  kNoise,          ///< (seed, spectrum): unit Gaussian coefficients where that is not 0; tag: see task.cpp
   kForward,        ///< the coefficients of a real pointwise operand
   kInverse,        ///< the point values of a real field's coefficients
   kStored,         ///< a pointwise operand, carried from one space to another through memory
@@ -50,6 +50,10 @@ enum class Op {
 
   // What users write too.
   kDerivative,  ///< (operand), of its series; tag: see nonlocal.hpp
+
+  // What planning makes.
+  kShift,  ///< of the grid within a stage; see spectral/lower/shifts.hpp
+  kSlot,   ///< a value at the points that waits in a register; tag: its number
 };
 
 enum class ReduceKind { kMean, kMin, kMax };
@@ -168,6 +172,12 @@ class Graph {
   Term AddParameter(std::string name);
   /// Finds or adds a parameter that a simulation sets, among its own values, before each use.
   Term ClockParameter(const std::string& name);
+  /// A number that never changes, but reaches kernels as an argument, so that another box or seed can use the same
+  /// kernels. `role` tells it from the others.
+  Term Number(const std::string& role, double value);
+  /// The wavenumber of mode 1, as such a number.
+  Term Fundamental(int axis);
+  Term Seed(double value);
   Term AddComponent(ComponentInfo component);
   /// The value of a real term of numbers and parameters, which can no longer be changed afterwards.
   double Freeze(Term term);
@@ -194,7 +204,8 @@ class Graph {
   std::unordered_multimap<std::uint64_t, std::size_t> by_hash_;
   std::int64_t next_id_ = 0;
   std::size_t next_cleaning_ = kMostNodes / 8;
-  std::unordered_map<std::string, int> clock_parameters_;
+  std::unordered_map<std::string, int> clock_parameters_, numbers_;
+  std::map<double, std::size_t> seeds_;
   Term time_;
 };
 
@@ -206,6 +217,9 @@ bool Contains(const std::vector<Term>& roots, const std::function<bool(Term)>& i
 inline bool Contains(const std::vector<Term>& roots, Op op) {
   return Contains(roots, [op](Term term) { return term->op == op; });
 }
+
+/// Whether it is one of Graph::Number.
+inline bool IsNumber(const Term& term) { return term->op == Op::kParameter && term->uses == 0; }
 
 inline const Term& Term::operator[](std::size_t argument) const { return node_->arguments[argument]; }
 inline bool Term::operator<(const Term& other) const {

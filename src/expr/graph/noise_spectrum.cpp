@@ -66,7 +66,7 @@ class Quadrature {
   Quadrature(Density& density, const Grid& grid, const std::set<double>& more_edges) {
     std::set<double> edges = more_edges;
     const double unit = grid.Fundamental(0);
-    for (double k = 1e-12; k<1e12; k *= k> 0.01 && k < 1e4 ? 1.004 : 1.2) edges.insert(k * unit);
+    for (double k = 1e-12; k < 1e12; k *= k > 0.01 && k < 1e4 ? 1.004 : 1.2) edges.insert(k * unit);
     edges_.assign(edges.begin(), edges.end());
     std::vector<std::array<double, 3>> values;
     double rough = 0;
@@ -245,7 +245,7 @@ Term NoiseAmplitude(Term spectrum, const std::array<int, 3>& highest_mode) {
   const int dimensions = graph.grid.Dimensions();
   const Term size = constant * uniform, k2 = graph.SquaredWavenumber();
   Term cell = graph.Constant(1 / kShell.at(dimensions - 1));
-  for (int axis = 0; axis < dimensions; ++axis) cell = graph.grid.Fundamental(axis) * cell;
+  for (int axis = 0; axis < dimensions; ++axis) cell = graph.Fundamental(axis) * cell;
   const std::array shell = {graph.Constant(1), Apply("sqrt", {k2}), k2};
   const Term per_mode = Apply("sqrt", {Apply("sign", {size}) * shape / shell.at(dimensions - 1)});
   return Apply("sqrt", {Apply("fabs", {size}) * cell * factor}) * Choose(k2, per_mode, graph.Constant(0));

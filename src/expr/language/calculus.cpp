@@ -134,7 +134,7 @@ Expr Noise(const Expr& seed, const Expr& spectrum, bool is_white) {
     throw InputError("a mean, integral, min or max can only be a factor of the whole spectrum");
   const Term noise = graph.Intern({.op = expr::Op::kRandom,
                                    .tag = is_white,
-                                   .arguments = {graph.Constant(graph.Freeze(Re(TermsOf(operands[0])[0]))), density},
+                                   .arguments = {graph.Seed(graph.Freeze(Re(TermsOf(operands[0])[0]))), density},
                                    .uses = expr::kUsesPosition | expr::kUsesState},
                                   expr::kUsesK);
   return ToExpr(expr::GraphOf(operands[0]), {noise}, false);
@@ -233,7 +233,10 @@ Expr AnyParity(const Expr& f) {
 }
 
 Expr Mean(const Expr& f) { return Reduce(ReduceKind::kMean, f); }
-Expr Integral(const Expr& f) { return GridGraphOf(f).grid.Volume() * Mean(f); }
+Expr Integral(const Expr& f) {
+  Graph& graph = GridGraphOf(f);
+  return ToExpr(expr::GraphOf(f), {graph.Number("volume", graph.grid.Volume())}, false) * Mean(f);
+}
 Expr Min(const Expr& f) { return Reduce(ReduceKind::kMin, f); }
 Expr Max(const Expr& f) { return Reduce(ReduceKind::kMax, f); }
 

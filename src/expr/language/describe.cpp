@@ -168,7 +168,10 @@ class Describer {
     if (term == k2_ && term.Is(Op::kAdd)) return K(2);
     switch (term->op) {
       case Op::kConstant: return term.Is(0.0) ? Sum() : Sum{{term->value}};
-      case Op::kParameter: return Single({ParameterName(term), Rank::kParameter});
+      case Op::kParameter:
+        return IsNumber(term) ? Sum{{term->graph->stated.Get(term->tag)}}
+                              : Single({ParameterName(term), Rank::kParameter});
+      case Op::kNoise: return Call(term, {Text(term[0])});
       case Op::kCoordinate: return Single({{AxisName(term->tag)}, Rank::kCoordinate});
       case Op::kWavenumber: return Single({{'k', AxisName(term->tag)}, Rank::kCoordinate});
       case Op::kModes: return Single({name_of_(term), Rank::kField});

@@ -26,17 +26,18 @@ Graph& OpenGraphOf(const Expr& f) {
 }
 
 /// The potential of a unit charge spread as exp(−r²/width²).
-Term GaussianPotential(Graph& graph, double width) {
+Term GaussianPotential(Graph& graph, const Term& width) {
   using std::numbers::pi;
   Term s = graph.Constant(0);  // (r/width)²
   for (int axis = 0; axis < graph.grid.Dimensions(); ++axis) s = s + graph.Coordinate(axis) * graph.Coordinate(axis);
-  s = 1 / (width * width) * s;
+  s = 1.0 / (width * width) * s;
   const Term r = expr::Apply("sqrt", {s}), erf = expr::Apply("erf", {r});
   const double root_pi = std::sqrt(pi);
   switch (graph.grid.Dimensions()) {
-    case 1: return width / 2 * (r * erf + 1 / root_pi * expr::Apply("exp", {-s}));
-    case 2: return 1 / (4 * pi) * (expr::Apply("ein", {s}) + (2 * std::log(width) - std::numbers::egamma));
-    default: return -1 / (4 * pi * width) * Choose(s, erf / r, s.Constant(2 / root_pi));
+    case 1: return 0.5 * width * (r * erf + 1 / root_pi * expr::Apply("exp", {-s}));
+    case 2:
+      return 1 / (4 * pi) * (expr::Apply("ein", {s}) + (2.0 * expr::Apply("log", {width}) - std::numbers::egamma));
+    default: return -1 / (4 * pi) / width * Choose(s, erf / r, s.Constant(2 / root_pi));
   }
 }
 
@@ -67,9 +68,10 @@ Expr InvLapFree(const Expr& f) {
   if (length < 7.999 * spacing) {
     throw InputError("inv_lap_free needs a box whose shortest side is at least 8 times the widest grid spacing");
   }
-  const double width = std::sqrt(2 * length * spacing / std::numbers::pi), limit = -width * width / 4;
+  const Term width = graph.Number("width of Ewald's split", std::sqrt(2 * length * spacing / std::numbers::pi));
+  const Term limit = -0.25 * width * width;
   const Term k2 = graph.SquaredWavenumber(), far = GaussianPotential(graph, width);
-  const Term near = Choose(k2, expr::Apply("expm1", {limit * k2}) / k2, k2.Constant(limit));
+  const Term near = Choose(k2, expr::Apply("expm1", {limit * k2}) / k2, limit);
   return expr::MapComponents({f}, [&](const Terms& t) { return Convolve(far, near, t[0]); });
 }
 

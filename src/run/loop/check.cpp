@@ -22,9 +22,12 @@ std::string DescribeModes(const SimulationSummary& summary) {
   const double degree = summary.dealias_degree;
   const std::string share =
       std::fmod(degree, 2) == 1 ? fmt::format("1/{:g}", (degree + 1) / 2) : fmt::format("2/{:g}", degree + 1);
-  return fmt::format(
-      "kept modes: |m| <= {}; {}", fmt::join(summary.highest_mode, ", "),
-      degree <= 1 ? "no dealiasing" : fmt::format("dealiased for degree {:g}, the {} rule", degree, share));
+  std::string rule =
+      degree <= 1 ? "no dealiasing" : fmt::format("dealiased for degree {:g}, the {} rule", degree, share);
+  if (summary.truncation == Truncation::kSphereWithShifts) rule = fmt::format("phase shifts for degree {:g}", degree);
+  const bool is_sphere = summary.truncation != Truncation::kBox && summary.highest_mode.size() > 1;
+  return fmt::format("kept modes: |m| <= {}{}; {}", fmt::join(summary.highest_mode, ", "),
+                     is_sphere ? ", within a sphere" : "", rule);
 }
 
 std::string DescribeSeries(const Settings& settings, const SeriesSettings& series, const SeriesValues& values) {

@@ -62,7 +62,8 @@ Model Restart::BuildModel(const OpenclBackend& backend, const Communicator& comm
   const auto build = [&](const Settings& settings) { return run::BuildModel(settings, backend, communicator, stored); };
   const auto degree_of = [](const Model& model) { return model.simulation.Summary().dealias_degree; };
   const auto fits = [&](double degree) {
-    const spectral::Band band = spectral::MakeBand(settings_.grid, spectral::Space::kGrid, degree);
+    const spectral::Band band =
+        spectral::MakeBand(settings_.grid, spectral::Space::kGrid, degree, settings_.truncation);
     return stored.names.empty() ||
            checkpoint_->Modes(stored.names[0]) == std::array{band[0].modes, band[1].modes, band[2].modes};
   };

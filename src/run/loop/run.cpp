@@ -9,6 +9,7 @@
 
 #include "run/loop/describe.hpp"
 #include "run/loop/restart.hpp"
+#include "run/loop/wait_notice.hpp"
 #include "run/output/recorder.hpp"
 #include "run/schedule.hpp"
 
@@ -35,8 +36,14 @@ Number Largest(const Communicator& communicator, Number own) {
 class Loop {
  public:
   Loop(const Settings& settings, const RunOptions& options, const Stopwatch& watch, Model& model, Recorder& recorder,
-       RunResult& result)
-      : settings_(settings), options_(options), watch_(watch), model_(model), recorder_(recorder), result_(result) {
+       RunResult& result, std::function<void()> end_start_up)
+      : settings_(settings),
+        options_(options),
+        watch_(watch),
+        model_(model),
+        recorder_(recorder),
+        result_(result),
+        end_start_up_(std::move(end_start_up)) {
     if (settings.diagnostics_every) intervals_.push_back(*settings.diagnostics_every);
     for (const SeriesSettings& series : settings.output) {
       if (series.every) intervals_.push_back(*series.every);
@@ -104,6 +111,7 @@ class Loop {
       CheckFinite();
       throw StepError(AfterBlowUp(error.what()));
     }
+    if (clock_.steps == first_.steps + 1) end_start_up_();
     if (SameTime(clock_.time, *limit_)) {
       limit_.reset();
       WriteDueOutput();
@@ -185,6 +193,7 @@ class Loop {
   Model& model_;
   Recorder& recorder_;
   RunResult& result_;
+  std::function<void()> end_start_up_;
   const Clock& clock_ = model_.simulation.GetClock();
   const Clock first_ = clock_;
   std::vector<double> intervals_;
@@ -233,13 +242,18 @@ RunResult RunOnThisRank(const Settings& settings, const RunOptions& options) {
     backend.Log(line);
   backend.Log("output: " + folder.GetPath().string());
 
+  std::jthread notice = NoticeOfCompiling(backend);
   WithPlace(settings, [&] { resumes ? restart->Restore(simulation) : simulation.Start(); });
   const bool has_changes = restart && restart->HasChanges();
   if (restart) restart->RewindFolder([&](std::string_view line) { backend.Log(fmt::format("restart: {}", line)); });
   restart.reset();
 
   Recorder recorder(settings, folder, backend, ranks, model, header);
-  Loop loop(settings, options, watch, model, recorder, result);
+  Loop loop(settings, options, watch, model, recorder, result, [&] {
+    simulation.Start();  // launches what it has held back
+    backend.Finish();
+    notice = {};
+  });
   resumes ? loop.Resume(has_changes) : loop.Start();
   recorder.Finish();
   if (options.profile) {

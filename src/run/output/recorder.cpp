@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "run/gather.hpp"
-#include "run/modes.hpp"
 #include "run/output/later_output.hpp"
 #include "run/output/sketch.hpp"
 #include "run/settings/identity.hpp"
@@ -131,36 +130,14 @@ void Recorder::AddPictures(const Series& series, std::int64_t number) {
   downloader_.Fetch(series.values.parts, settings.region, add);
 }
 
-/// One rank leaves the sums to its writer thread. Several must join theirs, and each has only a share of the work.
-void Recorder::AddShells(Spectrum modes, const std::shared_ptr<Columns>& columns, std::size_t column) {
-  if (communicator_.Size() == 1) {
-    const std::size_t bytes = std::span(modes.values).size_bytes();
-    writer_.Post(bytes,
-                 [=, this, kept = std::move(modes)] { AddShellEnergy(kept, settings_.grid, (*columns)[column]); });
-    return;
-  }
-  std::vector<double>& total = (*columns)[column];
-  // Every rank holds the total so far, so only one may add it in.
-  if (communicator_.Rank() > 0) total.clear();
-  AddShellEnergy(modes, settings_.grid, total);
-  total.resize(std::ranges::max(communicator_.AllGather(std::vector{total.size()})));
-  total = communicator_.Join(total, [](std::size_t, double a, double b) { return a + b; });
-}
-
 void Recorder::AddSpectra(Series& series) {
-  const std::vector<io::Variable>& variables = series.values.variables;
-  const auto columns = std::make_shared<Columns>(variables.size());
-  auto part = series.values.parts.begin();
-  for (std::size_t column = 0; column < variables.size(); ++column) {
-    for (std::size_t left = variables[column].Datasets().size(); left > 0; --left) {
-      AddShells(simulation_.ReadModes(*part++), columns, column);
-    }
-  }
+  std::vector<std::vector<double>> columns;
+  for (const Expr& value : series.values.whole) columns.push_back(simulation_.ShellEnergy(value));
   writer_.Post(0, [=, this, &series, clock = simulation_.GetClock()] {
     std::vector<std::vector<double>> rows;
-    for (std::size_t shell = 0; shell < columns->front().size(); ++shell) {
-      std::vector<double> row = {static_cast<double>(shell) * ShellWidth(settings_.grid)};
-      for (const std::vector<double>& column : *columns) row.push_back(column.at(shell));
+    for (std::size_t shell = 0; shell < columns.front().size(); ++shell) {
+      std::vector<double> row = {static_cast<double>(shell) * settings_.grid.ShellWidth()};
+      for (const std::vector<double>& column : columns) row.push_back(column.at(shell));
       rows.push_back(std::move(row));
     }
     series.table->Append(clock.time, clock.steps, rows);

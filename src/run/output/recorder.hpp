@@ -42,8 +42,6 @@ class Recorder {
   void AddSnapshot(Series& series, std::int64_t number);
   void AddPictures(const Series& series, std::int64_t number);
   void AddSpectra(Series& series);
-  using Columns = std::vector<std::vector<double>>;
-  void AddShells(Spectrum modes, const std::shared_ptr<Columns>& columns, std::size_t column);
 
   // These run on the writer thread.
   void NoteWritten(const io::Path& path);

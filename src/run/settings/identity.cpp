@@ -40,6 +40,8 @@ void AddGrid(const Settings& settings, Identity& identity) {
   identity["grid.origin"] = AlongAxes(axes, [&](int axis) { return grid.Origin(axis); });
   identity["grid.basis"] = AlongAxes(axes, [&](int axis) { return io::BasisName(grid.BasisOf(axis)); });
   if (settings.dealias_degree) identity["grid.dealias"] = fmt::to_string(2 / (*settings.dealias_degree + 1));
+  if (settings.truncation == Truncation::kSphereWithShifts) identity["grid.dealias"] = "shifts";
+  if (settings.truncation == Truncation::kSphere) identity["grid.truncation"] = "sphere";
 }
 
 /// Only the definitions and parameters that `used` leads to: the others may serve `time.end` or a new picture.

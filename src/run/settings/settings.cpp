@@ -23,9 +23,22 @@ std::optional<double> ReadDealiasDegree(const Node& node, Constants& constants) 
   if (word == "auto" || AsFlag(node) == true) return std::nullopt;
   if (word == "none" || AsFlag(node) == false) return 1;
   const double kept = constants.Number(node);
-  if (kept <= 0 || kept > 1) node.Refuse("'dealias' is auto, none, or the share of the modes to keep, such as 2/3");
+  if (kept <= 0 || kept > 1)
+    node.Refuse("'dealias' is auto, none, shifts, or the share of the modes to keep, such as 2/3");
   const double degree = 2 / kept - 1;
   return std::abs(degree - std::round(degree)) < 1e-9 ? std::round(degree) : degree;
+}
+
+void ReadKeptModes(const Section& grid, Constants& constants, Settings& settings) {
+  const Node *dealias = grid.Find("dealias"), *truncation = grid.Find("truncation");
+  const bool is_sphere = truncation != nullptr && Choice(*truncation, {"box", "sphere"}) == "sphere";
+  if (dealias != nullptr && Lowercase(Text(*dealias).text) == "shifts") {
+    if (truncation != nullptr && !is_sphere) truncation->Refuse("phase shifts keep a sphere of modes, not a box");
+    settings.truncation = Truncation::kSphereWithShifts;
+    return;
+  }
+  if (dealias != nullptr) settings.dealias_degree = ReadDealiasDegree(*dealias, constants);
+  if (is_sphere) settings.truncation = Truncation::kSphere;
 }
 
 /// In `points: 64×64` or `length: 4×1`, the sign stands between axes. In 2×π or 2×10³ it cannot.
@@ -39,7 +52,7 @@ void RefuseTimesBetweenAxes(const Node& node) {
 }
 
 void ReadGrid(const Node& node, Constants& constants, Settings& settings) {
-  const Section section(&node, "grid", {"points", "length", "origin", "basis", "dealias"});
+  const Section section(&node, "grid", {"points", "length", "origin", "basis", "dealias", "truncation"});
   RefuseTimesBetweenAxes(section.Need("points"));
   std::vector<std::size_t> points;
   for (const Node* item : Items(section.Need("points"))) points.push_back(constants.Count(*item));
@@ -57,7 +70,7 @@ void ReadGrid(const Node& node, Constants& constants, Settings& settings) {
     std::ranges::transform(AxisItems(*given, axes), basis.begin(), [](auto item) { return BasisOf(*item); });
   }
   settings.grid = At(node.key, 0, [&] { return Grid(points, length, origin, basis); });
-  if (const Node* dealias = section.Find("dealias")) settings.dealias_degree = ReadDealiasDegree(*dealias, constants);
+  ReadKeptModes(section, constants, settings);
 }
 
 /// One word stands for all axes with walls.

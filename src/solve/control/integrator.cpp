@@ -45,8 +45,10 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
     copies_.resize(Scheme::kTableCopy);
     copies_.emplace_back(backend, system.setup, "coefficients", static_cast<int>(tables.size()));
     spectral::Task fill{.variants = {{}}};
-    for (int i = 0; i < std::ssize(tables); ++i) fill.variants[0].push_back({{Scheme::kTableCopy, i}, tables[i]});
-    tables_.emplace(backend, TaskPlan(system.setup, fill), *system_.values, workspace);
+    for (int i = 0; i < std::ssize(tables); ++i) {
+      if (!tables[i].Is(Op::kNoise)) fill.variants[0].push_back({{Scheme::kTableCopy, i}, tables[i]});
+    }
+    if (!fill.variants[0].empty()) tables_.emplace(backend, TaskPlan(system.setup, fill), *system_.values, workspace);
   }
   const std::vector evolving(system.fields.stored.begin(), system.fields.stored.begin() + system.fields.evolving);
   // On a periodic line, real fields store no mode twice.
@@ -118,20 +120,25 @@ double Integrator::RunWithinTolerance(Clock& clock, Landing& landing, double lim
   }
 }
 
+/// The first stage finds the speed of its input, which spares a program. It spoils the state.
 double Integrator::MeasureSpeed(double time) {
-  if (!speed_)
-    speed_.emplace(backend_, TaskPlan(system_.setup, {.scalars = plan_.CflScalars()}), *system_.values, workspace_);
   system_.Set(system_.graph->Time(), time);
-  speed_->Run({.copies = copies_});
-  return speed_->ReadScalars().front();
+  system_.Set(plan_.scheme.step, 0);
+  system_.Set(plan_.scheme.step_ratio, 0);
+  stage_.Run({.copies = copies_});
+  return stage_.ReadScalars().front();
 }
 
 /// With a CFL number, tries steps until one leaves the speed much as it was: a flow at rest gives no bound.
 double Integrator::FirstStep(Clock& clock, double limit) {
   double step = bounds_.Longest(clock.time);
+  spectral::StateCopy before;
   if (plan_.speed) {
+    before = {backend_, system_.setup, "state before a trial step", system_.fields.evolving};
+    CopyState(copies_[0], before);
     clock.speed = MeasureSpeed(clock.time);
-    const std::vector<double> scalars = speed_->ReadScalars();
+    CopyState(before, copies_[0]);
+    const std::vector<double> scalars = stage_.ReadScalars();
     step = std::min(
         {step, *plan_.stepping.cfl / clock.speed, bounds_.LongestAboutMean(clock.time, std::span(scalars).subspan(1))});
   }
@@ -144,8 +151,6 @@ double Integrator::FirstStep(Clock& clock, double limit) {
   if (const Landing resolved = bounds_.Shortened(clock.time, {step, false}); !resolved.crosses_jump)
     step = resolved.step;
   clock.last_step = 0;
-  const spectral::StateCopy before(backend_, system_.setup, "state before a trial step", system_.fields.evolving);
-  CopyState(copies_[0], before);
   for (int trial = 0; trial < 8; ++trial, step /= 4) {
     RunStages(clock, clock.time, step);
     const double speed = MeasureSpeed(clock.time + step);

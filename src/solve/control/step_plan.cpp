@@ -3,6 +3,7 @@
 #include "expr/language/operands.hpp"
 #include "solve/control/step_control.hpp"
 #include "solve/control/velocity.hpp"
+#include "spectral/lower/shifts.hpp"
 
 namespace nablacl::solve {
 namespace {
@@ -26,7 +27,7 @@ spectral::TaskPlan PlanStage(const System& system, spectral::Task task, std::vec
   task.scalars = std::move(scalars);
   spectral::Setup setup = system.setup;
   setup.tuning = tuning;
-  return {setup, task};
+  return {setup, system.truncation == Truncation::kSphereWithShifts ? spectral::WithShifts(task) : task};
 }
 
 }  // namespace

@@ -144,7 +144,7 @@ std::vector<Term> CflVelocity(const System& system, const Stepping& stepping, co
 Term LargestSpeed(const System& system, const std::vector<Term>& velocity) {
   Term sum = system.graph->Constant(0);
   for (int axis = 0; axis < std::ssize(velocity); ++axis)
-    sum = sum + 1 / system.graph->grid.Spacing(axis) * velocity[axis];
+    sum = sum + 1.0 / spectral::SpacingOf(*system.graph, axis) * velocity[axis];
   return Reduce(ReduceKind::kMax, spectral::Balancer(system.setup.grid, system.setup.precision)(sum));
 }
 

@@ -26,7 +26,7 @@ double KeptShareOfModes(const spectral::Band& band) {
   double share = 1;
   for (int axis = 0; axis < band.dimensions; ++axis)
     share *= std::min((2.0 * band[axis].limit + 1) / band[axis].length, 1.0);
-  return share;
+  return band.reach > 0 ? share / 2 : share;
 }
 
 std::string WhatIs(const System& system, const System::Component& component, Part part) {

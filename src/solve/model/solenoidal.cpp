@@ -4,6 +4,7 @@
 #include <set>
 
 #include "expr/analysis/derivative.hpp"
+#include "expr/analysis/parity.hpp"
 #include "expr/graph/algebra.hpp"
 #include "expr/graph/evaluate.hpp"
 #include "expr/graph/nonlocal.hpp"
@@ -242,6 +243,12 @@ void RegroupSolenoidalRates(System& system) {
     if (is_solenoidal || (adds_none && analysis.PassesOnDivergence(rate, vector)))
       ShareLinearPart(analysis, vector, is_solenoidal, system);
   }
+}
+
+bool HasNoDivergence(const System& system, const std::vector<Term>& vector) {
+  std::vector<std::pair<Term, AxisMask>> values;
+  for (const Term& component : vector) values.emplace_back(component, ExpansionOf(component, true));
+  return Analysis(system).IsSolenoidal(system.MakeStageLowering().ToModes(values), system.solenoidal);
 }
 
 Term ProjectedModes(const System& system, const StoredVector& vector, int axis) {

@@ -18,4 +18,8 @@ Term ProjectedModes(const System& system, const StoredVector& vector, int axis);
 /// Removes the gradient part from the solenoidal fields in state copy 0.
 spectral::Task ProjectionTask(const System& system);
 
+/// Whether a vector that is linear in the fields has no divergence, as long as the system's solenoidal fields have
+/// none.
+bool HasNoDivergence(const System& system, const std::vector<Term>& vector);
+
 }  // namespace nablacl::solve

@@ -9,6 +9,7 @@
 #include "expr/graph/algebra.hpp"
 #include "expr/graph/nonlocal.hpp"
 #include "expr/language/operands.hpp"
+#include "solve/model/cheapest_form.hpp"
 #include "solve/model/solenoidal.hpp"
 
 namespace nablacl::solve {
@@ -42,7 +43,8 @@ spectral::Setup SetupOf(const Problem& problem, double dealias_degree) {
   const ProblemOptions& options = problem.Options();
   const auto with = [&](Engine engine) {
     return spectral::Setup(problem.GetGrid(), dealias_degree,
-                           {options.precision, engine, options.tuning, options.communicator}, problem.Backend().Info());
+                           {options.precision, engine, options.tuning, options.communicator}, problem.Backend().Info(),
+                           options.truncation);
   };
   // What the library engine cannot run is a fault of the grid, since that engine takes any size.
   Concerning({Part::kGrid}, [&] { with(Engine::kLibrary); });
@@ -102,7 +104,8 @@ System::System(const Problem& problem)
       values(std::make_unique<Values>(&graph->stated)),
       infos(problem.Fields()),
       dealias_degree(DealiasDegree(problem, remarks)),
-      setup(SetupOf(problem, dealias_degree)) {
+      setup(SetupOf(problem, dealias_degree)),
+      truncation(problem.Options().truncation) {
   if (!setup.fallback_reason.empty()) {
     remarks.push_back("the library engine runs, since the fused engine cannot serve this grid: " +
                       setup.fallback_reason);
@@ -137,6 +140,7 @@ System::System(const Problem& problem)
     rates.push_back(
         SeparateLinear(rate, spectral::Modes(*graph, {spectral::FieldRef::kInput, static_cast<int>(rates.size())})));
   RegroupSolenoidalRates(*this);
+  remainders = CheapestRemainders(*this);
 }
 
 std::vector<Form> System::StoredModes(spectral::Lowering lowering, const std::vector<Term>& terms, Part part) const {

@@ -92,7 +92,9 @@ struct System {
   std::vector<Component> components;  ///< those that evolve come first
   std::size_t evolving = 0;
   spectral::StateFields fields;
-  std::vector<RateParts> rates;          ///< for each evolving stored field, lowered
+  std::vector<RateParts> rates;  ///< for each evolving stored field, lowered
+  std::vector<Form> remainders;  ///< those of `rates`, as the stages compute them
+  Truncation truncation;
   std::vector<StoredVector> solenoidal;  ///< the evolving fields that are kept free of divergence
 };
 

@@ -42,8 +42,7 @@ class Trial {
   bool PassesOtherModes(Term term) const {
     if (!IsCall(term, "is_less") || !IsCall(term[0], "fabs") || !term[0][0].Is(Op::kWavenumber)) return false;
     const int axis = term[0][0]->tag;
-    return term[1].Is(Op::kConstant) &&
-           term[1]->value.real() > (band_[axis].length - 2) / 2.0 * term->graph->grid.Fundamental(axis);
+    return term == BelowNyquist(*term->graph, band_, axis);
   }
 
   Sample Evaluate(Term term) {

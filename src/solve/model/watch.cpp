@@ -31,7 +31,7 @@ Term Watch::TailOf(const System& system, int axis) {
   Graph& graph = *system.graph;
   const int limit = system.setup.state[axis].limit;
   if (limit < kFewestModes) return graph.Constant(0);
-  const double edge = (limit - std::max(limit / 5, 1) + 0.5) * graph.grid.Fundamental(axis);
+  const Term edge = (limit - std::max(limit / 5, 1) + 0.5) * graph.Fundamental(axis);
   return 1.0 - Less(Apply("fabs", {graph.Wavenumber(axis)}), edge);
 }
 
@@ -43,7 +43,7 @@ std::vector<Norms::Request> Watch::Requests() const {
   for (int axis = 1; axis < axes; ++axis) spacing = std::min(spacing, graph.grid.Spacing(axis));
   std::vector<Term> weights = {graph.Constant(0)};
   for (int axis = 0; axis < axes; ++axis) {
-    const Term square = Norm(Grouped(spacing * graph.Wavenumber(axis)));
+    const Term square = Norm(Grouped(graph.Number("least spacing", spacing) * graph.Wavenumber(axis)));
     weights[0] = weights[0] + square;
     weights.push_back(TailOf(system_, axis) * square);
   }
@@ -133,14 +133,16 @@ std::string PlaceOf(const System& system, const Watch::Tail& tail, const Measure
   }
   // A slight tilt picks one of several places that a symmetry makes alike.
   Term tilt = graph.Constant(1);
-  for (int axis = 0; axis < grid.Dimensions(); ++axis)
-    tilt = tilt - 0.01 * std::cbrt(2.0 + axis) / grid.Length(axis) * (graph.Coordinate(axis) - grid.Origin(axis));
+  const auto origin = [&](int axis) { return graph.Number(fmt::format("origin {}", axis), grid.Origin(axis)); };
+  for (int axis = 0; axis < grid.Dimensions(); ++axis) {
+    const Term slope = graph.Number(fmt::format("tilt {}", axis), 0.01 * std::cbrt(2.0 + axis) / grid.Length(axis));
+    tilt = tilt - slope * (graph.Coordinate(axis) - origin(axis));
+  }
   const Term strength = tilt * Modulus(parts), top = graph.ClockParameter("top of the tail");
   std::vector<Term> wanted = {Reduce(ReduceKind::kMax, strength)};
   std::vector<char> names;
   for (int axis = 0; axis < grid.Dimensions(); ++axis) {
-    const Term place =
-        Choose(Apply("is_less", {strength, top}), graph.Constant(grid.Origin(axis)), graph.Coordinate(axis));
+    const Term place = Choose(Apply("is_less", {strength, top}), origin(axis), graph.Coordinate(axis));
     wanted.push_back(Reduce(ReduceKind::kMax, place));
     names.push_back(AxisName(axis));
   }

@@ -27,8 +27,11 @@ struct Estimate {
 struct Scheme {
   static constexpr int kTableCopy = spectral::FieldRef::kMostCopies - 1;
 
+  int TableFields() const { return static_cast<int>(tables.size()); }
+
   spectral::Task task;
-  std::vector<Term> tables;         ///< coefficients that the stages read as the fields of kTableCopy
+  /// What the stages read as the fields of kTableCopy: coefficients, and white noise, which the first stage draws.
+  std::vector<Term> tables;
   std::vector<double> stage_times;  ///< as fractions of the step
   int copies = 1;
   int order = 0;

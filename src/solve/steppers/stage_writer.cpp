@@ -18,6 +18,13 @@ LinearOperator LinearPartTimes(const System& system, const Term& step) {
   return LinearOperator(diagonal);
 }
 
+/// Whether a spectrum is not yet 0 half way to the highest mode.
+bool IsBroad(const System& system, const Term& spectrum) {
+  return expr::Evaluate(spectrum, *system.values, [&](Term k) {
+           return 0.5 * system.setup.state[k->tag].limit * system.graph->grid.Fundamental(k->tag);
+         }) != 0;
+}
+
 }  // namespace
 
 StageWriter::StageWriter(const System& system, Scheme& scheme)
@@ -28,13 +35,14 @@ StateVector StageWriter::StageRate(int input, double time, bool with_added_noise
   scheme_.task.variants.emplace_back();
   scheme_.task.inputs.resize(scheme_.stage_times.size(), input);
   StateVector rates;
-  for (const RateParts& rate : system_.rates) {
+  for (const Form& remainder : system_.remainders) {
     // The update names the input's copy outright, so that it reads none twice.
     Form form;
-    for (const auto& [source, symbol] : rate.remainder) {
+    for (const auto& [source, symbol] : remainder) {
       if (!with_added_noise && IsAddedNoise(source, symbol)) continue;
       const bool is_input = source.Is(Op::kModes) && spectral::FieldRefOf(source).buffer == FieldRef::kInput;
-      form[is_input ? spectral::Modes(*system_.graph, {input, spectral::FieldRefOf(source).field}) : source] = symbol;
+      form[is_input ? spectral::Modes(*system_.graph, {input, spectral::FieldRefOf(source).field}) : Drawn(source)] =
+          symbol;
     }
     rates.fields.push_back(spectral::ToTerm(*system_.graph, form));
   }
@@ -62,11 +70,13 @@ void StageWriter::Pass(const StateVector& value) {
   scheme_.task.scratch = kPassed;
 }
 
-StateVector StageWriter::AddedNoise() const {
+StateVector StageWriter::AddedNoise() {
   StateVector noises;
   for (const RateParts& rate : system_.rates) {
-    Form noise = rate.remainder;
-    std::erase_if(noise, [](const auto& entry) { return !IsAddedNoise(entry.first, entry.second); });
+    Form noise;
+    for (const auto& [source, symbol] : rate.remainder) {
+      if (IsAddedNoise(source, symbol)) noise[Drawn(source)] = symbol;
+    }
     noises.fields.push_back(spectral::ToTerm(*system_.graph, noise));
   }
   return noises;
@@ -79,15 +89,32 @@ void StageWriter::GiveNoiseItsVariance(const LinearOperator& response) {
   }
 }
 
-// On a line, coefficients are looked up. Elsewhere the transforms dwarf their cost, and a table would add traffic.
+Term StageWriter::TableEntry(const Term& value) const {
+  std::vector<Term>& tables = scheme_.tables;
+  const auto index = std::ranges::find(tables, value) - tables.begin();
+  if (index == std::ssize(tables)) tables.push_back(value);
+  return spectral::Modes(*system_.graph, {Scheme::kTableCopy, static_cast<int>(index)});
+}
+
+// White noise is the same in all stages of a step. If most modes have some, the first stage keeps what it draws.
+Term StageWriter::Drawn(const Term& source) {
+  const std::size_t stage = scheme_.stage_times.size() - 1;
+  if (!source.Is(Op::kNoise) || !spectral::IsRedrawn(source) || stage == 0) return source;
+  if (source[1].Uses(expr::kUsesClock) || !IsBroad(system_, source[1])) return source;
+  const bool is_new = !std::ranges::contains(scheme_.tables, source);
+  const Term entry = TableEntry(source);
+  if (is_new) scheme_.task.variants.front().push_back({spectral::FieldRefOf(entry), source});
+  return entry;
+}
+
+// On a line, coefficients are looked up. In 2-D so are complex ones, whose series cost more than their traffic. In 3-D
+// the transforms dwarf their cost, and tables would outgrow the state.
 LinearOperator StageWriter::Tabulated(const LinearOperator& coefficient) const {
   return coefficient.WithEntries([&](Term entry) {
-    if (system_.setup.state.dimensions > 1 || !entry.Uses(expr::kUsesK)) return entry;
-    std::vector<Term>& tables = scheme_.tables;
-    const auto index = std::ranges::find(tables, entry) - tables.begin();
-    if (index == std::ssize(tables)) tables.push_back(entry);
-    const Term stored = spectral::Modes(*system_.graph, {Scheme::kTableCopy, static_cast<int>(index)});
-    return entry->is_complex ? stored : Re(stored);
+    int most_dimensions = entry->is_complex ? 2 : 1;
+    if (const char* g = std::getenv("TABLES")) most_dimensions = std::atoi(g);  // TEMP
+    if (system_.setup.state.dimensions > most_dimensions || !entry.Uses(expr::kUsesK)) return entry;
+    return entry->is_complex ? TableEntry(entry) : Re(TableEntry(entry));
   });
 }
 

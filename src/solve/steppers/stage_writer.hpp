@@ -28,7 +28,7 @@ class StageWriter {
   void Pass(const StateVector& value);
 
   /// The white noise in N whose strength does not depend on the state.
-  StateVector AddedNoise() const;
+  StateVector AddedNoise();
   /// After the last stage. The stages hold that noise constant, and so make of it dt times `response`. In a mode that
   /// decays or turns within a step, that is not the variance that white noise gives. This adds the difference.
   void GiveNoiseItsVariance(const LinearOperator& response);
@@ -43,6 +43,8 @@ class StageWriter {
   const LinearOperator z;  ///< L·dt
 
  private:
+  Term TableEntry(const Term& value) const;
+  Term Drawn(const Term& source);
   LinearOperator Tabulated(const LinearOperator& coefficient) const;
 
   const System& system_;

@@ -5,6 +5,7 @@
 
 #include "expr/graph/graph.hpp"
 #include "nablacl/core/grid.hpp"
+#include "nablacl/spectral/truncation.hpp"
 
 namespace nablacl::spectral {
 
@@ -24,6 +25,7 @@ struct BandAxis {
   int limit = 0;  ///< the highest kept mode
   int modes = 1;  ///< how many are stored: from 0 up along x and between walls, else of both signs
   Basis basis = Basis::kFourier;
+  int weight = 0;  ///< see Band::reach
 
   /// A wall is a mirror: the transform runs over the points and their mirror images.
   bool HasWalls() const { return basis != Basis::kFourier; }
@@ -35,15 +37,22 @@ struct BandAxis {
 struct Band {
   std::array<BandAxis, 3> axes;
   int dimensions = 0;
+  /// If above 0, only the modes with Σ weight·m² ≤ reach are kept: a sphere. The others are stored too, as zeros.
+  int reach = 0;
 
+  bool IsInSphere(const std::array<int, 3>& mode) const;
   const BandAxis& operator[](int axis) const { return axes[axis]; }
   AxisMask NyquistAxes() const;
   std::size_t TotalLength() const;
   bool operator==(const Band&) const = default;
 };
 
-/// Keeps the modes with (degree + 1)·|m| < length, or all of them up to degree 1.
-Band MakeBand(const Grid& grid, Space space, double degree = 1);
+/// Keeps the modes with (degree + 1)·|m| < length, or all of them up to degree 1; or else a sphere. Throws InputError
+/// if the grid does not allow the truncation.
+Band MakeBand(const Grid& grid, Space space, double degree = 1, Truncation truncation = Truncation::kBox);
+
+/// The distance between two points, as a Graph::Number.
+expr::Term SpacingOf(expr::Graph& graph, int axis);
 
 /// 1 for all modes but the Nyquist mode along `axis`.
 expr::Term BelowNyquist(expr::Graph& graph, const Band& band, int axis);

@@ -41,7 +41,7 @@ void AppendSources(RoundCode& code, const FusedPasses& passes) {
   if (fields.Next() > 0) {
     const bool hands_over = passes.chaining == Chaining::kHandOver;
     if (hands_over) AppendHandOver(code, fields.next.carried);
-    AppendSource(code, "source_next", hands_over ? std::vector<Term>() : fields.next.carried);
+    AppendNextSource(code, hands_over ? std::vector<Term>() : fields.next.carried);
     code.source.DefineList("kOdd_next", fields.next.odd);
   }
   AppendSource(code, "source_x", fields.along_x, "in_rows");
@@ -73,7 +73,7 @@ void AppendFusedWork(RoundCode& code, const FusedPasses& passes) {
                       {"REPEATS", code.context.Repeats()}});
   code.source.Include({"spectral/fused/buffers.cl"});
   AppendSources(code, passes);
-  AppendPointwise(code);
+  AppendPointwise(code, passes.stream);
   AppendUpdate(code, passes.fields.clusters);
   code.source.Include({"spectral/fused/row.cl"});
   if (passes.runs_stages) AppendLoopOverStages(code);

@@ -47,10 +47,11 @@ void KernelSource::NotePieces(const std::string& name, const std::string& type, 
 std::string KernelSource::BandCode(const Band& band) {
   std::string text;
   for (const BandAxis& axis : band.axes) {
-    text += fmt::format("{{{}, {}, {}, {}, {:d}, {}}}, ", axis.length, axis.points, axis.limit, axis.modes,
-                        axis.HasWalls(), axis.HasWalls() ? Roots(axis.points + 1, 2 * axis.length) : 0);
+    text += fmt::format("{{{}, {}, {}, {}, {:d}, {}, {}}}, ", axis.length, axis.points, axis.limit, axis.modes,
+                        axis.HasWalls(), axis.HasWalls() ? Roots(axis.points + 1, 2 * axis.length) : 0, axis.weight);
   }
-  return fmt::format("((Band){{{}{}, {}}})", text, setup_.CellsOf(band), setup_.ModeLayout(band).Code());
+  return fmt::format("((Band){{{}{}, {}, {}}})", text, setup_.CellsOf(band), setup_.ModeLayout(band).Code(),
+                     band.reach);
 }
 
 std::string KernelSource::RealCode(double value) const { return codegen::Literal(value, setup_.precision); }

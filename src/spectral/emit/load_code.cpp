@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "spectral/plan/workload.hpp"
+
 namespace nablacl::spectral {
 
 std::optional<std::size_t> IndexIn(const std::vector<Term>& terms, Term term) {
@@ -16,31 +18,41 @@ Loaded LoadUniform(const RoundCode& code, Term term) {
   return fmt::format("(lanes)uniform{}", IndexIn(code.work.arguments.uniforms, term).value());
 }
 
-Loaded LoadAtMode(const RoundCode& code, Term term, std::string_view carried) {
-  const RoundContext& context = code.context;
+std::vector<std::string> NumberNames(const RoundCode& code, const Term& load) {
+  std::vector<std::string> names;
+  for (const Term& number : NumbersBehind(code.context, load))
+    names.push_back(fmt::format("uniform{}", IndexIn(code.work.arguments.uniforms, number).value()));
+  return names;
+}
+
+Loaded LoadAtMode(const RoundCode& code, Term term, codegen::Emitter& emitter, std::string_view carried) {
+  const std::vector<std::string> numbers = NumberNames(code, term);
   switch (term->op) {
-    case Op::kWavenumber: {
-      const double unit = context.setup.grid.Fundamental(term->tag) / (context.round.space == Space::kGrid ? 1 : 2);
-      const std::string mode = term->tag == 0 ? "x_modes(m)" : fmt::format("(lanes)m.{}", AxisName(term->tag));
-      return fmt::format("{} * {}", mode, code.source.RealCode(unit));
-    }
+    case Op::kWavenumber:
+      return (term->tag == 0 ? "x_modes(m)" : fmt::format("(lanes)m.{}", AxisName(term->tag))) + " * " + numbers[0];
     case Op::kModes: {
       const FieldRef field = FieldRefOf(term);
       if (field.buffer == FieldRef::kCarried) return fmt::format("*{}(ARGUMENTS, {}, m)", carried, field.field);
-      if (context.band == context.setup.state) return StateElement(field);
-      return fmt::format("is_in_band(STATE, m) ? {} : zero()", StateElement(field));
+      return StoredModes(code.context, field);
     }
-    case Op::kForward: return TemporaryElement(context, term);
+    case Op::kForward: return TemporaryElement(code.context, term);
+    case Op::kShift: return "shift_phase(tables, is_shifted(variant, draw), m)";
     case Op::kNoise:
-      return fmt::format("noise(STATE, (uint2)({:.0f}u, {:d}), {}, {}, m)", term[0]->value.real(), IsRedrawn(term),
-                         IsRedrawn(term) ? "draw" : "0", DomainOf(term).odd);
+      return fmt::format("noise(STATE, (uint2)((uint){} | (uint){} << 16, {:d}), {}, {}, m, {})", numbers[0],
+                         numbers[1], IsRedrawn(term), IsRedrawn(term) ? "draw" : "0", DomainOf(term).odd,
+                         emitter.Real(term[1]));
     default: return LoadUniform(code, term);
   }
 }
 
-Loaded LoadAfterForward(const RoundCode& code, Term term) {
+Loaded LoadAfterForward(const RoundCode& code, Term term, codegen::Emitter& emitter) {
   if (const auto index = IndexIn(code.context.round.forwards, term)) return fmt::format("values[{}]", *index);
-  return LoadAtMode(code, term);
+  return LoadAtMode(code, term, emitter);
+}
+
+std::string StoredModes(const RoundContext& context, FieldRef field) {
+  if (context.band == context.setup.state) return StateElement(field);
+  return fmt::format("is_in_band(STATE, m) ? {} : zero()", StateElement(field));
 }
 
 std::string StateElement(FieldRef field) {

@@ -65,12 +65,12 @@ std::string WriteCode(const PointwisePlan& plan, const std::string& array, const
   return fmt::format("  write_array({}, p, {});\n", array, value);
 }
 
-std::string CoordinateCode(const RoundCode& code, int axis) {
-  const Grid& grid = code.context.setup.grid;
+std::string CoordinateCode(const RoundCode& code, const Term& coordinate) {
+  const int axis = coordinate->tag;
   const std::string index = axis == 2 ? "(lanes)p.z" : fmt::format("{}_points(p)", AxisName(axis));
-  const std::string spacing = code.source.RealCode(grid.Spacing(axis));
-  if (code.context.round.space != Space::kDoubled)
-    return fmt::format("{} * {} + {}", index, spacing, code.source.RealCode(grid.Coordinate(axis, 0)));
+  const std::vector<std::string> numbers = NumberNames(code, coordinate);
+  const std::string &spacing = numbers[0], &first = numbers[1];
+  if (code.context.round.space != Space::kDoubled) return fmt::format("{} * {} + {}", index, spacing, first);
   // It is a separation, and the second half of the axis holds the negative ones.
   const int length = code.context.band[axis].length;
   return fmt::format("({0} - is_less((lanes){1}, {0}) * (lanes){2}) * {3}", index, length / 2, length, spacing);
@@ -79,7 +79,9 @@ std::string CoordinateCode(const RoundCode& code, int axis) {
 Loaded LoadAtPoint(const RoundCode& code, Term term, codegen::Emitter& emitter) {
   const RoundContext& context = code.context;
   switch (term->op) {
-    case Op::kCoordinate: return CoordinateCode(code, term->tag);
+    case Op::kCoordinate: return CoordinateCode(code, term);
+    case Op::kShift: return "(lanes)is_shifted(variant, draw) / 2";
+    case Op::kSlot: return fmt::format("values[{}]", term->tag);
     case Op::kStored: return ReadCode(code.work.pointwise, TemporaryArray(context, term).name);
     case Op::kArray: return ReadCode(code.work.pointwise, CallersArray(context.setup, term->tag).name);
     case Op::kInverse:
@@ -89,23 +91,45 @@ Loaded LoadAtPoint(const RoundCode& code, Term term, codegen::Emitter& emitter) 
   }
 }
 
+std::string WorkCode(const RoundCode& code, const PointWork& work) {
+  codegen::Emitter emitter(code.context.setup.precision,
+                           [&](Term term, auto& self) { return LoadAtPoint(code, term, self); });
+  const PointwisePlan& plan = code.work.pointwise;
+  std::string results;
+  for (const auto& [index, value] : work.values)
+    results += fmt::format("  values[{}] = {};\n", index, emitter.Real(value));
+  for (const auto& [index, value] : work.reductions)
+    results += fmt::format("  terms[{}] = {};\n", index, emitter.Real(value));
+  for (const auto& [index, value] : work.written)
+    results += WriteCode(plan, plan.written[index].array, emitter.Real(value));
+  return "{\n" + emitter.Statements() + results + "}\n";
+}
+
+PointWork WholeWork(const RoundCode& code) {
+  PointWork work;
+  for (const Term& forward : code.context.round.forwards) work.values.emplace_back(work.values.size(), forward[0]);
+  for (const Term& sum : code.context.round.reductions) work.reductions.emplace_back(work.reductions.size(), sum[0]);
+  for (const auto& result : code.work.pointwise.written) work.written.emplace_back(work.written.size(), result.value);
+  return work;
+}
+
 }  // namespace
 
-void AppendPointwise(RoundCode& code) {
+void AppendPointwise(RoundCode& code, const RowStream& stream) {
   AppendUserFunctions(code);
   AppendAccessInPieces(code);
-  const Round& round = code.context.round;
-  codegen::Emitter emitter(code.context.setup.precision, [&](Term term) { return LoadAtPoint(code, term, emitter); });
-  std::string results;
-  for (std::size_t f = 0; f < round.forwards.size(); ++f)
-    results += fmt::format("  values[{}] = {};\n", f, emitter.Real(round.forwards[f][0]));
-  for (std::size_t r = 0; r < round.reductions.size(); ++r)
-    results += fmt::format("  terms[{}] = {};\n", r, emitter.Real(round.reductions[r][0]));
-  for (const auto& [value, array] : code.work.pointwise.written)
-    results += WriteCode(code.work.pointwise, array, emitter.Real(value));
-  code.source.Append(
-      fmt::format("\nINLINE void pointwise(PARAMETERS, Point p, lanes* values, lanes* terms) {{\n{}{}}}\n",
-                  emitter.Statements(), results));
+  std::string body = stream.steps.empty() ? WorkCode(code, WholeWork(code)) : "";
+  std::vector<int> inverses, forwards;
+  for (const RowStream::Step& step : stream.steps) {
+    body += fmt::format("if (step == {}) {}", inverses.size(), WorkCode(code, step.work));
+    inverses.push_back(step.inverse);
+    forwards.push_back(step.forward);
+  }
+  code.source.Define({{"STEPS", stream.steps.size()}, {"SLOTS", stream.slots}});
+  code.source.DefineList("kStepInverse", inverses);
+  code.source.DefineList("kStepForward", forwards);
+  code.source.Append(fmt::format(
+      "\nINLINE void pointwise(PARAMETERS, int step, Point p, lanes* values, lanes* terms) {{\n{}}}\n", body));
   code.source.Include({"spectral/point.cl"});
 }
 

@@ -75,6 +75,11 @@ RoundCode::RoundCode(const RoundContext& round_context, const RoundWork& round_w
   DefineReductions(context, work, source);
   DefineParameters(context.setup, work.arguments, source);
   source.Include({"spectral/noise.cl", "spectral/arrays.cl", "spectral/reductions.cl"});
+  if (!context.schedule.is_shifted) return;
+  std::vector<int> roots;
+  for (const BandAxis& axis : context.band.axes) roots.push_back(source.Roots(axis.limit + 1, 2 * axis.length));
+  source.DefineList("kShiftRoots", roots);
+  source.Include({"spectral/shifts.cl"});
 }
 
 }  // namespace nablacl::spectral

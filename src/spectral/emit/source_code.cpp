@@ -17,18 +17,31 @@ void AppendChoice(RoundCode& code, const std::vector<Term>& fields, const codege
   code.source.Append(fields.empty() ? "  return zero();\n}\n" : "}\n");
 }
 
+/// The last round's successor belongs to the next stage, whose grid is shifted the other way. A launch that has just
+/// updated the modes has an odd selector.
+std::string_view TurnToNextStage(const RoundContext& context) {
+  return &context.round == &context.schedule.rounds.back() ? "  variant += selector & 1;\n" : "";
+}
+
 }  // namespace
 
 void AppendSource(RoundCode& code, std::string_view name, const std::vector<Term>& fields, std::string_view carried) {
   code.source.Append(fmt::format("\nINLINE cplx {}(PARAMETERS, int field, Mode m) {{\n", name));
-  AppendChoice(code, fields, [&](Term term) { return LoadAtMode(code, term, carried); });
+  AppendChoice(code, fields, [&](Term term, auto& emitter) { return LoadAtMode(code, term, emitter, carried); });
+}
+
+void AppendNextSource(RoundCode& code, const std::vector<Term>& fields) {
+  code.source.Append(
+      fmt::format("\nINLINE cplx source_next(PARAMETERS, int field, Mode m) {{\n{}", TurnToNextStage(code.context)));
+  AppendChoice(code, fields, [&](Term term, auto& emitter) { return LoadAtMode(code, term, emitter); });
 }
 
 void AppendHandOver(RoundCode& code, const std::vector<Term>& fields) {
   code.source.Append("\nINLINE cplx hand_over(PARAMETERS, int field, Mode m, const cplx* values) {\n");
-  AppendChoice(code, fields, [&](Term term) -> Loaded {
+  code.source.Append(TurnToNextStage(code.context));
+  AppendChoice(code, fields, [&](Term term, auto& emitter) -> Loaded {
     if (code.context.IsNextInput(term)) return fmt::format("values[{}]", FieldRefOf(term).field);
-    return LoadAfterForward(code, term);
+    return LoadAfterForward(code, term, emitter);
   });
 }
 

@@ -13,6 +13,9 @@ namespace nablacl::spectral {
 void AppendSource(RoundCode& code, std::string_view name, const std::vector<Term>& fields,
                   std::string_view carried = "");
 
+/// Appends such a function named source_next, for the chained inverse pass.
+void AppendNextSource(RoundCode& code, const std::vector<Term>& fields);
+
 /// Appends `cplx hand_over(PARAMETERS, int field, Mode m, const cplx* values)`: a source for the chained inverse pass.
 /// It finds in `values` this round's forward transforms or, if the round repeats, the next stage's input.
 void AppendHandOver(RoundCode& code, const std::vector<Term>& fields);

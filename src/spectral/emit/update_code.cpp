@@ -23,10 +23,10 @@ std::string Branch(const UpdatePlan& plan, std::size_t variant) {
 std::string ReadBlock(const RoundCode& code, const Clusters& clusters, const std::vector<Term>& reads) {
   std::string block = "{\n";
   for (int i = 0; i < code.work.update.MostReads(); ++i) {
-    const std::string value =
-        i < std::ssize(reads)
-            ? fmt::format("{} ? {} : zero()", IsOwn(clusters, FieldRefOf(reads[i]).field), *LoadAtMode(code, reads[i]))
-            : "zero()";
+    const std::string value = i < std::ssize(reads)
+                                  ? fmt::format("{} ? {} : zero()", IsOwn(clusters, FieldRefOf(reads[i]).field),
+                                                StoredModes(code.context, FieldRefOf(reads[i])))
+                                  : "zero()";
     block += fmt::format("  old[{}] = {};\n", i, value);
   }
   return block + "}\n";
@@ -34,9 +34,9 @@ std::string ReadBlock(const RoundCode& code, const Clusters& clusters, const std
 
 std::string WriteBlock(const RoundCode& code, const Clusters& clusters, const UpdatePlan::Variant& variant) {
   const Round& round = code.context.round;
-  codegen::Emitter emitter(code.context.setup.precision, [&](Term term) -> Loaded {
+  codegen::Emitter emitter(code.context.setup.precision, [&](Term term, auto& self) -> Loaded {
     if (term.Is(Op::kModes)) return fmt::format("old[{}]", IndexIn(variant.reads, term).value());
-    return LoadAfterForward(code, term);
+    return LoadAfterForward(code, term, self);
   });
   std::string results;
   for (std::size_t r = 0; round.SumsModes() && r < round.reductions.size(); ++r)
@@ -54,7 +54,8 @@ std::string WriteBlock(const RoundCode& code, const Clusters& clusters, const Up
 }
 
 std::string TemporaryBlock(const RoundCode& code, const UpdatePlan::Temporary& temporary) {
-  codegen::Emitter emitter(code.context.setup.precision, [&](Term term) { return LoadAfterForward(code, term); });
+  codegen::Emitter emitter(code.context.setup.precision,
+                           [&](Term term, auto& self) { return LoadAfterForward(code, term, self); });
   const std::string value = emitter.Complex(temporary.value);
   return fmt::format("{{\n{}  {} = {};\n}}\n", emitter.Statements(), TemporaryElement(code.context, temporary.forward),
                      value);

@@ -145,8 +145,9 @@ Term Lowering::LowerRandom(Term random) {
   std::array<int, 3> highest_mode{};
   for (int axis = 0; axis < state_.dimensions; ++axis)
     highest_mode.at(axis) = state_[axis].limit - (state_[axis].KeepsNyquist() ? 1 : 0);
+  const Term spectrum = LowerUniform(random[1]);
   const Term noise =
-      NoiseAmplitude(LowerUniform(random[1]), highest_mode) * Noise(random[0], SineAxes(graph_.grid), is_white);
+      NoiseAmplitude(spectrum, highest_mode) * Noise(random[0], Factor(spectrum).rest, SineAxes(graph_.grid), is_white);
   return is_white ? noise / Apply("sqrt", {*step_}) : noise;
 }
 
@@ -156,7 +157,7 @@ Term Lowering::LowerConvolution(Term convolution) {
   const auto is_inverse = [](Term term) { return term.Is(Op::kInverse); };
   const auto is_opaque = [](Term term) { return term.Is(Op::kStored) || term.IsUniform(); };
   if (std::ranges::any_of(PostOrder({source}, is_opaque), is_inverse)) source = Stored(source, Space::kGrid);
-  const double volume = graph_.grid.Volume() * (1 << graph_.grid.Dimensions());
+  const Term volume = graph_.Number("padded volume", graph_.grid.Volume() * (1 << graph_.grid.Dimensions()));
   const Term symbol = KernelSpectrum(volume * ToPoints(convolution[0]), convolution[1]);
   return Stored(Inverse(symbol * Forward(source, padded), padded), Space::kPadded);
 }

@@ -20,12 +20,13 @@ Term Modes(Graph& graph, FieldRef ref) {
                        .uses = kUsesModes | kUsesState});
 }
 
-Term Noise(Term seed, AxisMask odd, bool redrawn) {
+Term Noise(Term seed, Term shape, AxisMask odd, bool redrawn) {
   return seed->graph->Intern({.op = Op::kNoise,
                               .tag = TagOf({.odd = odd}) | (redrawn ? kRedrawn : 0),
-                              .arguments = {seed},
+                              .arguments = {seed, shape},
                               .is_complex = true,
-                              .uses = kUsesModes | kUsesState});
+                              .uses = kUsesModes | kUsesState},
+                             kUsesK);
 }
 
 Term Forward(Term points, Domain domain) {

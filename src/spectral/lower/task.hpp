@@ -37,7 +37,8 @@ struct Domain {
 };
 
 Term Modes(expr::Graph& graph, FieldRef ref);
-Term Noise(Term seed, AxisMask odd, bool redrawn);
+/// Nothing is drawn for the modes at which the symbol `shape` is 0.
+Term Noise(Term seed, Term shape, AxisMask odd, bool redrawn);
 Term Forward(Term points, Domain domain);
 /// The transform of a convolution's kernel over Space::kDoubled, plus a symbol that is kept with it.
 Term KernelSpectrum(Term points, Term symbol);

@@ -65,6 +65,8 @@ Lines Describe(const RoundContext& context, const GpuPasses& passes) {
   add(passes.first_inverse);
   add(passes.y_inverse);
   lines.push_back(RowLine(context, ShapeText(passes.rows.shape)));
+  if (const RowStream& stream = passes.fused.stream; !stream.steps.empty())
+    lines.back() += fmt::format(", field by field with up to {} waiting", stream.slots - 1);
   add(passes.y_forward);
   for (const GpuPasses::Cluster& update : passes.updates)
     lines.push_back(PassLine(context.last_axis, false, update.forwards.size(), ShapeText(passes.update_shape)));

@@ -1,6 +1,7 @@
 #include "spectral/plan/fused_passes.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "spectral/plan/workload.hpp"
 
@@ -49,6 +50,10 @@ void PlanFusedWork(const RoundContext& context, const FusedPasses& passes, bool 
   }
   AddSources(context, passes.fields.along_x, arguments);
   work.pointwise = PlanPointwise(context, transposes, arguments);
+  for (const RowStream::Step& step : passes.stream.steps) {
+    for (const auto* results : {&step.work.values, &step.work.reductions, &step.work.written})
+      AddSources(context, *results | std::views::values | std::ranges::to<std::vector>(), arguments);
+  }
   work.update = PlanUpdate(context, handed, arguments);
   work.sweeps_modes = context.last_axis == 0 && context.forwards > 0 && !passes.runs_stages;
   if (!passes.runs_stages) return;

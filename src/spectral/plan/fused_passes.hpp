@@ -5,6 +5,7 @@
 #include "spectral/plan/carried_fields.hpp"
 #include "spectral/plan/fused_arrays.hpp"
 #include "spectral/plan/round_work.hpp"
+#include "spectral/plan/row_stream.hpp"
 
 namespace nablacl::spectral {
 
@@ -21,14 +22,15 @@ struct FusedPasses {
   FusedArrays arrays;
   Chaining chaining = Chaining::kNone;
   bool inherits_first_pass = false;  ///< whether the round before always does this one's first inverse pass
-  bool runs_stages = false;          ///< whether one launch does the whole round, and for many stages, as in 1-D
+  bool runs_stages = false;          ///< whether one launch does the whole round, and for many stages
   std::size_t traffic = 0;           ///< the bytes that go from pass to pass through device memory
+  RowStream stream;
 
   /// What an inverse pass along y or z has to load in this round's own kernels.
   std::vector<Term> SourcesAlong(const RoundContext& context, int axis) const;
 };
 
-/// Whether a round can be one launch.
+/// Whether the one work-group of a 1-D round can do it in one launch.
 bool CanRunStages(const RoundContext& context);
 
 /// Plans the work at the ends of the transforms. `transposes` is as for PlanPointwise.

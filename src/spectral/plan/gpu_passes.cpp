@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codegen/device_profile.hpp"
+#include "spectral/plan/shared_launch.hpp"
 
 namespace nablacl::spectral {
 namespace {
@@ -45,7 +46,15 @@ std::optional<GpuPasses::Columns> PlanColumns(const RoundContext& context, int a
   return GpuPasses::Columns{axis, is_inverse, fields, ShapeColumns(context.setup, context.band, axis, 0, wish).value()};
 }
 
-GpuPasses::Rows PlanRows(const RoundContext& context) {
+/// Without steps, unless the fields are too many to be held at once.
+RowStream PlanStream(const RoundContext& context, CarriedFields& fields) {
+  const bool can_stream = context.last_axis > 0 && context.inverses > 0 && context.round.outputs.empty();
+  if (!can_stream || !StreamsRows(context.setup, context.band, std::max(context.inverses, context.forwards))) return {};
+  return PlanRowStream(context, fields);
+}
+
+GpuPasses::Rows PlanRows(const RoundContext& context, const RowStream& stream) {
+  if (!stream.steps.empty()) return {ShapeStream(context.setup, context.band, stream.slots).value()};
   const GroupShape shape = ShapeRows(context.setup, context.band, std::max(context.inverses, context.forwards)).value();
   const auto batch_of = [&](int fields) {
     return DivisorUpTo(static_cast<int>(CeilDivide(fields, shape.teams)), shape.batch);
@@ -86,13 +95,15 @@ std::vector<GpuPasses::Cluster> PlanUpdates(const RoundContext& context, const G
 
 GpuPasses PlanGpuPasses(const RoundContext& context, bool inherits_first_pass, RoundWork& work) {
   const int last = context.last_axis;
-  const CarriedFields fields = PlanCarriedFields(context, /*may_cluster=*/true);
+  CarriedFields fields = PlanCarriedFields(context, /*may_cluster=*/true);
+  const RowStream stream = PlanStream(context, fields);
   GpuPasses passes{.fused = {.fields = fields,
                              .arrays = ArrangeArrays(context, fields, work.arguments),
                              .inherits_first_pass = inherits_first_pass,
                              .runs_stages = CanRunStages(context),
-                             .traffic = TrafficOf(context, fields, 1)},
-                   .rows = PlanRows(context)};
+                             .traffic = TrafficOf(context, fields, 1),
+                             .stream = stream},
+                   .rows = PlanRows(context, stream)};
   if (!inherits_first_pass) passes.first_inverse = PlanColumns(context, last, true, fields.Along(last));
   if (last == 2) {
     passes.y_inverse = PlanColumns(context, 1, true, fields.Along(1));
@@ -102,12 +113,36 @@ GpuPasses PlanGpuPasses(const RoundContext& context, bool inherits_first_pass, R
   if (has_update_pass) {
     passes.update_shape = UpdateShape(context, fields.clusters);
     passes.fused.chaining = ChooseChaining(context, fields.clusters, passes.update_shape);
+    passes.updates.resize(fields.clusters.count);
+    passes.shared_launch = PlanSharedLaunch(context, passes);
+    passes.fused.runs_stages = passes.shared_launch.has_value();
   }
+  if (passes.shared_launch) work.arguments.Add({BufferUse::Kind::kOwn, "counter", "uint", 0, {256}});
   PlanFusedWork(context, passes.fused, /*transposes=*/false, work);
   if (has_update_pass) passes.updates = PlanUpdates(context, passes, work.update.MostReads());
   for (const Chunk& chunk : passes.fused.arrays.chunks)
     work.partials += RowGroups(context, passes.rows.shape, chunk.count);
   return passes;
+}
+
+std::vector<GpuPasses::Pass> ListPasses(const RoundContext& context, const GpuPasses& passes,
+                                        std::optional<int> count) {
+  const int across = count.value_or(context.setup.split.PointShare(context.band));
+  std::vector<GpuPasses::Pass> list;
+  const auto add = [&](const std::optional<GpuPasses::Columns>& pass, std::size_t cluster = 0) {
+    if (!pass) return;
+    const std::size_t strips = context.setup.ModeLayout(context.band).extents.cells / pass->shape.lines;
+    const std::size_t planes = pass->axis == context.last_axis ? context.setup.split.OwnRows(context.band) : across;
+    list.push_back({pass->axis, pass->is_inverse, cluster, pass->shape,
+                    strips * pass->shape.column_parts * pass->fields * planes});
+  };
+  add(passes.first_inverse);
+  add(passes.y_inverse);
+  list.push_back({.shape = passes.rows.shape, .groups = RowGroups(context, passes.rows.shape, across)});
+  add(passes.y_forward);
+  for (std::size_t cluster = 0; cluster < passes.updates.size(); ++cluster)
+    add(GpuPasses::Columns{context.last_axis, false, 1, passes.update_shape}, cluster);
+  return list;
 }
 
 std::size_t RowGroups(const RoundContext& context, const GroupShape& shape, int count) {

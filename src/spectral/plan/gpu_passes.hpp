@@ -29,6 +29,19 @@ struct GpuPasses {
     std::vector<int> next_fields;  ///< that it goes on with, of the chained inverse pass
     int reads_ahead = 0;           ///< for how many of its modes a work-item loads the state in advance
   };
+  /// One launch for all passes; see kernels/spectral/gpu/shared_launch.cl.
+  struct SharedLaunch {
+    int items = 1;  ///< in a work-group
+    std::size_t groups = 1, local_bytes = 0;
+  };
+  /// Any of the passes, for some planes or rows.
+  struct Pass {
+    int axis = 0;
+    bool is_inverse = false;
+    std::size_t cluster = 0;
+    GroupShape shape;
+    std::size_t groups = 0;
+  };
 
   FusedPasses fused;
   std::optional<Columns> first_inverse;  ///< along the last axis
@@ -37,9 +50,15 @@ struct GpuPasses {
   std::optional<Columns> y_forward;  ///< in 3-D
   GroupShape update_shape;
   std::vector<Cluster> updates;  ///< along the last axis
+  std::optional<SharedLaunch> shared_launch;
 };
 
 GpuPasses PlanGpuPasses(const RoundContext& context, bool inherits_first_pass, RoundWork& work);
+
+/// The passes in the order in which they run. Those across the last axis take `count` planes, or rows in 2-D, or else
+/// all.
+std::vector<GpuPasses::Pass> ListPasses(const RoundContext& context, const GpuPasses& passes,
+                                        std::optional<int> count = {});
 
 /// The work-groups that take `count` planes, or rows in 2-D, through the pass along x.
 std::size_t RowGroups(const RoundContext& context, const GroupShape& shape, int count);

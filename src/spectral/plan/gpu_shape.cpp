@@ -18,7 +18,6 @@ using codegen::DeviceProfile;
 constexpr int kMostElements = 64;
 constexpr int kMostRowTurns = 8;
 constexpr int kMostColumnParts = 8;
-constexpr std::size_t kCompilerLocalBytes = 64;  // what a compiler may add to a kernel's local memory
 
 const DeviceProfile& ProfileOf(const Setup& setup) { return codegen::ProfileOf(setup.device); }
 
@@ -151,6 +150,17 @@ std::optional<GroupShape> FitColumns(const Setup& setup, Request request, int en
 
 // ---- Rows
 
+/// As many sets of `threads` work-items as make about `items`, or up to twice that if it leaves far fewer lanes idle.
+int FillingLines(const Setup& setup, int threads, int items) {
+  const int wave = ProfileOf(setup).hardware.subgroup_size;
+  const auto filled = [&](int lines) { return 1.0 * lines * threads / RoundUp(lines * threads, wave); };
+  int best = std::max(1, items / threads);
+  for (int lines = best + 1; lines * threads <= 2 * items; ++lines) {
+    if (filled(lines) > 1.1 * filled(best)) best = lines;
+  }
+  return best;
+}
+
 /// Radix 16 pays where it saves a level, if a work-item has no more than three fields.
 bool WantsRadix16(const Setup& setup, int length, int fields, int teams) {
   return fields <= 3 && RoomFor(setup, fields) >= 16 && LevelsOf(length, 16, teams) < LevelsOf(length, 8, teams);
@@ -192,7 +202,7 @@ std::optional<GroupShape> FitRows(const Setup& setup, const Band& band, int fiel
   wish.lines *= teams;
   wish.elements = elements > 0 ? elements : RowElements(setup, band, length, own_fields, teams);
   const auto preferred_lines = [&](int threads) {
-    return band.dimensions == 1 ? 1 : teams * std::max(1, profile.fitted.row_items / teams / threads);
+    return band.dimensions == 1 ? 1 : teams * FillingLines(setup, teams * threads, profile.fitted.row_items);
   };
   const bool must_stash = budget == Budget::kLeanWithStash;
   std::optional<GroupShape> shape = Fit(setup, {length, must_stash ? 1 : own_fields, profile.registers.item_bytes,
@@ -300,6 +310,20 @@ std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fi
     if (!shape) shape = FitRows(setup, band, fields, 1, 4, Budget::kLeanWithStash);
   }
   return shape ? shape : usual(Budget::kDevice);
+}
+
+bool StreamsRows(const Setup& setup, const Band& band, int fields) {
+  if (!BranchesAroundBarriers(setup.device)) return false;
+  return setup.tuning.streams.value_or(fields > 12 && setup.device.TakesPtx()) && ShapeStream(setup, band, fields);
+}
+
+std::optional<GroupShape> ShapeStream(const Setup& setup, const Band& band, int slots) {
+  FusedTuning::Pass wish = setup.tuning.rows;
+  if (wish.elements == 0) wish.elements = RoomFor(setup, slots) >= 8 ? 8 : 4;
+  const int items = ProfileOf(setup).fitted.row_items;
+  return Fit(setup, {.length = RowLength(setup, band), .wish = wish, .preferred_lines = [&](int threads) {
+                       return FillingLines(setup, threads, items);
+                     }});
 }
 
 int ReadsAhead(const Setup& setup, const GroupShape& shape, int fields, int reads) {

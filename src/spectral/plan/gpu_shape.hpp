@@ -7,9 +7,11 @@
 #include "spectral/plan/setup.hpp"
 
 // Chooses how the work-items of a GPU share the lines of each pass, from the device's limits and its profile.
-// A transform has several LEVELS of butterflies. Each work-item keeps some SLOTS of a line in its registers, and
+// A transform has several LEVELS of butterflies. Each work-item keeps some SEATS of a line in its registers, and
 // between two levels the work-items exchange them through local memory.
 namespace nablacl::spectral {
+
+constexpr std::size_t kCompilerLocalBytes = 64;  ///< what a compiler may add to a kernel's local memory
 
 /// How many fields of a row wait in private memory, for lack of registers.
 enum class Stash { kNone, kSome, kAll };
@@ -34,6 +36,7 @@ struct GroupShape {
   line::gpu::Padding PaddingOf(int span, int radix) const;
   /// The local memory of `interleave` lines, in pairs of reals.
   int TilePairs() const;
+  int Items() const { return lines * line.threads; }
   std::size_t LocalBytes() const { return 2 * real_bytes * TilePairs() * (lines / interleave); }
 };
 
@@ -42,8 +45,15 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
                                        FusedTuning::Pass wish);
 /// `fields` is the larger of the numbers of inverse and forward transforms. Both give nothing if no shape fits.
 std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields);
+/// Whether a barrier may stand in a branch that the whole work-group takes. PoCL miscompiles that for CPUs.
+inline bool BranchesAroundBarriers(const DeviceInfo& device) {
+  return !device.IsPocl() || device.type != DeviceType::kCpu;
+}
+/// Whether so many fields should go through the pass along x as a RowStream, and the shape for one.
+bool StreamsRows(const Setup& setup, const Band& band, int fields);
+std::optional<GroupShape> ShapeStream(const Setup& setup, const Band& band, int slots);
 
-/// How many slots ahead of its work an update starts to load the state, so as not to wait for memory. It holds `fields`
+/// How many seats ahead of its work an update starts to load the state, so as not to wait for memory. It holds `fields`
 /// transforms, and loads `reads` numbers for each mode.
 int ReadsAhead(const Setup& setup, const GroupShape& shape, int fields, int reads);
 

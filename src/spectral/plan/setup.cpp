@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <sstream>  // TEMP
 
 #include "codegen/device_profile.hpp"
 #include "line/radices.hpp"
 #include "nablacl/core/error.hpp"
-#include "nablacl/fft/fft_spec.hpp"
 #include "parallel/shared_memory.hpp"
 #include "spectral/plan/gpu_shape.hpp"
 
@@ -27,10 +27,11 @@ std::string WhyNotFused(const Setup& setup) {
                          AxisName(axis), points);
     }
     if (line::IsSmooth(static_cast<int>(points))) continue;
-    std::size_t below = points;
-    while (!line::IsSmooth(static_cast<int>(below))) --below;
-    return fmt::format("the {} points along {} have a prime factor above 7; the nearest fast sizes are {} and {}",
-                       points, AxisName(axis), below, NextFastSize(points));
+    int below = static_cast<int>(points), above = below;
+    while (!line::IsSmooth(below)) --below;
+    while (!line::IsSmooth(above)) ++above;
+    return fmt::format("the {} points along {} have a prime factor above 13; the nearest fast sizes are {} and {}",
+                       points, AxisName(axis), below, above);
   }
   return setup.shape == Shape::kGpu ? WhyNotOnGpu(setup, setup.state) : "";
 }
@@ -64,13 +65,39 @@ std::size_t LimitOf(std::size_t tuned, std::size_t reported) {
 
 }  // namespace
 
-Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, DeviceInfo device_info)
+Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, DeviceInfo device_info,
+             Truncation truncation)
     : grid(std::move(domain)),
-      state(MakeBand(grid, Space::kGrid, dealias_degree)),
+      state(MakeBand(grid, Space::kGrid, dealias_degree, truncation)),
       precision(options.precision),
       tuning(options.tuning),
       communicator(options.communicator),
       device(std::move(device_info)) {
+  if (const char* knobs = std::getenv("KNOBS")) {
+    std::istringstream in(knobs);
+    std::string k;
+    int v;
+    while (in >> k >> v) {
+      if (k == "teams") tuning.teams = v;
+      if (k == "re") tuning.rows.elements = v;
+      if (k == "rl") tuning.rows.lines = v;
+      if (k == "rb") tuning.rows.split = v;
+      if (k == "me") tuning.middle.elements = v;
+      if (k == "ml") tuning.middle.lines = v;
+      if (k == "le") tuning.last_forward.elements = v;
+      if (k == "ll") tuning.last_forward.lines = v;
+      if (k == "fe") tuning.first_inverse.elements = v;
+      if (k == "fl") tuning.first_inverse.lines = v;
+      if (k == "twins") tuning.twins = v;
+      if (k == "chain") tuning.chain = v;
+      if (k == "stream") tuning.streams = v;
+      if (k == "one") tuning.one_launch = v;
+      if (k == "gpu") tuning.shape = FusedTuning::Shape::kGpu;
+      if (k == "slabs") tuning.slabs = v;
+      if (k == "row") tuning.row_bytes = v;
+      if (k == "lanes") tuning.lanes = v;
+    }
+  }  // TEMP
   if (grid.Dimensions() == 0) throw InputError("the grid has no axes");
   if (precision == Precision::kHalf) throw InputError("equations run in single or double precision, not half");
   device.Require(precision);

@@ -17,7 +17,8 @@ enum class Shape { kLibrary, kGpu, kCpu };
 /// All that the generated kernels depend on, besides the task. Plain data: planning needs no device.
 struct Setup {
   /// Chooses the engine. Throws InputError if the options cannot be met.
-  Setup(Grid domain, double dealias_degree, const EngineOptions& options, DeviceInfo device_info);
+  Setup(Grid domain, double dealias_degree, const EngineOptions& options, DeviceInfo device_info,
+        Truncation truncation = Truncation::kBox);
 
   Engine GetEngine() const { return shape == Shape::kLibrary ? Engine::kLibrary : Engine::kFused; }
   std::size_t RealBytes() const { return BytesOf(precision); }

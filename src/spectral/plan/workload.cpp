@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "codegen/emit.hpp"
+#include "expr/graph/algebra.hpp"
+#include "expr/graph/evaluate.hpp"
 
 namespace nablacl::spectral {
 namespace {
@@ -17,6 +19,8 @@ bool IsLoaded(Term term) {
     case Op::kArray:
     case Op::kStored:
     case Op::kInverse:
+    case Op::kShift:
+    case Op::kSlot:
     case Op::kReduce:
     case Op::kModeSum: return true;
     default: return term.IsKnownToHost();
@@ -25,13 +29,29 @@ bool IsLoaded(Term term) {
 
 }  // namespace
 
+std::vector<Term> NumbersBehind(const RoundContext& context, const Term& load) {
+  expr::Graph& graph = *load->graph;
+  const int axis = load->tag;
+  if (load.Is(Op::kWavenumber)) return {(context.round.space == Space::kGrid ? 1 : 0.5) * graph.Fundamental(axis)};
+  if (load.Is(Op::kCoordinate))
+    return {SpacingOf(graph, axis),
+            graph.Number("first point " + std::to_string(axis), graph.grid.Coordinate(axis, 0))};
+  if (!load.Is(Op::kNoise)) return {};
+  return {expr::Apply("fmod", {load[0], graph.Constant(0x1p16)}), expr::Apply("floor", {0x1p-16 * load[0]})};
+}
+
 // The emitter of expressions leads the walk, since it alone knows which nodes get a statement: it takes complex terms
 // apart, and folds signs and products into sums. Its text is not kept.
 Workload WorkloadOf(const RoundContext& context, const std::vector<Term>& terms) {
   Workload workload;
   const TermMap<Term>& derived = context.round.derived;
-  codegen::Emitter walk(context.setup.precision, [&](Term node) -> std::optional<std::string> {
-    if (derived.contains(node)) return walk.Real(derived.at(node));
+  codegen::Emitter walk(context.setup.precision, [&](Term node, auto& emitter) -> std::optional<std::string> {
+    if (derived.contains(node)) return emitter.Real(derived.at(node));
+    if (node.Is(Op::kNoise)) emitter.Real(node[1]);
+    for (const Term& number : NumbersBehind(context, node)) {
+      codegen::Literal(expr::Evaluate(number), context.setup.precision);  // checks its range
+      emitter.Real(number);
+    }
     (IsLoaded(node) ? workload.loads.back() : workload.operations).push_back(node);
     return IsLoaded(node) ? std::optional("") : std::nullopt;
   });

@@ -15,6 +15,10 @@ struct Workload {
   int statements = 0;
 };
 
+/// The uniforms that a load needs: a wavenumber's unit; a coordinate's spacing and first value; or the lower and upper
+/// 16 bits of a seed, which single precision holds exactly.
+std::vector<Term> NumbersBehind(const RoundContext& context, const Term& load);
+
 Workload WorkloadOf(const RoundContext& context, const std::vector<Term>& terms);
 
 inline std::vector<Term> LoadsOf(const RoundContext& context, Term term) {

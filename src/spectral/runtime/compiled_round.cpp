@@ -146,10 +146,7 @@ void CompiledRound::Bind(const ReadyKernel& ready, const RunArguments& arguments
     }
   }
   if (packed_uniforms_) return kernel.SetArgument(index, packed_uniforms_->Memory());
-  for (const double value : *uniform_values_) {
-    precision_ == Precision::kDouble ? kernel.SetArgument(index++, value)
-                                     : kernel.SetArgument(index++, static_cast<float>(value));
-  }
+  for (const double value : *uniform_values_) SetReal(kernel, index++, precision_, value);
 }
 
 void CompiledRound::Perform(const ReadyKernel& ready, const RoundRun& run) const {

@@ -52,6 +52,7 @@ void CompiledTask::Execute(const CompiledRound& round, const RunArguments& argum
 }
 
 void CompiledTask::Queue(const RunArguments& arguments) {
+  if (arguments.variant == 0) has_first_pass_ = false;  // the step before may have been left unfinished
   for (CompiledRound& round : rounds_) {
     // The stages of one launch share their uniforms, and draw one sample of noise after another.
     const std::vector<double>* changed = round.ChangedUniforms();

@@ -24,4 +24,10 @@ std::vector<double> ReadReals(const OpenclBackend& backend, Precision precision,
 void CheckArrays(const OpenclBackend& backend, const Setup& setup, const BufferList& list, std::size_t count,
                  std::string_view role);
 
+/// Sets a kernel's argument of type `real`.
+inline void SetReal(const Kernel& kernel, unsigned index, Precision precision, double value) {
+  precision == Precision::kDouble ? kernel.SetArgument(index, value)
+                                  : kernel.SetArgument(index, static_cast<float>(value));
+}
+
 }  // namespace nablacl::spectral

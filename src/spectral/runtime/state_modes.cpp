@@ -64,7 +64,17 @@ void WriteSpectrum(const OpenclBackend& backend, const Setup& setup, const State
                                  fmt::join(spectrum.modes, "x"), fmt::join(extents, "x")));
   }
   std::vector<double> reals(RealsPerField(setup));
+  const std::array indices = {spectrum.Indices(0), spectrum.Indices(1), spectrum.Indices(2)};
+  const auto is_in_sphere = [&](std::size_t index) {
+    std::array<int, 3> mode{};
+    for (int axis = 0; axis < 3; index /= indices[axis++].size()) {
+      const int row = indices[axis][index % indices[axis].size()];
+      mode[axis] = row <= setup.state[axis].limit ? row : row - extents[axis];
+    }
+    return setup.state.IsInSphere(mode);
+  };
   ForEachMode(setup, spectrum, [&](std::size_t mode, std::size_t real) {
+    if (setup.state.reach > 0 && !is_in_sphere(mode)) return;
     reals[real] = spectrum.values[mode].real();
     reals[real + setup.lanes] = spectrum.values[mode].imag();
   });

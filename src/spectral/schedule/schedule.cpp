@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <tuple>
 
 #include "expr/graph/algebra.hpp"
-#include "spectral/lower/form.hpp"
+#include "spectral/lower/dependence.hpp"
 
 namespace nablacl::spectral {
 
@@ -27,18 +28,19 @@ std::vector<Term> DirectlyUsed(const std::vector<Term>& roots, Op op) {
 }
 
 /// ifft(a + 2b) is free where ifft(a) and ifft(b) run anyway.
-std::optional<Term> Derive(Term inverse, const std::vector<Term>& available) {
-  if (DomainOf(inverse).space != Space::kGrid) return std::nullopt;
-  const Form form = ToForm(inverse[0]);
-  if (form.size() < 2) return std::nullopt;
-  Term sum = inverse.Constant(0);
-  for (const auto& [source, symbol] : form) {
-    const auto [factor, rest] = TakeRealFactor(symbol * source);
-    const Term part = Inverse(rest, DomainOf(inverse));
-    if (std::ranges::count(available, part) == 0) return std::nullopt;
-    sum = sum + factor * part;
+void Derive(const std::vector<Term>& inverses, TermMap<Term>& derived) {
+  std::map<int, std::vector<Term>> by_domain;
+  for (const Term& inverse : inverses) {
+    if (DomainOf(inverse).space == Space::kGrid) by_domain[inverse->tag].push_back(inverse);
   }
-  return sum;
+  for (const std::vector<Term>& alike : by_domain | std::views::values) {
+    const auto forms = OperandsOf(alike) | std::views::transform(ToForm) | std::ranges::to<std::vector>();
+    for (const auto& [inverse, combination] : std::views::zip(alike, FindCombinations(forms))) {
+      if (!combination) continue;
+      Term& sum = derived[inverse] = inverse.Constant(0);
+      for (const auto& [other, factor] : *combination) sum = sum + factor * alike[other];
+    }
+  }
 }
 
 /// Finds the inverse transforms and the earlier results that the jobs of a round need.
@@ -49,17 +51,30 @@ void Complete(Round& round, const Schedule& schedule) {
   }
   for (const auto& output : round.outputs) operands.push_back(output.second);
   const std::vector<Term> inverses = DirectlyUsed(operands, Op::kInverse);
+  Derive(inverses, round.derived);
   for (const Term& inverse : inverses) {
-    if (const std::optional<Term> derived = Derive(inverse, inverses)) {
-      round.derived[inverse] = *derived;
-    } else {
-      round.inverses.push_back(inverse);
-    }
+    if (!round.derived.contains(inverse)) round.inverses.push_back(inverse);
   }
   round.modes_read = DirectlyUsed(round.SumsModes() ? operands : OperandsOf(inverses), Op::kForward);
   const bool writes_temporary =
       std::ranges::any_of(round.forwards, [&](Term f) { return schedule.temporaries.contains(f); });
   round.all_modes = !round.modes_read.empty() || writes_temporary || round.space != Space::kGrid;
+}
+
+/// A field that an earlier round had at the points is kept there, if transforming it again would move all modes. One
+/// trip through memory then takes the place of one for each axis.
+void KeepForLaterRounds(Schedule& schedule) {
+  TermMap<Round*> first_round;
+  for (Round& round : schedule.rounds) {
+    if (round.space != Space::kGrid) continue;
+    std::erase_if(round.inverses, [&](const Term& inverse) {
+      Round* earlier = first_round.try_emplace(inverse, &round).first->second;
+      if (earlier == &round || !round.all_modes || inverse->graph->grid.Dimensions() < 2) return false;
+      const Term stored = round.derived[inverse] = Stored(inverse, Space::kGrid);
+      if (schedule.temporaries.emplace(stored, schedule.temporaries.size()).second) earlier->stores.push_back(stored);
+      return true;
+    });
+  }
 }
 
 std::vector<Term> ValuesOf(const std::vector<std::vector<Assignment>>& variants) {
@@ -204,6 +219,8 @@ Schedule MakeSchedule(const Task& task) {
     Complete(round, schedule);
     schedule.rounds.push_back(std::move(round));
   }
+  KeepForLaterRounds(schedule);
+  schedule.is_shifted = Contains(roots, Op::kShift);
   return schedule;
 }
 

@@ -16,7 +16,7 @@ struct Round {
 
   std::vector<Term> modes_read;  ///< earlier rounds' forward transforms that its inverses or sums read
   std::vector<Term> inverses;
-  TermMap<Term> derived;  ///< inverse transforms that are combinations of `inverses`, and so need not run
+  TermMap<Term> derived;  ///< inverse transforms that need not run, in terms of others or of stored values
   std::vector<Term> forwards;
   std::vector<Term> reductions;                   ///< over the points or, if the round has none, over the modes
   std::vector<Term> stores;                       ///< values at the points that a later round reads
@@ -34,6 +34,7 @@ struct Schedule {
   std::optional<int> scratch;  ///< as in the task
   TermMap<int> scalars;        ///< where each reduction's result lies
   TermMap<int> temporaries;    ///< a number for each Forward or Stored node that a later round reads
+  bool is_shifted = false;     ///< whether the grid shifts from stage to stage
 };
 
 /// What each transform, reduction or store acts on.

@@ -4,53 +4,51 @@
 namespace nablacl::spectral {
 namespace {
 
-/// The launch of a pass along y or z for `count` z planes or y modes.
-LaunchKernel ColumnLaunch(const RoundContext& context, const GpuPasses::Columns& pass, std::size_t count,
-                          std::size_t cluster = 0) {
+LaunchKernel LaunchOf(const RoundContext& context, const GpuPasses::Pass& pass) {
   const GroupShape& shape = pass.shape;
-  const std::size_t groups_along_x = context.setup.ModeLayout(context.band).extents.cells / shape.lines;
-  return {.name = PrefixOf(pass.axis, pass.is_inverse, cluster) + "_columns",
-          .groups = groups_along_x * shape.column_parts * pass.fields * count,
-          .width = GroupWidth(shape),
-          .height = shape.lines * shape.line.threads / GroupWidth(shape),
+  const bool is_row = pass.axis == 0;
+  const int width = is_row ? shape.line.threads : GroupWidth(shape);
+  return {.name = is_row ? "x_rows" : PrefixOf(pass.axis, pass.is_inverse, pass.cluster) + "_columns",
+          .groups = pass.groups,
+          .width = width,
+          .height = shape.Items() / width,
           .skips_state_copies = pass.axis != context.last_axis,
-          .skipped_buffer = pass.axis == 2 ? "rows" : ""};
-}
-
-LaunchKernel RowLaunch(const RoundContext& context, const GroupShape& shape, int count) {
-  return {.name = "x_rows",
-          .groups = RowGroups(context, shape, count),
-          .width = shape.line.threads,
-          .height = shape.lines,
-          .skips_state_copies = context.last_axis > 0,
-          .skipped_buffer = "planes"};
+          .skipped_buffer = is_row           ? "planes"
+                            : pass.axis == 2 ? "rows"
+                                             : ""};
 }
 
 }  // namespace
 
 Commands CommandsOf(const RoundContext& context, const RoundWork& work, const GpuPasses& passes) {
-  const std::size_t own_rows = context.setup.split.OwnRows(context.band);
   Commands commands;
-  if (passes.first_inverse) {
-    LaunchKernel launch = ColumnLaunch(context, *passes.first_inverse, own_rows);
-    launch.scope = FirstInversePass{};
-    commands.emplace_back(launch);
+  if (const auto& shared = passes.shared_launch) {
+    commands.emplace_back(
+        LaunchKernel{.name = "all_passes", .groups = shared->groups, .width = shared->items, .scope = WholeStages{}});
+    AddReductions(context, work, commands);
+    return commands;
   }
+  const auto is_along_last = [&](const GpuPasses::Pass& pass) {
+    return pass.axis > 0 && pass.axis == context.last_axis;
+  };
+  const auto add_along_last = [&](bool is_inverse, const decltype(LaunchKernel::scope)& scope) {
+    for (const GpuPasses::Pass& pass : ListPasses(context, passes)) {
+      if (!is_along_last(pass) || pass.is_inverse != is_inverse) continue;
+      LaunchKernel launch = LaunchOf(context, pass);
+      launch.scope = scope;
+      commands.emplace_back(launch);
+    }
+  };
+  add_along_last(true, FirstInversePass{});
   const auto add_chunk = [&](const Chunk& chunk) {
-    const auto add = [&](const LaunchKernel& launch) { commands.emplace_back(ForChunk(launch, passes.fused, chunk)); };
-    if (passes.y_inverse) add(ColumnLaunch(context, *passes.y_inverse, chunk.count));
-    add(RowLaunch(context, passes.rows.shape, chunk.count));
-    if (passes.y_forward) add(ColumnLaunch(context, *passes.y_forward, chunk.count));
+    for (const GpuPasses::Pass& pass : ListPasses(context, passes, chunk.count)) {
+      if (!is_along_last(pass)) commands.emplace_back(ForChunk(LaunchOf(context, pass), passes.fused, chunk));
+    }
   };
   AddChunks(context, passes.fused.arrays, add_chunk, commands);
   AddReductions(context, work, commands);
   // The selector says whether to go on; see kernels/spectral/gpu/update.cl.
-  const LastForwardPass last{0, passes.fused.chaining != Chaining::kNone ? std::optional(1) : std::nullopt};
-  for (std::size_t cluster = 0; cluster < passes.updates.size(); ++cluster) {
-    LaunchKernel launch = ColumnLaunch(context, {context.last_axis, false, 1, passes.update_shape}, own_rows, cluster);
-    launch.scope = last;
-    commands.emplace_back(launch);
-  }
+  add_along_last(false, LastForwardPass{0, passes.fused.chaining != Chaining::kNone ? std::optional(1) : std::nullopt});
   return commands;
 }
 

@@ -1,4 +1,4 @@
-#include <numeric>
+#include <ranges>
 
 #include "spectral/emit/fused_code.hpp"
 #include "spectral/engines/gpu/gpu_engine.hpp"
@@ -7,14 +7,18 @@
 namespace nablacl::spectral {
 namespace {
 
-/// CHOOSE(n, call), which calls a macro with number n of `fields` as a constant.
-Macro Choice(const std::vector<int>& fields) {
+std::vector<int> UpTo(std::size_t count) {
+  return std::views::iota(0, static_cast<int>(count)) | std::ranges::to<std::vector>();
+}
+
+/// NAME(n, call), which calls a macro with number n of `fields` as a constant.
+Macro Choice(const std::vector<int>& fields, const std::string& name = "CHOOSE") {
   std::string branches;
   for (std::size_t n = 0; n < fields.size(); ++n) {
     branches +=
         fmt::format(fmt::runtime(n + 1 < fields.size() ? "if (n == {0}) call({1}); else " : "call({1})"), n, fields[n]);
   }
-  return {"CHOOSE(n, call)", branches};
+  return {name + "(n, call)", branches};
 }
 
 /// Appends a pass along y or z whose work is in the file `body`. One without fields is the successor's inverse pass,
@@ -40,28 +44,70 @@ void AppendColumns(KernelSource& source, const std::string& prefix, const GpuPas
 
 void AppendFieldByField(KernelSource& source, const std::optional<GpuPasses::Columns>& pass) {
   if (!pass) return;
-  std::vector<int> all(pass->fields);
-  std::iota(all.begin(), all.end(), 0);
-  AppendColumns(source, PrefixOf(pass->axis, pass->is_inverse), *pass, "spectral/gpu/one_field.cl", {Choice(all)});
+  AppendColumns(source, PrefixOf(pass->axis, pass->is_inverse), *pass, "spectral/gpu/one_field.cl",
+                {Choice(UpTo(pass->fields))});
+}
+
+std::vector<Macro> StreamMacros(RoundCode& code, const RowStream& stream) {
+  std::size_t kStepsAhead = 2;
+  if (const char* g = std::getenv("AHEAD")) kStepsAhead = std::atoi(g);  // TEMP
+  std::vector<int> order, starts = {0};
+  for (std::size_t step = 1; step < stream.steps.size() + kStepsAhead; ++step) {
+    if (step < stream.steps.size()) order.append_range(stream.steps[step].first_read);
+    if (step >= kStepsAhead) starts.push_back(static_cast<int>(order.size()));
+  }
+  code.source.DefineList("kFetchOrder", order);
+  code.source.DefineList("kFetchStarts", starts);
+  const bool fetches = code.context.setup.device.TakesPtx() && kStepsAhead < 9;
+  return {
+      Choice(UpTo(code.context.inverses), "CHOOSE_FIELD"),
+      Choice(UpTo(stream.steps.size()), "CHOOSE_STEP"),
+      {"FETCH(address)", fetches ? R"(asm volatile("prefetch.global.L1 [%0];" ::"l"(address)))" : "(void)(address)"}};
 }
 
 void AppendRows(RoundCode& code, const GpuPasses& passes) {
   const auto& [shape, inverse_batch, forward_batch] = passes.rows;
   KernelSource& source = code.source;
-  const bool twins = HasTwins(code.context.setup, code.context.band);
-  source.Include(
-      {"spectral/gpu/row_modes.cl", twins ? "spectral/gpu/twin_rows.cl" : "spectral/gpu/single_row.cl",
-       "spectral/gpu/rows.cl"},
-      ShapeMacros(shape, {{"INVERSE", AppendTransform(source, "x_inverse_fft", shape, true, inverse_batch)},
-                          {"FORWARD", AppendTransform(source, "x_forward_fft", shape, false, forward_batch)},
-                          {"TURNS", shape.turns},
-                          {"TEAMS", shape.teams},
-                          {"STASHES", static_cast<int>(shape.stash)},
-                          {"INVERSE_BATCH", inverse_batch},
-                          {"FORWARD_BATCH", forward_batch},
-                          {"MODE_RADIX", shape.line.radices.front()},
-                          {"POINT_RADIX", shape.line.radices.back()},
-                          {"CHUNK_GROUPS", RowGroups(code.context, shape, passes.fused.arrays.chunk_size)}}));
+  const bool twins = HasTwins(code.context.setup, code.context.band), streams = !passes.fused.stream.steps.empty();
+  std::vector<Macro> macros = streams ? StreamMacros(code, passes.fused.stream)
+                                      : std::vector<Macro>{{"STASHES", static_cast<int>(shape.stash)},
+                                                           {"INVERSE_BATCH", inverse_batch},
+                                                           {"FORWARD_BATCH", forward_batch}};
+  macros.insert(macros.end(), {{"INVERSE", AppendTransform(source, "x_inverse_fft", shape, true, inverse_batch)},
+                               {"FORWARD", AppendTransform(source, "x_forward_fft", shape, false, forward_batch)},
+                               {"TURNS", shape.turns},
+                               {"TEAMS", shape.teams},
+                               {"MODE_RADIX", shape.line.radices.front()},
+                               {"POINT_RADIX", shape.line.radices.back()},
+                               {"CHUNK_GROUPS", RowGroups(code.context, shape, passes.fused.arrays.chunk_size)}});
+  source.Include({"spectral/gpu/row_modes.cl", twins ? "spectral/gpu/twin_rows.cl" : "spectral/gpu/single_row.cl",
+                  streams ? "spectral/gpu/row_stream.cl" : "spectral/gpu/rows.cl", "spectral/gpu/row_kernel.cl"},
+                 ShapeMacros(shape, macros));
+}
+
+void AppendSharedLaunch(RoundCode& code, const GpuPasses& passes) {
+  const GpuPasses::SharedLaunch& launch = *passes.shared_launch;
+  const std::size_t pair_bytes = 2 * code.context.setup.RealBytes();
+  std::vector<int> starts = {0};
+  std::string branches;
+  for (const GpuPasses::Pass& pass : ListPasses(code.context, passes)) {
+    const int items = pass.shape.Items(), together = launch.items / items;
+    // Each of the groups that share a job has its own local memory.
+    branches += fmt::format(
+        "if (n == {0}) {1}_group(ARGUMENTS, shared + item / {2} % {3} * {4}, job * {3} + item / {2} % {3}, item % {5}, "
+        "item % {2} / {5}); ",
+        starts.size() - 1, pass.axis == 0 ? "x" : PrefixOf(pass.axis, pass.is_inverse, pass.cluster), items, together,
+        pass.shape.LocalBytes() / pair_bytes, pass.axis == 0 ? pass.shape.line.threads : pass.shape.lines);
+    starts.push_back(starts.back() + static_cast<int>(pass.groups) / together);
+  }
+  code.source.DefineList("kPassStarts", starts);
+  code.source.Include({"spectral/gpu/shared_launch.cl"}, {{"ITEMS", launch.items},
+                                                          {"SHARED_PAIRS", launch.local_bytes / pair_bytes},
+                                                          {"PASSES", starts.size() - 1},
+                                                          {"FIRST_UPDATE", starts.size() - 1 - passes.updates.size()},
+                                                          {"CHAINS", passes.fused.chaining != Chaining::kNone},
+                                                          {"RUN_PASS(n, job)", branches},
+                                                          {"HAS_PTX", code.context.setup.device.TakesPtx()}});
 }
 
 void AppendUpdates(RoundCode& code, const GpuPasses& passes) {
@@ -97,6 +143,7 @@ void AppendKernels(RoundCode& code, const GpuPasses& passes) {
   AppendRows(code, passes);
   AppendFieldByField(code.source, passes.y_forward);
   AppendUpdates(code, passes);
+  if (passes.shared_launch) AppendSharedLaunch(code, passes);
 }
 
 }  // namespace nablacl::spectral
