@@ -128,26 +128,22 @@ INLINE cplx near_on_circle(lanes angle) {
 
 // Turns by a whole number of quarters.
 INLINE cplx turned(cplx z, lanes quarters) {
-  const WITH_LANES(int) n = WITH_LANES(convert_int)(quarters);
-  const lanes swaps = TO_LANES(n & 1), x = choose(swaps, z.y, z.x), y = choose(swaps, z.x, z.y);
-  return make(choose(TO_LANES((n + 1) & 2), -x, x), choose(TO_LANES(n & 2), -y, y));
+  const lanes n = quarters - 4 * rint(quarters / 4), c = (lanes)1 - fabs(n);  // n is from -2 to 2
+  return product(z, make(c, n * (c + (lanes)1)));
 }
 
-static OUT_OF_LINE cplx far_on_circle(lanes angle) { return make(cos(angle), sin(angle)); }
-
-// The same for any angle, with far less code than a driver's. π/2 is taken off in three parts, of which the first two
-// are so short that their multiples are exact (Cody and Waite).
+// The same for any angle, with far less code than a driver's. Multiples of π/2 are taken off in three parts (Cody and
+// Waite). That is right to rounding until the angle's own last digit is a good part of a turn.
 INLINE cplx on_circle(lanes angle) {
-  const bool is_single = sizeof(real) == 4, is_wide = is_any(is_less((lanes)0.78125f, fabs(angle)));
+  const bool is_single = sizeof(real) == 4, is_wide = LANES == 1 || is_any(is_less((lanes)0.78125f, fabs(angle)));
   lanes quarters = (lanes)0;
   if (is_wide) {
-    if (is_any(is_less((lanes)(is_single ? 0x1p10f : 0x1p20f), fabs(angle)))) return far_on_circle(angle);
     quarters = rint(angle * NUMBER(0.63661977236758134));
-    angle -= quarters * (is_single ? 0x1.921p0f : NUMBER(0x1.921fb544p0));
-    angle -= quarters * (is_single ? 0x1.f6ap-13f : NUMBER(0x1.0b4611a6p-34));
-    angle -= quarters * (is_single ? 0x1.110b46p-26f : NUMBER(0x1.3198a2e037073p-69));
+    angle = fma(-quarters, (lanes)(is_single ? 0x1.921fb6p0f : NUMBER(0x1.921fb54442d18p0)), angle);
+    angle -= quarters * (is_single ? -0x1.777a5cp-25f : NUMBER(0x1.1a62633145c07p-54));
+    angle -= quarters * (is_single ? -0x1.ee59dap-50f : NUMBER(-0x1.f1976b7ed8fbcp-110));
+    angle = choose(is_less((lanes)2, fabs(angle)), (lanes)0, angle);
   }
   const cplx rest = near_on_circle(angle);
   return is_wide ? turned(rest, quarters) : rest;
 }
-static OUT_OF_LINE cplx call_on_circle(lanes angle) { return on_circle(angle); }

@@ -36,7 +36,8 @@ struct DeviceProfile {
   struct Fitted {
     /// Up to this many points a grid cannot fill the device.
     std::size_t small_points_3d = 1 << 18, small_points_2d = 1 << 17;
-    std::size_t shared_launch_points = 1 << 18;  ///< up to which all passes are one launch, where they can be
+    std::size_t shared_launch_bytes =
+        1 << 20;  ///< of a real field, up to which all passes are one launch, where they can be
     /// The contiguous bytes that neighbouring work-items should access: at least, in a pass that computes, and in a
     /// pass that only moves data.
     int least_access_bytes = 32, access_bytes = 64, stream_access_bytes = 128;

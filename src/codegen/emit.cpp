@@ -4,6 +4,8 @@
 
 #include <cmath>
 #include <limits>
+#include <map>
+#include <ranges>
 
 #include "expr/graph/algebra.hpp"
 #include "expr/graph/functions.hpp"
@@ -13,6 +15,32 @@
 namespace nablacl::codegen {
 
 using namespace expr;
+
+namespace {
+
+bool IsLinear(const Term& term) {
+  return !term.IsKnownToHost() && (term.Is(Op::kAdd) || (term.Is(Op::kMul) && term[0].Is(Op::kConstant)));
+}
+
+/// A real term as a sum of parts, each times a number. It makes no new uniform term, as Summands() would.
+std::map<Term, double> LinearParts(const Term& sum) {
+  std::map<Term, double> numbers = {{sum, 1}}, parts;
+  for (const Term& term : PostOrder({sum}, std::not_fn(IsLinear)) | std::views::reverse) {
+    const double number = numbers[term];
+    if (!IsLinear(term)) {
+      if (number != 0)
+        parts[term.Is(Op::kConstant) ? sum.Constant(1) : term] +=
+            number * (term.Is(Op::kConstant) ? term->value.real() : 1);
+    } else if (term.Is(Op::kMul)) {
+      numbers[term[1]] += number * term[0]->value.real();
+    } else {
+      for (const Term& argument : term->arguments) numbers[argument] += number;
+    }
+  }
+  return parts;
+}
+
+}  // namespace
 
 std::string Literal(double value, Precision precision) {
   if (precision == Precision::kDouble) return OpenclLiteral(value);
@@ -25,14 +53,65 @@ std::string Literal(double value, Precision precision) {
 std::string LanewiseName(const UserFunction& function) { return "lanewise_" + function.name; }
 
 std::string Emitter::Real(Term term) {
+  if (term.Is(Op::kConstant) && row_) {
+    row_->push_back(term->value.real());
+    return fmt::format("(lanes)row[{}]", row_->size() - 1);
+  }
   if (term.Is(Op::kConstant)) return "(lanes)(" + Literal(term->value.real(), precision_) + ")";
   if (IsCall(term, "grouped") && !term.IsKnownToHost()) return Real(term[0]);
+  if (const std::optional<std::string> name = Load(term)) return *name;
+  const std::optional<std::string> sum = RolledSum(term);
+  return Name(term, sum ? *sum : Formula(term));
+}
+
+/// The name of a term that has one already, or that the loader knows.
+std::optional<std::string> Emitter::Load(const Term& term) {
   if (const auto known = names_.find(term); known != names_.end()) return known->second;
-  const std::optional<std::string> loaded = loader_(term, *this);
-  const std::string formula = loaded ? *loaded : Formula(term);
-  const std::string name = fmt::format("t{}", names_.size());
+  if (not_loaded_.contains(term)) return std::nullopt;
+  if (const std::optional<std::string> loaded = loader_(term, *this)) return Name(term, *loaded);
+  not_loaded_.insert(term);
+  return std::nullopt;
+}
+
+std::string Emitter::Name(const Term& term, const std::string& formula) {
+  const std::string name = fmt::format("{}{}", row_ ? "s" : "t", names_.size());
   statements_ += fmt::format("  const {} {} = {};\n", term->is_complex ? "cplx" : "lanes", name, formula);
   return names_[term] = name;
+}
+
+std::optional<std::string> Emitter::RolledSum(const Term& sum) {
+  constexpr std::size_t kFewestTerms = 24, kFewestTurns = 3;
+  if (row_ || !sum.Is(Op::kAdd) || not_rolled_.contains(sum)) return std::nullopt;
+  const std::vector<Term> parts = PostOrder({sum}, std::not_fn(IsLinear));
+  not_rolled_.insert_range(parts);
+  const auto calls = [](const Term& term) { return term.Uses(kUsesPosition) && term.Is(Op::kCall); };
+  if (parts.size() < 2 * kFewestTerms || !Contains({sum}, calls)) return std::nullopt;
+
+  std::map<std::string, std::vector<std::pair<Term, std::vector<double>>>> alike;  // by their code
+  for (const auto& [part, number] : LinearParts(sum)) {
+    Emitter turn(precision_, [this](Term term, Emitter&) { return Load(term); });
+    turn.row_ = {number};
+    const std::string value = turn.Real(part);
+    alike[fmt::format("{}  total += row[0] * {};\n", turn.Statements(), value)].emplace_back(part, *turn.row_);
+  }
+  std::vector<std::string> totals;
+  for (const auto& [code, members] : alike) {
+    if (members.size() < kFewestTurns) {
+      for (const auto& [part, row] : members) totals.push_back(Real(sum.Constant(row[0])) + " * " + Real(part));
+      continue;
+    }
+    std::string table;
+    for (const auto& member : members) {
+      for (const double number : member.second) table += Literal(number, precision_) + ", ";
+    }
+    totals.push_back(fmt::format("sum{}", statements_.size()));
+    statements_ += fmt::format(
+        "  lanes {0};\n  {{\n  const real table[] = {{{1}}};\n  lanes total = (lanes)0;\n"
+        "  NO_UNROLL for (int n = 0; n < {2}; ++n) {{\n  const real* row = table + n * {3};\n{4}  }}\n  {0} = total;\n "
+        " }}\n",
+        totals.back(), table, members.size(), members.front().second.size(), code);
+  }
+  return totals.empty() ? Real(sum.Constant(0)) : fmt::format("{}", fmt::join(totals, " + "));
 }
 
 std::string Emitter::Complex(Term term) {
@@ -48,14 +127,21 @@ std::string Emitter::Summand(Term term) {
   return (negative ? "- " : "+ ") + (inlined ? Formula(term) : Real(term));
 }
 
-// One call gives the cosine and the sine. Only the first few are inlined, or a long sum of waves would take minutes to
-// compile.
+/// Each part with its number, even if that is 1, and in an order that does not depend on the numbers.
+std::string Emitter::Weighted(const Term& sum) {
+  std::vector<std::string> parts;
+  for (const auto& [part, number] : LinearParts(sum)) {
+    const std::string value = part.Is(1.0) ? "" : " * " + Real(part);
+    parts.push_back(Real(sum.Constant(number)) + value);
+  }
+  return parts.empty() ? Real(sum.Constant(0)) : fmt::format("{}", fmt::join(parts, " + "));
+}
+
+// One call gives the cosine and the sine.
 std::string Emitter::OnCircle(const Term& angle) {
-  constexpr std::size_t kMostInlined = 4;
   if (!circles_.contains(angle)) {
-    const std::string argument = Real(angle), name = fmt::format("c{}", circles_.size());
-    statements_ += fmt::format("  const cplx {} = {}({});\n", name,
-                               circles_.size() < kMostInlined ? "on_circle" : "call_on_circle", argument);
+    const std::string argument = Real(angle), name = fmt::format("{}{}", row_ ? "d" : "c", circles_.size());
+    statements_ += fmt::format("  const cplx {} = on_circle({});\n", name, argument);
     circles_[angle] = name;
   }
   return circles_.at(angle);
@@ -63,6 +149,7 @@ std::string Emitter::OnCircle(const Term& angle) {
 
 std::string Emitter::Formula(Term term) {
   if (IsOneOf(term, {"cos", "sin"})) return OnCircle(term[0]) + (IsCall(term, "cos") ? ".x" : ".y");
+  if (row_ && (term.Is(Op::kAdd) || (term.Is(Op::kMul) && term[0].Is(Op::kConstant)))) return Weighted(term);
   if (term.Is(Op::kAdd)) {
     const std::string first = Summand(term[0]);
     return (first[0] == '+' ? first.substr(2) : first) + " " + Summand(term[1]);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "expr/graph/graph.hpp"
@@ -11,7 +12,8 @@ namespace nablacl::codegen {
 std::string Literal(double value, Precision precision);
 
 /// Writes terms as OpenCL C, one statement for each node, on the types `lanes` and `cplx` of
-/// kernels/codegen/numbers.cl. Each node is computed once.
+/// kernels/codegen/numbers.cl. Each node is computed once. Terms of a long sum that differ only in their numbers become
+/// one loop over a table, so the code does not grow with them.
 class Emitter {
  public:
   /// The code for a node that is to be loaded, not computed: a `cplx` if the node is complex, else `lanes`. It may
@@ -30,11 +32,18 @@ class Emitter {
   std::string Formula(expr::Term term);
   std::string Summand(expr::Term term);
   std::string OnCircle(const expr::Term& angle);
+  std::optional<std::string> Load(const expr::Term& term);
+  std::string Name(const expr::Term& term, const std::string& formula);
+  std::string Weighted(const expr::Term& sum);
+  std::optional<std::string> RolledSum(const expr::Term& sum);
 
   Precision precision_;
   Loader loader_;
   expr::TermMap<std::string> names_, circles_;
+  std::set<expr::Term> not_loaded_, not_rolled_;
   std::string statements_;
+  /// Within the loop of a long sum: the numbers of this turn, which the code reads from `row`.
+  std::optional<std::vector<double>> row_;
 };
 
 /// The name under which kernels call a user's function on `lanes`.

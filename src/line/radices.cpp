@@ -50,7 +50,7 @@ SharedLine ShareLine(int length, int elements, int teams) {
   constexpr int kLargestRadix = 16;
   SharedLine best;
   std::optional<std::tuple<int, int, int>> best_cost;
-  ForEachFactoring(length, std::min(elements, kLargestRadix), [&](const std::vector<int>& radices) {
+  const auto consider = [&](const std::vector<int>& radices) {
     int threads = 1;
     for (const int radix : radices) {
       threads = std::max(threads, CeilDivide(length / radix, std::max(elements / radix, 1)));
@@ -73,6 +73,12 @@ SharedLine ShareLine(int length, int elements, int teams) {
     if (best_cost && *best_cost <= cost) return;
     best_cost = cost;
     best = {radices, threads, seats};
+  };
+  ForEachFactoring(length, std::min(elements, kLargestRadix), [&](std::vector<int> radices) {
+    consider(radices);
+    // A last level of radix 1 only deals the points out, and so suits the most teams.
+    radices.push_back(1);
+    if (teams > 2) consider(radices);
   });
   return best;
 }

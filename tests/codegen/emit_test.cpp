@@ -16,9 +16,22 @@ BOOST_AUTO_TEST_CASE(EmitsASharedNodeOnce) {
   Expr value = scope.X();
   for (int level = 0; level < 200; ++level) value = Sin(value) * value + Cos(value);
   Emitter emitter(Precision::kSingle,
-                  [](Term term) { return term.Is(Op::kCoordinate) ? std::optional("x") : std::nullopt; });
+                  [](Term term, auto&) { return term.Is(Op::kCoordinate) ? std::optional("x") : std::nullopt; });
   emitter.Real(TermsOf(value)[0]);
-  BOOST_TEST(std::ranges::count(emitter.Statements(), '\n') == 1 + 3 * 200);
+  BOOST_TEST(std::ranges::count(emitter.Statements(), '\n') == 1 + 4 * 200);
+}
+
+BOOST_AUTO_TEST_CASE(TheCodeOfASumOfWavesDoesNotGrowWithThem) {
+  Scope scope(Grid({8}, {1}));
+  const auto statements_for = [&](int waves) {
+    Expr sum;
+    for (int n = 2; n < waves; ++n) sum = sum + Cos(n * scope.X() + 0.3 * n) / n;
+    Emitter emitter(Precision::kDouble,
+                    [](Term term, auto&) { return term.Is(Op::kCoordinate) ? std::optional("x") : std::nullopt; });
+    emitter.Real(TermsOf(sum)[0]);
+    return std::ranges::count(emitter.Statements(), '\n');
+  };
+  BOOST_TEST(statements_for(800) == statements_for(200));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

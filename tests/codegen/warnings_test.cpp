@@ -45,9 +45,9 @@ constexpr const char* kRich = "lap(u) - u*mean(u*u) + u*lap(u*u) + max(u)*u/(2 +
 
 /// Adds the rounds of a stage, and those that take an initial value from an array.
 void AddProblem(Programs& programs, const std::string& name, const Grid& grid, const ProblemOptions& options,
-                const char* rate) {
+                const char* rate, const OpenclBackend& backend = Backend()) {
   BOOST_TEST_INFO_SCOPE(name);
-  Problem problem(Backend(), grid, options);
+  Problem problem(backend, grid, options);
   const std::vector<double> samples(problem.OwnSlab().count * grid.PointsAcross());
   const Expr u = problem.Field("u", problem.Samples(samples));
   problem.Evolve(u, problem.Parse(rate));
@@ -68,6 +68,9 @@ void AddEngine(Programs& programs, const std::string& name, Engine engine, Fused
   AddProblem(programs, name + "_3d", cube, options(kSingle), kRich);
   AddProblem(programs, name + "_3d_walls", Grid({16, 12, 20}, {1}, {0}, {kCosine}), options(kDouble), kPlain);
 
+  ProblemOptions shifts = options(kDouble);
+  shifts.truncation = Truncation::kSphereWithShifts;
+  AddProblem(programs, name + "_shifts", cube, shifts, "lap(u) + sin(x)*u");
   ProblemOptions ranks = options(kDouble), pieces = options(kDouble);
   ranks.communicator = Communicator(std::make_shared<SilentRank>());
   AddProblem(programs, name + "_2d_ranks", Grid({64, 64}, {1}), ranks, kPlain);
@@ -92,6 +95,11 @@ void AddLargeShapes(Programs& programs) {
   add("twins", Grid({32, 32, 32}, {1}), {.twins = true}, kPlain);
   add("teams", Grid({256, 16}, {1}), {.teams = 2}, many);
   add("stashes", Grid({4096, 16}, {1}), {.teams = 1}, many);
+  // PoCL gets neither of these two, so they are planned for a simulator.
+  DeviceInfo simulator = Backend().Info();
+  simulator.platform = "Oclgrind";
+  AddProblem(programs, "stream", Grid({64, 16}, {1}), {.tuning = {.shape = kGpu, .streams = true, .one_launch = true}},
+             many.c_str(), OpenclBackend("auto", {.described_as = simulator}));
   add("parts", Grid({16, 8192}, {1}), {}, "lap(u) + u*u");
 }
 
@@ -106,6 +114,14 @@ void AddSymmetrizers(Programs& programs) {
     source.Include({"spectral/symmetrize.cl"});
     programs[fmt::format("symmetrize_{}", in_pieces)] = source.Text();
   }
+}
+
+void AddShellSums(Programs& programs) {
+  const spectral::Setup setup(Grid({16, 16}, {1}), 2, {}, Backend().Info());
+  spectral::KernelSource source(setup);
+  source.Include({"spectral/shells.cl"},
+                 {{"STATE", source.BandCode(setup.state)}, {"STATE_PIECES", "global cplx* state"}});
+  programs["shells"] = source.Text();
 }
 
 void AddLines(Programs& programs, const char* real, Precision precision) {
@@ -164,6 +180,7 @@ BOOST_AUTO_TEST_CASE(GeneratedProgramsHaveNoWarnings) {
   AddEngine(programs, "library", Engine::kLibrary, {});
   AddLargeShapes(programs);
   AddSymmetrizers(programs);
+  AddShellSums(programs);
   for (const auto& [real, precision] : {std::pair("float", kSingle), {"double", kDouble}}) {
     AddLines(programs, real, precision);
     AddFftKernels(programs, real);

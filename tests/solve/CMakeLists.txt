@@ -23,8 +23,10 @@ target_include_directories(solve_test SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 # Oclgrind reports races and stray accesses on its output, not in its exit status.
 find_program(OCLGRIND oclgrind REQUIRED)
 add_test(NAME engines_oclgrind
-  COMMAND ${OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:engines_test> --run_test=engines/GpuShapeHasNoRace:shapes/ClustersHaveNoRace)
-set_tests_properties(engines_oclgrind PROPERTIES
+  COMMAND ${OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:engines_test> --run_test=engines/GpuShapeHasNoRace:shapes/ClustersHaveNoRace,FieldsStreamThroughTheRows)
+# Oclgrind takes any data that pass from one work-group to another for a race.
+add_test(NAME shared_launch_oclgrind COMMAND ${OCLGRIND} --num-threads 1 $<TARGET_FILE:engines_test> --run_test=shapes/PassesShareALaunch)
+set_tests_properties(engines_oclgrind shared_launch_oclgrind PROPERTIES
   ENVIRONMENT "NABLACL_CACHE_DIR=off;NABLACL_DEVICE=auto" FAIL_REGULAR_EXPRESSION "data race;Invalid (read|write);divergence")
 
 # scripts/fuzz builds this one, with Clang.

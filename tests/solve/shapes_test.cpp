@@ -50,9 +50,12 @@ std::vector<double> Change(Simulation simulation) {
 }
 
 void CheckAgainstLibrary(const Grid& grid, const Equations& equations, const Passes& passes,
-                         const Stepping& stepping = {.stepper = "rk4", .step = 0.05}) {
+                         const Stepping& stepping = {.stepper = "rk4", .step = 0.05},
+                         Truncation truncation = Truncation::kBox) {
   const auto change = [&](const Passes& way) {
-    return Change(Start(Backend(), grid, equations, way.Options(), stepping));
+    ProblemOptions options = way.Options();
+    options.truncation = truncation;
+    return Change(Start(Backend(), grid, equations, options, stepping));
   };
   BOOST_CHECK_SMALL(RelativeError(change(passes), change(kLibrary)), 1e-11);
 }
@@ -74,13 +77,49 @@ BOOST_AUTO_TEST_CASE(ClustersHaveNoRace, *boost::unit_test::disabled()) {
   CheckAgainstLibrary(Grid({16, 4, 6}, {12}), kMhd, GpuShapeWith(2, 8));
 }
 
+/// PoCL cannot run these shapes, so there CTest runs them under Oclgrind.
+bool IsNotPocl(boost::unit_test::test_unit_id) { return !Backend().Info().IsPocl(); }
+
+BOOST_AUTO_TEST_CASE(FieldsStreamThroughTheRows, *boost::unit_test::precondition(IsNotPocl)) {
+  Passes passes = kGpuShape;
+  passes.tuning.streams = true;
+  const Grid walls({12, 4, 6}, {12}, {0}, {Basis::kCosine, Basis::kFourier, Basis::kFourier});
+  BOOST_TEST(
+      Start(Backend(), walls, kMhd, passes.Options(), {"rk4", 0.05}).Summary().passes.at(3).contains("field by field"));
+  CheckAgainstLibrary(walls, kMhd, passes, {"etdrk2", 0.05});
+  CheckAgainstLibrary(Grid({15, 8}, {12, 8}), kBuoyancy, passes, {.stepper = "rk4", .cfl = 0.5});
+  CheckAgainstLibrary(Grid({12, 8}, {12, 8}), {{"u", "random(1, k)", "sin(x)*u*inv_lap(u^2) - u*mean(u^4)"}}, passes);
+}
+
+BOOST_AUTO_TEST_CASE(PassesShareALaunch, *boost::unit_test::precondition(IsNotPocl)) {
+  Passes passes = kGpuShape;
+  passes.tuning.one_launch = true;
+  const Grid square({16, 16}, {16});
+  const std::vector<std::string> plan =
+      Start(Backend(), square, kBuoyancy, passes.Options(), {"rk4", 0.05}).Summary().passes;
+  BOOST_TEST(std::ranges::contains(plan, "  one launch does it all") ==
+             (Backend().Info().TakesPtx() || Backend().Info().platform == "Oclgrind"));
+  CheckAgainstLibrary(Grid({8, 8, 8}, {8}), kMhd, passes, {"rk4", 0.05}, Truncation::kSphereWithShifts);
+  CheckAgainstLibrary(square, kBuoyancy, passes, {.cfl = 0.5});
+  for (const bool chain : {false, true}) {
+    passes.tuning.chain = chain;
+    CheckAgainstLibrary(square, {{"u", "random(1, k)", "white_noise(2, k) - cos(t)*dx(u^2)"}}, passes);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(PassesLeaveOutWhatLiesBeyondTheSphere) {
+  for (const Passes& passes : {kFused, kGpuShape})
+    CheckAgainstLibrary(Grid({26, 22, 12}, {12}), {kMhd[0], {"b", "[0, 0, sin(x)]", "lap(b)"}}, passes,
+                        {"etdrk2", 0.05}, Truncation::kSphereWithShifts);
+}
+
 BOOST_AUTO_TEST_CASE(RandomShapesAgree) {
   for (unsigned seed = 0; seed < (IsWide() ? 16 : 4); ++seed) {
     std::mt19937 random(seed);
     const auto pick = [&](const std::vector<int>& values) { return values[random() % values.size()]; };
     const auto pass = [&] { return FusedTuning::Pass{pick({0, 4, 8, 12, 16}), pick({0, 1, 2, 4}), pick({0, 0, 2})}; };
     std::vector<std::size_t> points(seed % 2 == 0 ? 2 : 3);
-    for (std::size_t& count : points) count = pick({12, 15, 16, 20, 28, 32, 48, 64});
+    for (std::size_t& count : points) count = pick({12, 15, 16, 20, 28, 32, 44, 48, 52, 64});
     std::vector<Basis> bases(points.size(), Basis::kFourier);
     if (points.size() == 3 && pick({0, 1}) == 1) bases[pick({0, 1, 2})] = Basis::kCosine;
     Passes passes = GpuShapeWith(pick({1, 2, 4}), 0);

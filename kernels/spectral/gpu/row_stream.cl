@@ -6,18 +6,7 @@
 // Parameters:
 //   CHOOSE_FIELD(n, call)  a statement that calls the macro `call` with field number n, as a constant
 //   CHOOSE_STEP(n, call)   the same for the number of a step
-//   kFetchOrder            a list of the carried fields, in the order in which the steps first read them
-//   kFetchStarts           a list of where each step starts in that; it fetches for a later step
-//   FETCH(address)         a statement that starts to bring memory into the cache
-
-// One work-item for each 64 bytes of the row, and of its twin.
-INLINE void fetch_row(PARAMETERS, int field, RowPlace row) {
-  const int run = 64 / sizeof(cplx), runs = (BAND.cells + run - 1) / run;
-  UNROLL for (int first = 0; first < runs * (TWIN > 0 ? 2 : 1); first += THREADS) {
-    const int n = min(first + (int)row.t, runs * (TWIN > 0 ? 2 : 1) - 1);
-    FETCH(in_rows(ARGUMENTS, field, mode_at(n % runs * run, row.y + n / runs * TWIN, row.slab)));
-  }
-}
+//   KEEP_APART(step)       a statement that keeps the compiler from merging the ends of steps
 
 INLINE void load_field(PARAMETERS, int field, RowPlace row, cplx* v) {
   UNROLL for (int s = 0; s < SEATS; ++s) v[s] = seat_mode(ARGUMENTS, field, row.t, s, row.y, row.slab);
@@ -39,8 +28,6 @@ INLINE void transform_rows(PARAMETERS, local real* local_line, RowPlace row, Tot
   UNROLL for (int n = 0; n < SEATS * SLOTS; ++n) slots[n / SLOTS][n % SLOTS] = zero();
   NO_UNROLL for (int step = 0; step < STEPS; ++step) {
     const int inverse = kStepInverse[step], forward = kStepForward[step];
-    NO_UNROLL for (int n = kFetchStarts[step]; n < kFetchStarts[step + 1]; ++n)
-        fetch_row(ARGUMENTS, kFetchOrder[n], row);
     cplx v[SEATS];
     UNROLL for (int s = 0; s < SEATS; ++s) v[s] = zero();
     if (inverse >= 0) {
@@ -49,7 +36,11 @@ INLINE void transform_rows(PARAMETERS, local real* local_line, RowPlace row, Tot
 #undef LOAD
       INVERSE(&v, local_line, row.t, 0, tables);
     }
-#define VISIT(step) visit_seats(ARGUMENTS, step, row, v, slots, totals)
+#define VISIT(step)                                      \
+  {                                                      \
+    visit_seats(ARGUMENTS, step, row, v, slots, totals); \
+    KEEP_APART(step);                                    \
+  }
     CHOOSE_STEP(step, VISIT);
 #undef VISIT
     if (forward >= 0) {

@@ -111,8 +111,7 @@ Term StageWriter::Drawn(const Term& source) {
 // the transforms dwarf their cost, and tables would outgrow the state.
 LinearOperator StageWriter::Tabulated(const LinearOperator& coefficient) const {
   return coefficient.WithEntries([&](Term entry) {
-    int most_dimensions = entry->is_complex ? 2 : 1;
-    if (const char* g = std::getenv("TABLES")) most_dimensions = std::atoi(g);  // TEMP
+    const int most_dimensions = entry->is_complex ? 2 : 1;
     if (system_.setup.state.dimensions > most_dimensions || !entry.Uses(expr::kUsesK)) return entry;
     return entry->is_complex ? TableEntry(entry) : Re(TableEntry(entry));
   });

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "codegen/device_profile.hpp"
+#include "expr/graph/algebra.hpp"
 #include "spectral/plan/shared_launch.hpp"
+#include "spectral/plan/workload.hpp"
 
 namespace nablacl::spectral {
 namespace {
@@ -46,16 +48,25 @@ std::optional<GpuPasses::Columns> PlanColumns(const RoundContext& context, int a
   return GpuPasses::Columns{axis, is_inverse, fields, ShapeColumns(context.setup, context.band, axis, 0, wish).value()};
 }
 
+RowWork RowWorkOf(const RoundContext& context) {
+  const auto is_long = [](const Term& node) {
+    return IsOneOf(
+        node, {"sin", "cos", "tan", "exp", "expm1", "log", "log1p", "pow", "tanh", "sinh", "cosh", "atan2", "erf"});
+  };
+  return {context.inverses, context.forwards,
+          std::ranges::any_of(WorkloadOf(context, OperandsOf(context.round.forwards)).operations, is_long)};
+}
+
 /// Without steps, unless the fields are too many to be held at once.
 RowStream PlanStream(const RoundContext& context, CarriedFields& fields) {
   const bool can_stream = context.last_axis > 0 && context.inverses > 0 && context.round.outputs.empty();
-  if (!can_stream || !StreamsRows(context.setup, context.band, std::max(context.inverses, context.forwards))) return {};
+  if (!can_stream || !StreamsRows(context.setup, context.band, RowWorkOf(context))) return {};
   return PlanRowStream(context, fields);
 }
 
 GpuPasses::Rows PlanRows(const RoundContext& context, const RowStream& stream) {
   if (!stream.steps.empty()) return {ShapeStream(context.setup, context.band, stream.slots).value()};
-  const GroupShape shape = ShapeRows(context.setup, context.band, std::max(context.inverses, context.forwards)).value();
+  const GroupShape shape = ShapeRows(context.setup, context.band, RowWorkOf(context)).value();
   const auto batch_of = [&](int fields) {
     return DivisorUpTo(static_cast<int>(CeilDivide(fields, shape.teams)), shape.batch);
   };
@@ -116,6 +127,8 @@ GpuPasses PlanGpuPasses(const RoundContext& context, bool inherits_first_pass, R
     passes.updates.resize(fields.clusters.count);
     passes.shared_launch = PlanSharedLaunch(context, passes);
     passes.fused.runs_stages = passes.shared_launch.has_value();
+    // In 2-D the few groups of the update take longer over the next fields than a pass of their own does.
+    if (passes.shared_launch && last == 1 && !context.setup.tuning.chain) passes.fused.chaining = Chaining::kNone;
   }
   if (passes.shared_launch) work.arguments.Add({BufferUse::Kind::kOwn, "counter", "uint", 0, {256}});
   PlanFusedWork(context, passes.fused, /*transposes=*/false, work);

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstdint>
 #include <functional>
+#include <utility>
 
 #include "codegen/device_profile.hpp"
 #include "nablacl/core/text.hpp"
@@ -36,6 +37,18 @@ int RoomFor(const Setup& setup, int fields) {
 std::size_t LevelsOf(int length, int elements, int teams) {
   const std::size_t levels = line::ShareLine(length, elements, teams).radices.size();
   return levels > 0 ? levels : SIZE_MAX;
+}
+
+/// The rules below were fitted to these lengths, and to rows of up to kMostUsualFields. Others count seats instead.
+bool IsUsualLength(int length) { return std::has_single_bit<unsigned>(length % 3 == 0 ? length / 3 : length); }
+constexpr int kMostUsualFields = 12;
+
+/// The seats of one work-item, summed over the levels. One of radix 1 has no arithmetic.
+double SeatsOverLevels(int length, const line::SharedLine& line) {
+  double seats = 0;
+  for (const int radix : line.radices)
+    seats += (radix == 1 ? 0.6 : radix) * static_cast<double>(CeilDivide(length / radix, line.threads));
+  return seats;
 }
 
 // ---- Fitting a shape to the device
@@ -128,6 +141,11 @@ int HoldingElements(const Setup& setup, const Band& band, int length, int fields
   const int room = RoomFor(setup, fields);
   if (IsSmall(setup, band) || room < 8 || (fields > 4 && setup.RealBytes() == 4)) return 4;
   if (fields == 1) return room >= 32 && length >= 32 * static_cast<int>(setup.CellBytes()) ? 16 : 8;
+  const auto seats_with = [&](int elements) {
+    const line::SharedLine line = line::ShareLine(length, elements);
+    return line.threads * SeatsOverLevels(length, line);
+  };
+  if (!IsUsualLength(length) && room >= 12 && seats_with(12) < 0.85 * seats_with(8)) return 12;
   // With a factor 3 in the length, radix 16 leaves too many seats idle.
   const bool is_long = length >= 1024 || (band.dimensions == 3 && length >= 512 && length % 3 != 0);
   return room >= 32 && is_long ? 16 : 8;
@@ -230,6 +248,29 @@ std::optional<GroupShape> LeanRows(const Setup& setup, const Band& band, int fie
   return best;
 }
 
+/// The seats that a row keeps busy or idle over all levels and fields, with a little more for each team.
+double CostOfRows(const Setup& setup, const GroupShape& shape, const RowWork& work) {
+  const DeviceProfile& profile = ProfileOf(setup);
+  const std::size_t turns = CeilDivide(work.inverses, shape.teams) + CeilDivide(work.forwards, shape.teams);
+  const double items = 1.0 * RoundUp(shape.Items(), profile.hardware.subgroup_size) * shape.teams / shape.lines;
+  const std::size_t bytes = CeilDivide(work.Fields(), shape.teams) * shape.line.seats * setup.CellBytes();
+  return static_cast<double>(turns) * items * SeatsOverLevels(shape.length, shape.line) * (1 + 0.06 * shape.teams) *
+         (std::cmp_greater(bytes, profile.registers.item_bytes) ? 1.15 : 1);
+}
+
+/// Of all shapes that keep the fields in registers.
+std::optional<GroupShape> CheapestRows(const Setup& setup, const Band& band, const RowWork& work) {
+  std::optional<GroupShape> best;
+  for (const int teams : {1, 2, 3, 4, 8}) {
+    for (const int elements : {4, 6, 8, 12, 16}) {
+      const std::optional<GroupShape> shape = FitRows(setup, band, work.Fields(), teams, elements, Budget::kDevice);
+      if (!shape || shape->stash != Stash::kNone) continue;
+      if (!best || CostOfRows(setup, *shape, work) < CostOfRows(setup, *best, work)) best = shape;
+    }
+  }
+  return best;
+}
+
 }  // namespace
 
 line::gpu::Padding GroupShape::PaddingOf(int span, int radix) const {
@@ -292,15 +333,19 @@ std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int
   return FitColumns(setup, request, enough_lines);
 }
 
-std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields) {
+std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, const RowWork& work) {
+  const int fields = work.Fields();
   constexpr int kMostLeanTeams = 4;
   const FusedTuning& tuning = setup.tuning;
   const int most_teams = band.dimensions > 1 ? std::max(fields, 1) : 1;
   const int wanted = tuning.teams > 0 ? tuning.teams : TeamsFor(setup, band, RowLength(setup, band), fields);
+  // Each seat has its own copy of the work at the points, and long code does not stay in the cache.
+  const bool wants_few = work.calls_functions && fields <= 4 && band.dimensions > 1 && RowLength(setup, band) <= 1024;
+  const int elements = tuning.rows.elements == 0 && wants_few ? 4 : tuning.rows.elements;
   const auto usual = [&](Budget budget) {
     std::optional<GroupShape> shape;
-    for (unsigned teams = std::bit_floor<unsigned>(std::min(wanted, most_teams)); teams > 0 && !shape; teams /= 2)
-      shape = FitRows(setup, band, fields, static_cast<int>(teams), tuning.rows.elements, budget);
+    for (unsigned teams = std::min(wanted, most_teams); teams > 0 && !shape; teams /= 2)
+      shape = FitRows(setup, band, fields, static_cast<int>(teams), elements, budget);
     return shape;
   };
   std::optional<GroupShape> shape;
@@ -308,13 +353,18 @@ std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fi
     shape = usual(Budget::kLean);
     if (!shape && tuning.teams == 0) shape = LeanRows(setup, band, fields, std::min(most_teams, kMostLeanTeams));
     if (!shape) shape = FitRows(setup, band, fields, 1, 4, Budget::kLeanWithStash);
+  } else if (tuning.teams == 0 && tuning.rows.elements == 0 && band.dimensions > 1 && !IsSmall(setup, band) &&
+             (fields > kMostUsualFields || (fields > 4 && !IsUsualLength(RowLength(setup, band))))) {
+    shape = CheapestRows(setup, band, work);
   }
   return shape ? shape : usual(Budget::kDevice);
 }
 
-bool StreamsRows(const Setup& setup, const Band& band, int fields) {
-  if (!BranchesAroundBarriers(setup.device)) return false;
-  return setup.tuning.streams.value_or(fields > 12 && setup.device.TakesPtx()) && ShapeStream(setup, band, fields);
+bool StreamsRows(const Setup& setup, const Band& band, const RowWork& work) {
+  if (!BranchesAroundBarriers(setup.device) || !ShapeStream(setup, band, work.Fields())) return false;
+  const std::optional<GroupShape> held = ShapeRows(setup, band, work);
+  return setup.tuning.streams.value_or(setup.device.TakesPtx() && work.Fields() > kMostUsualFields && held &&
+                                       held->stash != Stash::kNone);
 }
 
 std::optional<GroupShape> ShapeStream(const Setup& setup, const Band& band, int slots) {
@@ -353,7 +403,7 @@ bool ChainsOnGpu(const Setup& setup, const Band& band, int next_fields) {
 
 std::string WhyNotOnGpu(const Setup& setup, const Band& band) {
   for (int axis = 0; axis < band.dimensions; ++axis) {
-    if (axis == 0 ? ShapeRows(setup, band, 1) : ShapeColumns(setup, band, axis, 0, {})) continue;
+    if (axis == 0 ? ShapeRows(setup, band, {}) : ShapeColumns(setup, band, axis, 0, {})) continue;
     return fmt::format("a line of {} points along {} does not fit the device's {} of local memory", band[axis].points,
                        AxisName(axis), FormatBytes(static_cast<double>(setup.device.local_memory_bytes)));
   }

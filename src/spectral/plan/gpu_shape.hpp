@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -43,14 +44,22 @@ struct GroupShape {
 /// `updated` is how many fields the pass holds at once for the update; 0 for any other pass.
 std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int axis, int updated,
                                        FusedTuning::Pass wish);
-/// `fields` is the larger of the numbers of inverse and forward transforms. Both give nothing if no shape fits.
-std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, int fields);
+/// What goes through the pass along x.
+struct RowWork {
+  int Fields() const { return std::max(inverses, forwards); }
+
+  int inverses = 1, forwards = 0;
+  bool calls_functions = false;  ///< whose code is long, such as exp
+};
+
+/// Both give nothing if no shape fits.
+std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, const RowWork& work);
 /// Whether a barrier may stand in a branch that the whole work-group takes. PoCL miscompiles that for CPUs.
 inline bool BranchesAroundBarriers(const DeviceInfo& device) {
   return !device.IsPocl() || device.type != DeviceType::kCpu;
 }
 /// Whether so many fields should go through the pass along x as a RowStream, and the shape for one.
-bool StreamsRows(const Setup& setup, const Band& band, int fields);
+bool StreamsRows(const Setup& setup, const Band& band, const RowWork& work);
 std::optional<GroupShape> ShapeStream(const Setup& setup, const Band& band, int slots);
 
 /// How many seats ahead of its work an update starts to load the state, so as not to wait for memory. It holds `fields`

@@ -187,14 +187,7 @@ RowStream PlanRowStream(const RoundContext& context, CarriedFields& fields) {
   if (work.graph.may_renumber) Renumber(context, times.row_of_forward, fields);
   RowStream stream;
   StepWriter writer(context, work, times);
-  std::set<int> read;
-  for (int now = 0; now < times.steps; ++now) {
-    RowStream::Step& step = stream.steps.emplace_back(writer.Write(now));
-    if (step.inverse < 0) continue;
-    for (const int row : RowsReadBy(fields.along_x[step.inverse])) {
-      if (read.insert(row).second) step.first_read.push_back(row);
-    }
-  }
+  for (int now = 0; now < times.steps; ++now) stream.steps.push_back(writer.Write(now));
   stream.slots = writer.Slots();
   return stream;
 }

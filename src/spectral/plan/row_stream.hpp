@@ -20,7 +20,6 @@ struct RowStream {
   struct Step {
     int inverse = -1, forward = -1;  ///< the fields, or -1 for none
     PointWork work;
-    std::vector<int> first_read;  ///< the carried fields that no step before it has loaded
   };
 
   std::vector<Step> steps;  ///< none if the pass is no stream

@@ -11,7 +11,8 @@ namespace {
 
 bool MayShare(const RoundContext& context, const GpuPasses& passes) {
   const Setup& setup = context.setup;
-  const bool is_small = context.band.TotalLength() <= codegen::ProfileOf(setup.device).fitted.shared_launch_points;
+  const bool is_small =
+      context.band.TotalLength() * setup.RealBytes() <= codegen::ProfileOf(setup.device).fitted.shared_launch_bytes;
   const bool is_safe = setup.device.TakesPtx() || setup.device.platform == "Oclgrind";
   if (!is_safe || !setup.tuning.one_launch.value_or(is_small && setup.device.TakesPtx())) return false;
   std::vector<Term> values;
@@ -44,8 +45,6 @@ std::optional<GpuPasses::SharedLaunch> PlanSharedLaunch(const RoundContext& cont
     launch.groups = std::max(launch.groups, pass.groups / together);
   }
   if (launch.local_bytes + kCompilerLocalBytes > device.local_memory_bytes) return std::nullopt;
-  if (const char* g = std::getenv("GROUPS_"))
-    launch.groups = std::atoi(g) < 16 ? launch.groups * std::atoi(g) : std::atoi(g);  // TEMP
   passes.rows = shared.rows;
   return launch;
 }

@@ -23,7 +23,7 @@ BOOST_AUTO_TEST_CASE(RootsAreRoundedOnce) {
 
 void CheckFits(const Setup& setup) {
   const Band& band = setup.state;
-  for (const GroupShape& shape : {ShapeRows(setup, band, 6).value(), ShapeRows(setup, band, 12).value(),
+  for (const GroupShape& shape : {ShapeRows(setup, band, {6}).value(), ShapeRows(setup, band, {12}).value(),
                                   ShapeColumns(setup, band, band.dimensions - 1, 3, {}).value()}) {
     const std::vector<int>& radices = shape.line.radices;
     BOOST_REQUIRE(std::reduce(radices.begin(), radices.end(), 1, std::multiplies()) == shape.length);
@@ -91,7 +91,7 @@ BOOST_AUTO_TEST_CASE(FallsBackOnlyWhenAllowed) {
   const Setup setup(grid, 2, {}, Gpu(256, 32 << 10));
   BOOST_TEST((setup.GetEngine() == Engine::kLibrary));
   BOOST_TEST(setup.fallback_reason ==
-             "the 34 points along y have a prime factor above 7; the nearest fast sizes are 32 and 35");
+             "the 34 points along y have a prime factor above 13; the nearest fast sizes are 33 and 35");
   test::CheckThrows([&] { Setup(grid, 2, {.engine = Engine::kFused}, setup.device); },
                     {"cannot serve", "34 points along y"});
 }

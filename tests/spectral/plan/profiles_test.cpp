@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(NvidiaKeepsTheShapesThatWereTimed) {
   const auto numbers = [](const GroupShape& shape) {
     return std::vector{shape.line.seats, shape.line.threads, shape.lines, shape.teams, shape.turns};
   };
-  BOOST_TEST(numbers(ShapeRows(setup, setup.state, 6).value()) == std::vector({8, 64, 1, 1, 1}));
+  BOOST_TEST(numbers(ShapeRows(setup, setup.state, {6}).value()) == std::vector({8, 64, 1, 1, 1}));
   BOOST_TEST(numbers(ShapeColumns(setup, setup.state, 1, 0, {}).value()) == std::vector({16, 32, 8, 1, 2}));
   BOOST_TEST(numbers(ShapeColumns(setup, setup.state, 2, 3, {}).value()) == std::vector({8, 64, 4, 1, 1}));
 }
@@ -64,7 +64,7 @@ BOOST_AUTO_TEST_CASE(FlowsIn3dFitTheRegistersWithTwoWaves) {
         BOOST_TEST(profile.WavesPerSimd(shape.lines * shape.line.threads, shape.LocalBytes()) >= 2);
       };
       for (const int fields : {6, 12})
-        check(ShapeRows(setup, setup.state, fields).value(), fields, profile.registers.item_bytes);
+        check(ShapeRows(setup, setup.state, {fields}).value(), fields, profile.registers.item_bytes);
       check(ShapeColumns(setup, setup.state, 1, 0, {}).value(), 1, profile.registers.item_bytes);
       check(ShapeColumns(setup, setup.state, 2, 3, {}).value(), 3, profile.registers.update_bytes);
     });
@@ -75,7 +75,7 @@ BOOST_AUTO_TEST_CASE(AnyLengthGetsAShapeWithinTheLimits) {
   for (const std::size_t points : {4, 7, 30, 49, 243, 625, 1000, 2401, 4096, 8192}) {
     ForLeanSetups(Grid({points, points}, {1}), [](const DeviceProfile& profile, const Setup& setup) {
       const Band& band = setup.state;
-      for (const GroupShape& shape : {ShapeRows(setup, band, 4).value(), ShapeRows(setup, band, 30).value(),
+      for (const GroupShape& shape : {ShapeRows(setup, band, {4}).value(), ShapeRows(setup, band, {30}).value(),
                                       ShapeColumns(setup, band, 1, 6, {}).value()}) {
         const std::size_t items = std::size_t{1} * shape.lines * shape.line.threads;
         BOOST_TEST(shape.line.threads * shape.line.seats >= shape.length);

@@ -15,8 +15,8 @@ std::vector<int> UpTo(std::size_t count) {
 Macro Choice(const std::vector<int>& fields, const std::string& name = "CHOOSE") {
   std::string branches;
   for (std::size_t n = 0; n < fields.size(); ++n) {
-    branches +=
-        fmt::format(fmt::runtime(n + 1 < fields.size() ? "if (n == {0}) call({1}); else " : "call({1})"), n, fields[n]);
+    branches += fmt::format(fmt::runtime(n + 1 < fields.size() ? "if (n == {0}) {{ call({1}); }} else " : "call({1})"),
+                            n, fields[n]);
   }
   return {name + "(n, call)", branches};
 }
@@ -48,21 +48,11 @@ void AppendFieldByField(KernelSource& source, const std::optional<GpuPasses::Col
                 {Choice(UpTo(pass->fields))});
 }
 
-std::vector<Macro> StreamMacros(RoundCode& code, const RowStream& stream) {
-  std::size_t kStepsAhead = 2;
-  if (const char* g = std::getenv("AHEAD")) kStepsAhead = std::atoi(g);  // TEMP
-  std::vector<int> order, starts = {0};
-  for (std::size_t step = 1; step < stream.steps.size() + kStepsAhead; ++step) {
-    if (step < stream.steps.size()) order.append_range(stream.steps[step].first_read);
-    if (step >= kStepsAhead) starts.push_back(static_cast<int>(order.size()));
-  }
-  code.source.DefineList("kFetchOrder", order);
-  code.source.DefineList("kFetchStarts", starts);
-  const bool fetches = code.context.setup.device.TakesPtx() && kStepsAhead < 9;
-  return {
-      Choice(UpTo(code.context.inverses), "CHOOSE_FIELD"),
-      Choice(UpTo(stream.steps.size()), "CHOOSE_STEP"),
-      {"FETCH(address)", fetches ? R"(asm volatile("prefetch.global.L1 [%0];" ::"l"(address)))" : "(void)(address)"}};
+std::vector<Macro> StreamMacros(const RoundCode& code, const RowStream& stream) {
+  // If NVIDIA's compiler merges the stores at the ends of the steps, the slots cannot stay in registers.
+  return {Choice(UpTo(code.context.inverses), "CHOOSE_FIELD"),
+          Choice(UpTo(stream.steps.size()), "CHOOSE_STEP"),
+          {"KEEP_APART(step)", code.context.setup.device.TakesPtx() ? R"(asm volatile("// step " #step))" : ""}};
 }
 
 void AppendRows(RoundCode& code, const GpuPasses& passes) {
