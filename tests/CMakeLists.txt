@@ -14,7 +14,7 @@ function(nablacl_add_test name)
   nablacl_add_executable(${name}_test ${arg_SOURCES})
   target_link_libraries(${name}_test PRIVATE nablacl_test_main ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND ${name}_test)
-  # To hand over a binary, PoCL compiles each kernel a second time. Tests of the cache name their own folder.
+  # Tests of the cache name their own folder.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION NABLACL_CACHE_DIR=set:off)
 endfunction()
 

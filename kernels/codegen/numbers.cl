@@ -40,9 +40,9 @@ typedef union {
 } Lanes;
 #define TO_LANES WITH_LANES(PASTE(convert_, REAL))
 // A literal of this precision, also on a device without double.
-#define NUMBER_float(digits) digits##f
-#define NUMBER_double(digits) digits
-#define NUMBER(digits) PASTE(NUMBER_, REAL)(digits)
+#define literal_float(digits) digits##f
+#define literal_double(digits) digits
+#define NUMBER(digits) PASTE(literal_, REAL)(digits)
 
 INLINE cplx make(lanes x, lanes y) {
   cplx z;

@@ -12,16 +12,9 @@ INLINE WITH_LANES(uint) high_product(uint factor, WITH_LANES(uint) word) {
   return WITH_LANES(convert_uint)(WITH_LANES(convert_ulong)(word) * (ulong)factor >> 32);
 }
 
-// On a GPU, a call would cost the kernel around it many registers.
-#if LANES == 1
-#define GAUSSIAN_INLINING inline
-#else
-#define GAUSSIAN_INLINING OUT_OF_LINE
-#endif
-
 // Of mean square 1, from the first two words that the generator makes of the counter (x, y, z, w).
-static GAUSSIAN_INLINING cplx gaussian(WITH_LANES(uint) x, WITH_LANES(uint) y, WITH_LANES(uint) z, WITH_LANES(uint) w,
-                                       uint2 key) {
+static OUT_OF_LINE cplx gaussian(WITH_LANES(uint) x, WITH_LANES(uint) y, WITH_LANES(uint) z, WITH_LANES(uint) w,
+                                 uint2 key) {
   NO_UNROLL for (int round = 0; round < 10; ++round) {
     const WITH_LANES(uint) old_x = x;
     x = high_product(0xCD9E8D57u, z) ^ y ^ key.x;

@@ -15,6 +15,9 @@ foreach(suite random_specifications kinds hazards long_lines caches layouts exec
   list(APPEND fft_tests fft_${suite})
 endforeach()
 
+# With this setting PoCL's binaries go into our cache, as those of other drivers do.
+set_tests_properties(fft_caches PROPERTIES ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
+
 # A locale with a decimal comma.
 add_custom_command(TARGET fft_test POST_BUILD COMMAND localedef -i de_DE -f ISO-8859-1 ${CMAKE_CURRENT_BINARY_DIR}/de_DE)
 set_tests_properties(fft_hazards PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})

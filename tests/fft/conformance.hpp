@@ -11,7 +11,7 @@ namespace nablacl::test {
 using enum FftKind;
 using enum Precision;
 
-/// Shared by the tests of one process. It has no disk cache, whose binaries PoCL takes as long again to make.
+/// Shared by the tests of one process. It has no disk cache.
 const OpenclBackend& Backend();
 
 std::string Describe(const FftSpec& spec);

@@ -25,13 +25,14 @@ BOOST_AUTO_TEST_CASE(FindsTheFewestTransforms) {
   const Expected cases[] = {{"nu*lap(u) + dx(v.x) + 1", 0, 0, 0},
                             {"project(cross(v, curl(v))) + nu*lap(v)", 1, 6, 3},
                             {"project(cross(v, curl(v))) - nu*project(u*v)", 1, 7, 3},
-                            {"-advect(v, v)", 1, 12, 3},
+                            {"-advect(v, v)", 1, 6, 4},
                             {"dx(u^2) + nu*dx(u^3)", 1, 1, 1},
                             {"lap(u^3 - u)", 1, 1, 1},
                             {"u*v.x*(u - 2*v.x)", 1, 2, 1},
                             {"i*abs(psi)^2*psi", 1, 2, 2},
                             {"u/mean(dot(v, v))", 0, 0, 0},
-                            {"u*dx(u^2)", 2, 3, 2}};
+                            {"u*dx(u^2)", 1, 1, 1},
+{"u*inv_lap(u^2)", 2, 2, 2}};
   for (const Expected& expected : cases) {
     BOOST_TEST_INFO_SCOPE(expected.rate);
     const SimulationSummary summary = Plan(expected.rate).Summary();

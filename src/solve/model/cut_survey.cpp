@@ -42,10 +42,19 @@ void CheckFormula(const OpenclBackend& backend, const System& system, const Syst
   });
 }
 
+/// A survey runs once, so it is compiling that counts. A GPU's kernels grow with the elements of a work-item.
+spectral::Setup WithShortKernels(spectral::Setup setup) {
+  FusedTuning& tuning = setup.tuning;
+  for (FusedTuning::Pass* pass : {&tuning.rows, &tuning.middle, &tuning.last_forward, &tuning.first_inverse}) {
+    if (setup.device.TakesPtx() && pass->elements == 0) pass->elements = 4;
+  }
+  return setup;
+}
+
 }  // namespace
 
 CutSurvey::CutSurvey(const System& system, std::vector<Value> values, const std::vector<Form>& modes)
-    : system_(system), values_(std::move(values)), plan_(system.setup, MakeTask(modes)) {}
+    : system_(system), values_(std::move(values)), plan_(WithShortKernels(system.setup), MakeTask(modes)) {}
 
 Term CutSurvey::Setting(std::string_view name, std::size_t value) const {
   return system_.graph->ClockParameter(fmt::format("{} of value {}", name, value));

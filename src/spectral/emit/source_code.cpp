@@ -20,7 +20,8 @@ void AppendChoice(RoundCode& code, const std::vector<Term>& fields, const codege
 /// The last round's successor belongs to the next stage, whose grid is shifted the other way. A launch that has just
 /// updated the modes has an odd selector.
 std::string_view TurnToNextStage(const RoundContext& context) {
-  return &context.round == &context.schedule.rounds.back() ? "  variant += selector & 1;\n" : "";
+  const bool turns = context.schedule.is_shifted && &context.round == &context.schedule.rounds.back();
+  return turns ? "  variant += selector & 1;\n  (void)variant;\n" : "";
 }
 
 }  // namespace

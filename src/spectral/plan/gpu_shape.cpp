@@ -25,7 +25,8 @@ const DeviceProfile& ProfileOf(const Setup& setup) { return codegen::ProfileOf(s
 /// A small grid cannot fill the device. A pass then lasts as long as one work-item does, so each should do little.
 bool IsSmall(const Setup& setup, const Band& band) {
   const DeviceProfile::Fitted& fitted = ProfileOf(setup).fitted;
-  return band.TotalLength() <= (band.dimensions == 3 ? fitted.small_points_3d : fitted.small_points_2d);
+  return band.TotalLength() <= (band.dimensions == 3 ? fitted.small_points_3d : fitted.small_points_2d) ||
+         (setup.device.TakesPtx() && band.TotalLength() * setup.RealBytes() <= fitted.shared_launch_bytes);
 }
 
 /// The most seats of each of `fields` lines that a work-item's registers hold.
@@ -254,7 +255,7 @@ double CostOfRows(const Setup& setup, const GroupShape& shape, const RowWork& wo
   const std::size_t turns = CeilDivide(work.inverses, shape.teams) + CeilDivide(work.forwards, shape.teams);
   const double items = 1.0 * RoundUp(shape.Items(), profile.hardware.subgroup_size) * shape.teams / shape.lines;
   const std::size_t bytes = CeilDivide(work.Fields(), shape.teams) * shape.line.seats * setup.CellBytes();
-  return static_cast<double>(turns) * items * SeatsOverLevels(shape.length, shape.line) * (1 + 0.06 * shape.teams) *
+  return static_cast<double>(turns) * items * SeatsOverLevels(shape.length, shape.line) * (1 + 0.14 * shape.teams) *
          (std::cmp_greater(bytes, profile.registers.item_bytes) ? 1.15 : 1);
 }
 
@@ -354,7 +355,8 @@ std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, const 
     if (!shape && tuning.teams == 0) shape = LeanRows(setup, band, fields, std::min(most_teams, kMostLeanTeams));
     if (!shape) shape = FitRows(setup, band, fields, 1, 4, Budget::kLeanWithStash);
   } else if (tuning.teams == 0 && tuning.rows.elements == 0 && band.dimensions > 1 && !IsSmall(setup, band) &&
-             (fields > kMostUsualFields || (fields > 4 && !IsUsualLength(RowLength(setup, band))))) {
+             (fields > kMostUsualFields || (fields > 6 && fields % 4 != 0) ||
+              (fields > 4 && !IsUsualLength(RowLength(setup, band))))) {
     shape = CheapestRows(setup, band, work);
   }
   return shape ? shape : usual(Budget::kDevice);
