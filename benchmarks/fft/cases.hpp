@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <regex>
+#include <sstream>
 #include <string>
 #include <vector>
 
+#include "nablacl/core/error.hpp"
 #include "nablacl/fft/fft_spec.hpp"
 
 namespace nablacl::benchmark {
@@ -15,14 +18,42 @@ inline std::string NameOf(const FftSpec& spec) {
                      fmt::join(spec.shape, "x"), spec.batch > 1 ? fmt::format("*{}", spec.batch) : "");
 }
 
+/// The reverse.
+inline FftSpec SpecNamed(const std::string& name) {
+  std::smatch parts;
+  if (!std::regex_match(name, parts, std::regex(R"((complex|real)-(single|double)-([0-9x]+)(?:\*([0-9]+))?)")))
+    throw InputError(fmt::format("'{}' is not a case like real-single-512x512*4", name));
+  FftSpec spec{.kind = parts[1] == "real" ? FftKind::kReal : FftKind::kComplex,
+               .precision = parts[2] == "single" ? Precision::kSingle : Precision::kDouble,
+               .batch = parts[4].matched ? std::stoul(parts[4]) : 1};
+  std::istringstream lengths(parts[3]);
+  for (std::string length; std::getline(lengths, length, 'x');) spec.shape.push_back(std::stoul(length));
+  return spec;
+}
+
 inline std::vector<FftSpec> Cases(bool gpu) {
   using enum FftKind;
   using enum Precision;
   if (!gpu) {
-    return {{{1024}, kComplex, kSingle, 4096}, {{1024}, kComplex, kDouble, 4096}, {{1009}, kComplex, kDouble, 1024},
-            {{1 << 20}, kComplex, kDouble},    {{256}, kComplex, kDouble},        {{1024, 1024}, kReal, kDouble},
-            {{360, 360}, kReal, kSingle, 8},   {{32, 32, 32}, kReal, kDouble},    {{128, 128, 128}, kComplex, kSingle},
-            {{192, 192, 192}, kReal, kDouble}};
+    return {{{1024}, kComplex, kSingle, 4096},
+            {{1024}, kComplex, kDouble, 4096},
+            {{1009}, kComplex, kDouble, 1024},
+            {{1 << 20}, kComplex, kDouble},
+            {{256}, kComplex, kDouble},
+            {{1024, 1024}, kReal, kDouble},
+            {{360, 360}, kReal, kSingle, 8},
+            {{32, 32, 32}, kReal, kDouble},
+            {{128, 128, 128}, kComplex, kSingle},
+            {{192, 192, 192}, kReal, kDouble},
+            // Nothing was fitted to these.
+            {{600}, kComplex, kSingle, 3000},
+            {{20000}, kComplex, kDouble, 64},
+            {{3 << 19}, kReal, kSingle},
+            {{2250}, kReal, kDouble, 700},
+            {{720, 1280}, kComplex, kDouble},
+            {{1500, 1100}, kReal, kSingle},
+            {{100, 100, 100}, kComplex, kDouble},
+            {{68, 140, 208}, kReal, kSingle}};
   }
   return {{{256}, kComplex, kSingle},
           {{4096}, kComplex, kDouble},

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <limits>
 #include <random>
+#include <ranges>
 #include <set>
 
 #include "fft/cases.hpp"
@@ -53,8 +54,8 @@ std::unique_ptr<Contender> Make(int column, Problem problem, bool tune) {
   try {
     if (column == kCpp || (column == kTuned && tune)) return std::make_unique<FromCpp>(problem);
     if (column == kC) return std::make_unique<FromC>(problem);
-    if (column == kVkfft) return MakeVkfft(problem);
-    if (column == kClfft) return MakeClfft(problem);
+    if (column == kVkfft && problem.backend.Info().IsGpu()) return MakeVkfft(problem);
+    if (column == kClfft && problem.backend.Info().IsGpu()) return MakeClfft(problem);
     if (column == kPeer) return problem.backend.Info().IsGpu() ? MakeCufft(problem) : MakeFftw(problem);
   } catch (const Error&) {
     if (column <= kTuned) throw;
@@ -116,9 +117,7 @@ std::array<double, kColumns> Race(const Problem& problem, bool tune, bool& agree
         contender->Run(false);
         contender->Run(true);
       };
-      seconds[column] = std::fmin(seconds[column], MedianSeconds(
-                                                       both, [&] { contender->Finish(); }, 3, 0.006) /
-                                                       2);
+      seconds[column] = std::fmin(seconds[column], MedianSeconds(both, [&] { contender->Finish(); }, 3, 0.006) / 2);
     }
   }
   return seconds;
@@ -151,9 +150,10 @@ int Main(std::set<std::string> words) {
   }
   bool agree = true;
   std::vector<std::array<double, kColumns>> rows;
-  for (FftSpec spec : Cases(backend.Info().IsGpu())) {
+  const auto named = words | std::views::transform(SpecNamed) | std::ranges::to<std::vector>();
+  for (FftSpec spec : named.empty() ? Cases(backend.Info().IsGpu()) : named) {
     if (list) fmt::print("{}\n", NameOf(spec));
-    if (list || !(words.empty() || words.contains(NameOf(spec)))) continue;
+    if (list) continue;
     spec.scaling = FftScaling::kNone;
     spec.in_place = true;
     const Problem problem{backend, spec};

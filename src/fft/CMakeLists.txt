@@ -3,17 +3,21 @@ nablacl_find_dependency(clFFT)
 find_package(VkFFT 1.3.4 QUIET)
 
 nablacl_add_library(fft
-  fft_spec.cpp geometry.cpp location.cpp templates.cpp
+  cores.cpp fft_spec.cpp geometry.cpp location.cpp templates.cpp
   distributed/distributed_fft_plan.cpp distributed/slab_blocks.cpp
-  plan/compiled_plan.cpp plan/copy.cpp plan/fft_plan.cpp plan/fft_workspace.cpp plan/max_batch.cpp plan/operands.cpp
-  plan/plan_cache.cpp plan/route.cpp plan/schedule.cpp
+  plan/call.cpp plan/compiled_plan.cpp plan/copy.cpp plan/fft_plan.cpp plan/fft_workspace.cpp plan/max_batch.cpp
+  plan/operands.cpp plan/plan_cache.cpp plan/route.cpp plan/schedule.cpp
+  pruned/mode_map.cpp pruned/programs.cpp pruned/pruned_fft_plan.cpp
   providers/provider.cpp providers/test_bed.cpp
   providers/clfft/clfft_provider.cpp
+  providers/native/core_transform.cpp providers/native/line_map.cpp providers/native/line_pass.cpp
+  providers/native/long_lines.cpp providers/native/native_provider.cpp
   providers/vkfft/half_length.cpp providers/vkfft/kernel_text.cpp providers/vkfft/recipe.cpp providers/vkfft/tuner.cpp
   providers/vkfft/vkfft_amend.cpp providers/vkfft/vkfft_provider.cpp providers/vkfft/vkfft_settings.cpp)
 nablacl_embed_templates(fft)
+target_compile_definitions(nablacl_fft PRIVATE NABLACL_VERSION="${PROJECT_VERSION}")
 target_compile_features(nablacl_fft PUBLIC cxx_std_20)
-target_link_libraries(nablacl_fft PUBLIC nablacl::backend nablacl::parallel PRIVATE nablacl::codegen clFFT::clFFT fmt::fmt)
+target_link_libraries(nablacl_fft PUBLIC nablacl::backend nablacl::parallel PRIVATE nablacl::line clFFT::clFFT fmt::fmt)
 
 if(VkFFT_FOUND)
   target_sources(nablacl_fft PRIVATE providers/vkfft/vkfft_generator.cpp)

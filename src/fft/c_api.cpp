@@ -87,7 +87,7 @@ FftSpec Convert(const nablacl_fft_spec& spec) {
           .spectrum = Convert(spec.spectrum),
           .in_place = spec.in_place != 0,
           .keep_input = spec.overwrite_input == 0,
-          .provider = static_cast<FftProvider>(InRange(spec.provider, NABLACL_FFT_CLFFT, "provider")),
+          .provider = static_cast<FftProvider>(InRange(spec.provider, NABLACL_FFT_NATIVE, "provider")),
           .tune = spec.tune != 0,
           .vkfft = Convert(spec.vkfft)};
 }

@@ -7,6 +7,13 @@
 
 namespace nablacl::fft {
 
+/// Sets a kernel's first arguments.
+template <class... Values>
+void SetArguments(const Kernel& kernel, const Values&... values) {
+  unsigned index = 0;
+  (kernel.SetArgument(index++, values), ...);
+}
+
 /// Enqueues commands so that each follows the one before, on any kind of queue. It makes events only where the queue,
 /// the caller or the profile needs them, as they cost a good part of a launch.
 class Chain {
@@ -43,6 +50,21 @@ class Chain {
               const std::size_t* local) {
     Add(name, [&](cl_uint count, const cl_event* wait_for, cl_event* event) {
       return clEnqueueNDRangeKernel(queue_, kernel, rank, nullptr, global, local, count, wait_for, event);
+    });
+  }
+
+  /// A command that does nothing, for a call without work that must still give an event.
+  void Mark() {
+    Add("fft", [&](cl_uint count, const cl_event* wait_for, cl_event* event) {
+      return clEnqueueMarkerWithWaitList(queue_, count, wait_for, event);
+    });
+  }
+
+  /// The offset and the size are multiples of 8 bytes.
+  void Clear(cl_mem memory, std::size_t offset, std::size_t bytes) {
+    Add("fft clear", [&](cl_uint count, const cl_event* wait_for, cl_event* event) {
+      const cl_ulong zero = 0;
+      return clEnqueueFillBuffer(queue_, memory, &zero, sizeof zero, offset, bytes, count, wait_for, event);
     });
   }
 

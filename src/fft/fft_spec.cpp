@@ -15,7 +15,7 @@ std::string_view NameOf(FftKind kind) {
 }
 
 std::string_view NameOf(FftProvider provider) {
-  return std::array{"auto", "VkFFT", "clFFT"}.at(static_cast<std::size_t>(provider));
+  return std::array{"auto", "VkFFT", "clFFT", "native"}.at(static_cast<std::size_t>(provider));
 }
 
 std::size_t NextFastSize(std::size_t length) {

@@ -11,7 +11,8 @@ namespace nablacl::line {
 enum class Direction { kForward, kInverse };
 
 /// OpenCL C through which a transform takes its input and gives its result. It is compiled into the first and the last
-/// level, so a layout, a multiplier or a choice of modes costs no pass over memory.
+/// level, so a layout, a multiplier or a choice of modes costs no pass over memory. On a GPU the hooks may also use
+/// `s`, the element's seat.
 struct Hooks {
   std::string parameters;  ///< that the two may use, at least one: "global const cplx* in, global cplx* out"
   std::string load;        ///< an expression for element `index` of the input, as a `cplx`: "in[index]"

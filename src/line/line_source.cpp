@@ -27,6 +27,7 @@ LineSource::LineSource(const Numbers& numbers, const codegen::TemplateSet& templ
           {"INDEX", "uint"},
           {"NEWTON_RECIPROCAL", numbers.newton_reciprocal}});
   Include({"codegen/numbers.cl"});
+  Include({"line/real.cl"});
 }
 
 void LineSource::NoteExtent(std::size_t elements) {
@@ -50,6 +51,12 @@ int LineSource::Twiddles(int span, int radix) {
   for (int n = 0; is_new && n < span * radix; ++n)
     tables_.push_back(RootOfUnity(n / radix * (n % radix), span * radix));
   return entry->second;
+}
+
+int LineSource::Table(std::span<const std::complex<double>> values) {
+  const int start = static_cast<int>(tables_.size());
+  tables_.append_range(values);
+  return start;
 }
 
 int LineSource::LaneRoots(int cells, int order, const std::function<int(int, int)>& power) {

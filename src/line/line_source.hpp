@@ -3,6 +3,7 @@
 #include <complex>
 #include <functional>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "codegen/program_source.hpp"
@@ -35,6 +36,8 @@ class LineSource : public codegen::ProgramSource {
   int Twiddles(int span, int radix);
   /// Where `cells` values for each lane start there, as a `cplx` each: exp(−2πi·power(cell, lane)/order).
   int LaneRoots(int cells, int order, const std::function<int(int cell, int lane)>& power);
+  /// Where any other values start there.
+  int Table(std::span<const std::complex<double>> values);
   /// Notes an array's size, which decides whether indices have 32 bits.
   void NoteExtent(std::size_t elements);
 

@@ -7,10 +7,10 @@ nablacl_configure_target(fft_conformance)
 target_link_libraries(fft_conformance PUBLIC nablacl::fft FFTW::Double fmt::fmt PRIVATE nablacl_test_main)
 
 nablacl_add_executable(fft_test
-  execution_test.cpp faulty_driver.cpp hazards_test.cpp kinds_test.cpp provider_test.cpp random_test.cpp
-  schedule_test.cpp)
+  execution_test.cpp faulty_driver.cpp hazards_test.cpp kinds_test.cpp provider_test.cpp pruned_test.cpp
+  random_test.cpp schedule_test.cpp)
 target_link_libraries(fft_test PRIVATE nablacl_test_main fft_conformance clFFT::clFFT ${CMAKE_DL_LIBS})
-foreach(suite random_specifications kinds hazards long_lines caches layouts execution providers schedules)
+foreach(suite random_specifications kinds hazards long_lines caches layouts execution providers pruned schedules)
   add_test(NAME fft_${suite} COMMAND fft_test --run_test=${suite})
   list(APPEND fft_tests fft_${suite})
 endforeach()
@@ -27,7 +27,7 @@ nablacl_add_test(fft_absent SOURCES absent_test.cpp ${PROJECT_SOURCE_DIR}/src/ff
 
 # Oclgrind presents itself as a GPU with 32 KiB of local memory.
 find_program(OCLGRIND oclgrind REQUIRED)
-add_test(NAME fft_races COMMAND ${OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:fft_test> --run_test=layouts:kinds/RealLinesAtHalfLength)
+add_test(NAME fft_races COMMAND ${OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:fft_test> --run_test=layouts:pruned:kinds/RealLinesAtHalfLength)
 set_tests_properties(fft_races PROPERTIES
   FAIL_REGULAR_EXPRESSION "data race|Invalid (read|write)|divergence" ENVIRONMENT NABLACL_DEVICE=auto)
 
@@ -45,7 +45,7 @@ find_program(NABLACL_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME fft_python COMMAND ${NABLACL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/c_api_test.py $<TARGET_FILE:nablacl_c>)
 
 add_test(NAME fft_derivative COMMAND fft_derivative)
-set_tests_properties(fft_derivative PROPERTIES PASS_REGULAR_EXPRESSION "at 0 is 3, by VkFFT")
+set_tests_properties(fft_derivative PROPERTIES PASS_REGULAR_EXPRESSION "at 0 is 3, by (native|VkFFT)")
 
 set_tests_properties(${fft_tests} fft_races fft_c fft_fortran fft_python fft_derivative PROPERTIES
   ENVIRONMENT_MODIFICATION NABLACL_CACHE_DIR=set:off)

@@ -28,6 +28,8 @@ BOOST_AUTO_TEST_SUITE(random_specifications)
 
 BOOST_AUTO_TEST_CASE(ConformOnVkfft) { Sweep(FftProvider::kVkfft, 8); }
 
+BOOST_AUTO_TEST_CASE(ConformOnTheNativeProvider) { Sweep(FftProvider::kNative, 16); }
+
 BOOST_AUTO_TEST_CASE(ConformOnClfft) { Sweep(FftProvider::kClfft, 4); }
 
 BOOST_AUTO_TEST_SUITE_END()

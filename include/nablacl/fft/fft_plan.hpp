@@ -56,7 +56,7 @@ class FftPlan {
   /// What a buffer must hold from its offset on: for a split layout, each of the two.
   std::size_t SignalBytes() const;
   std::size_t SpectrumBytes() const;
-  /// Zero for most plans.
+  /// On a GPU, zero for most plans.
   std::size_t WorkspaceBytes() const;
 
   FftProvider Provider() const;

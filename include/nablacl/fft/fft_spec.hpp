@@ -14,7 +14,8 @@ enum class FftKind { kComplex, kReal, kDct1, kDct2, kDct3, kDct4, kDst1, kDst2, 
 /// Which direction divides by N. All but `kNone` are NumPy's and SciPy's `norm`.
 enum class FftScaling { kBackward, kNone, kOrthonormal, kForward };
 
-enum class FftProvider { kAuto, kVkfft, kClfft };
+/// `kNative` is for CPUs, and `kAuto` tries it first there.
+enum class FftProvider { kAuto, kVkfft, kClfft, kNative };
 
 /// Where the elements of an array lie, counted in elements. A zero or an empty list asks for a dense row-major array.
 struct FftLayout {
@@ -71,7 +72,7 @@ struct FftSpec {
 /// "complex", "real", "dct1" and so on.
 std::string_view NameOf(FftKind kind);
 
-/// "auto", "VkFFT" or "clFFT".
+/// "auto", "VkFFT", "clFFT" or "native".
 std::string_view NameOf(FftProvider provider);
 
 /// The least length from `length` up that has no prime factor above 7.

@@ -6,15 +6,15 @@
 // Parameters:
 //   SKIPS_FETCHES  whether to fetch nothing, because all data stay in the cache anyway
 
-// Memory that will be needed soon: runs of `run` values of type `cplx`, which lie `step` apart. The runs start `stride`
-// apart.
+// Memory that will be needed soon: runs of `run` values of type `cplx`, which lie `step` bytes apart. The runs start
+// `stride` bytes apart.
 typedef struct {
   size_t address, step, stride;
   uint run, done;
 } Ahead;
 
 INLINE Ahead ahead_of(global const cplx* first, uint run, uint stride) {
-  const Ahead ahead = {(size_t)first, 1, stride, run, 0};
+  const Ahead ahead = {(size_t)first, sizeof(cplx), sizeof(cplx) * stride, run, 0};
   return ahead;
 }
 
@@ -24,8 +24,8 @@ INLINE void fetch_ahead(Ahead* ahead, int cells) {
     if (n >= cells || SKIPS_FETCHES) continue;
     UNROLL for (uint byte = 0; byte < sizeof(cplx); byte += 64)
         __builtin_prefetch((const char*)(ahead->address + byte), 0, 2);
-    ahead->address +=
-        sizeof(cplx) * (++ahead->done % ahead->run != 0 ? ahead->step : ahead->stride - (ahead->run - 1) * ahead->step);
+    ahead->done = ahead->run > 1 && ahead->done + 1 < ahead->run ? ahead->done + 1 : 0;
+    ahead->address += ahead->done != 0 ? ahead->step : ahead->stride - (ahead->run - 1) * ahead->step;
   }
 #endif
 }

@@ -16,10 +16,11 @@
 // Butterfly k of a block of RADIX * SPAN elements. It takes its inputs from `v`, and writes its results to the line.
 INLINE void PASTE(LEVEL, _butterfly)(cplx* v, global cplx* legs, int k, global const pair* tables, Ahead* ahead) {
   fetch_ahead(ahead, FETCHES);
-  UNROLL for (int r = 1; r < RADIX; ++r) v[r] = IN_TIME ? times(v[r], tables[TWIDDLES + k * RADIX + r]) : v[r];
+  UNROLL for (int r = 1; r < RADIX; ++r) v[r] =
+      IN_TIME && SPAN > 1 ? times(v[r], tables[TWIDDLES + k * RADIX + r]) : v[r];
   PASTE(dft, RADIX)(v);
   UNROLL for (int r = 0; r < RADIX; ++r) legs[spaced(LENGTH, r * SPAN)] =
-      !IN_TIME && r > 0 ? times(v[r], tables[TWIDDLES + k * RADIX + r]) : v[r];
+      !IN_TIME && SPAN > 1 && r > 0 ? times(v[r], tables[TWIDDLES + k * RADIX + r]) : v[r];
 }
 
 INLINE void LEVEL(global cplx* line, global const pair* tables, Ahead* ahead) {

@@ -10,6 +10,14 @@ INLINE lanes every_other(lanes a, lanes b, int first) {
   return result.all;
 }
 
+// The reverse: one half of the vector in which the lanes of `a` and `b` alternate.
+INLINE lanes in_turn(lanes a, lanes b, int part) {
+  const Lanes from[2] = {{a}, {b}};
+  Lanes result = {a};
+  UNROLL for (int i = 0; i < LANES; ++i) result.each[i] = from[i % 2].each[(part * LANES + i) / 2];
+  return result.all;
+}
+
 INLINE void transpose(lanes* v) {
   UNROLL for (int round = 1; round < LANES; round *= 2) {
     lanes t[LANES];

@@ -17,6 +17,7 @@ INLINE global cplx* own_scratch(global cplx* scratch) { return scratch + get_glo
 
 // To fetch a line that runs through every rank's block.
 INLINE Ahead across_blocks(global const cplx* first, bool wanted) {
-  const Ahead ahead = {(size_t)first, DIMENSIONS == 3 ? OWNER_STRIDE : BLOCK, wanted, RANKS, 0};
+  const Ahead ahead = {(size_t)first, sizeof(cplx) * (DIMENSIONS == 3 ? OWNER_STRIDE : BLOCK), sizeof(cplx) * wanted,
+                       RANKS, 0};
   return ahead;
 }

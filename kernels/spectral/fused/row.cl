@@ -1,20 +1,11 @@
 // Where a transform along x takes its inputs and leaves its results, for both shapes. No two fields share a transform,
 // so none inherits another's rounding.
 //
-// Builds on: spectral/fused/buffers.cl spectral/point.cl
+// Builds on: line/real.cl spectral/fused/buffers.cl spectral/point.cl
 // Parameters:
 //   PAIRED      whether a real row runs as a complex one of half its length: even points real, odd points imaginary
 //   ROW_LENGTH  the length of the complex transform
 //   ROW_ROOTS   if PAIRED, where exp(-2πi k / X_AXIS.length) starts in `tables`
-
-// Turns the real row's modes k and ROW_LENGTH - k into mode k of the complex row or, if `forward`, the complex row's
-// into twice the real row's.
-INLINE cplx pair_modes(cplx root, bool forward, cplx mode, cplx mirror) {
-  const cplx sum = plus(mode, conjugate(mirror)), difference = minus(mode, conjugate(mirror));
-  const lanes turn = forward ? -root.x : root.x;
-  // In this order every product fuses with a sum.
-  return make(sum.x - difference.y * turn + difference.x * root.y, sum.y + difference.y * root.y + difference.x * turn);
-}
 
 // Input k of the inverse transform, from the stored modes k and ROW_LENGTH - k, each of which counts only if kept.
 INLINE cplx row_input(PARAMETERS, int field, int k, bool is_kept, bool is_mirror_kept, cplx mode, cplx mirror) {

@@ -35,6 +35,7 @@ CompiledPlan::CompiledPlan(const OpenclBackend& backend, const FftSpec& spec)
 void CompiledPlan::UseFirstThatServes(const OpenclBackend& backend) {
   std::string refusals;
   for (const Provider* provider : ProvidersFor(FftProvider::kAuto)) {
+    if (!provider->Suits(backend.Info(), spec_)) continue;
     try {
       Use(backend, *provider,
           refusals.empty() ? "it is the first choice, and passes a known-answer check on this device" : refusals);

@@ -5,27 +5,13 @@
 #include <algorithm>
 #include <span>
 
-#include "backend/query.hpp"
+#include "fft/plan/call.hpp"
 #include "fft/plan/compiled_plan.hpp"
 
 namespace nablacl {
-namespace {
 
-using detail::Query;
 using fft::kSignal;
 using fft::kSpectrum;
-
-fft::Chain ChainOn(const OpenclBackend& backend, const cl::CommandQueue& queue) {
-  if (queue() == nullptr || queue() == backend.Queue()()) return fft::Chain(backend);
-  if (Query<cl_context>(clGetCommandQueueInfo, queue(), CL_QUEUE_CONTEXT) != backend.Context()() ||
-      Query<cl_device_id>(clGetCommandQueueInfo, queue(), CL_QUEUE_DEVICE) != backend.Device()()) {
-    throw InputError("the FFT's queue belongs to another OpenCL context or device");
-  }
-  const auto properties = Query<cl_command_queue_properties>(clGetCommandQueueInfo, queue(), CL_QUEUE_PROPERTIES);
-  return {queue(), (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0};
-}
-
-}  // namespace
 
 FftPlan::FftPlan(const OpenclBackend& backend, const FftSpec& spec, const FftWorkspace& workspace)
     : backend_(backend), compiled_(fft::CompiledPlan::Get(backend, spec)), workspace_(workspace) {}
@@ -39,11 +25,9 @@ void FftPlan::Inverse(const FftBuffer& spectrum, const FftBuffer& signal, const 
 }
 
 void FftPlan::Run(bool inverse, const FftBuffer& input, const FftBuffer& output, const FftCall& call) const {
-  fft::Chain chain = ChainOn(backend_, call.queue);
-  for (const cl::Event& event : call.wait_for) chain.WaitFor(event);
-  if (call.done != nullptr) chain.MakeEvents();
-  compiled_->Run(backend_, chain, inverse ? kSpectrum : kSignal, input, output, workspace_);
-  if (call.done != nullptr) *call.done = chain.Last();
+  fft::RunAsCalled(backend_, call, [&](fft::Chain& chain) {
+    compiled_->Run(backend_, chain, inverse ? kSpectrum : kSignal, input, output, workspace_);
+  });
 }
 
 void FftPlan::RunOnHost(bool inverse, const HostView& input, const HostView& output, void* destination) const {

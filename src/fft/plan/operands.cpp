@@ -18,9 +18,9 @@ OperandRules::OperandRules(const FftSpec& spec, cl_context context)
 
 void OperandRules::Check(Side from, const FftBuffer& input, const FftBuffer& output, cl_mem workspace,
                          std::size_t workspace_bytes) const {
-  Facts latest;
-  const Spans read = CheckArray(from, input, /*written=*/!keep_input_, latest);
-  const Spans written = CheckArray(Other(from), output, /*written=*/true, latest);
+  MemoryCheck memory(context_);
+  const Spans read = CheckArray(from, input, /*written=*/!keep_input_, memory);
+  const Spans written = CheckArray(Other(from), output, /*written=*/true, memory);
   const auto start_together = [&](int part) {
     return read[part].root == written[part].root && read[part].begin == written[part].begin;
   };
@@ -36,28 +36,35 @@ void OperandRules::Check(Side from, const FftBuffer& input, const FftBuffer& out
     throw InputError("the FFT's input and output overlap");
   }
   if (workspace == nullptr) return;
-  const Span scratch = CheckMemory("workspace", {workspace}, workspace_bytes, /*written=*/true, latest);
+  const Span scratch = memory.Check("workspace", {workspace}, workspace_bytes, 1, /*written=*/true);
   for (const Span& span : {read[0], read[1], written[0], written[1]}) {
     if (span.Overlaps(scratch)) throw InputError("the FFT's workspace overlaps its input or output");
   }
 }
 
-void OperandRules::CheckType(Side side, ElementType type) const {
+void CheckElements(std::string_view name, ElementType type, Precision precision, std::optional<bool> is_complex) {
   if (type.kind == ElementType::Kind::kUnknown) return;
   // The host holds a half as a cl_half, which is an unsigned integer.
-  const auto kind =
-      geometry_.precision == Precision::kHalf ? ElementType::Kind::kUnsigned : ElementType::Kind::kFloating;
-  const std::size_t lanes = geometry_.ElementBytes(side) / BytesOf(geometry_.precision);
-  const bool holds_both = in_place_ && geometry_.ElementBytes(kSignal) != geometry_.ElementBytes(kSpectrum);
-  if (type.kind == kind && type.LaneBytes() == BytesOf(geometry_.precision) &&
-      (type.lanes == lanes || (holds_both && type.lanes <= 2))) {
+  const auto kind = precision == Precision::kHalf ? ElementType::Kind::kUnsigned : ElementType::Kind::kFloating;
+  const bool is_pair = type.lanes == 2;
+  if (type.kind == kind && type.LaneBytes() == BytesOf(precision) && type.lanes <= 2 &&
+      is_pair == is_complex.value_or(is_pair))
     return;
-  }
-  throw InputError(fmt::format("the FFT's {} must hold {} numbers in {} precision, not {}", NameOf(side),
-                               lanes == 2 ? "complex" : "real", NameOf(geometry_.precision), type.Name()));
+  throw InputError(fmt::format("the FFT's {} must hold {} numbers in {} precision, not {}", name,
+                               !is_complex   ? "real or complex"
+                               : *is_complex ? "complex"
+                                             : "real",
+                               NameOf(precision), type.Name()));
 }
 
-OperandRules::Spans OperandRules::CheckArray(Side side, const FftBuffer& buffer, bool written, Facts& latest) const {
+void OperandRules::CheckType(Side side, ElementType type) const {
+  const bool holds_both = in_place_ && geometry_.ElementBytes(kSignal) != geometry_.ElementBytes(kSpectrum);
+  const bool is_complex = geometry_.ElementBytes(side) > BytesOf(geometry_.precision);
+  CheckElements(NameOf(side), type, geometry_.precision, holds_both ? std::nullopt : std::optional(is_complex));
+}
+
+OperandRules::Spans OperandRules::CheckArray(Side side, const FftBuffer& buffer, bool written,
+                                             MemoryCheck& memory) const {
   const bool split = geometry_.split[side];
   if (split != (buffer.Imaginary().memory != nullptr)) {
     throw InputError(fmt::format("the FFT's {} is {}", NameOf(side),
@@ -67,11 +74,8 @@ OperandRules::Spans OperandRules::CheckArray(Side side, const FftBuffer& buffer,
   for (int i = 0; i < (split ? 2 : 1); ++i) {
     const FftBuffer::Part& part = i == 0 ? buffer.Real() : buffer.Imaginary();
     CheckType(side, part.type);
-    spans[i] = CheckMemory(NameOf(side), {part.memory, part.offset_bytes}, bytes_[side], written, latest);
-    if ((part.offset_bytes & (geometry_.ElementBytes(side) - 1)) != 0) {
-      throw InputError(fmt::format("the offset of the FFT's {}, {} bytes, is no multiple of its element size, {}",
-                                   NameOf(side), part.offset_bytes, geometry_.ElementBytes(side)));
-    }
+    spans[i] = memory.Check(NameOf(side), {part.memory, part.offset_bytes}, bytes_[side], geometry_.ElementBytes(side),
+                            written);
   }
   if (spans[0].Overlaps(spans[1])) {
     throw InputError(fmt::format("the real and imaginary parts of the FFT's {} overlap", NameOf(side)));
@@ -79,29 +83,34 @@ OperandRules::Spans OperandRules::CheckArray(Side side, const FftBuffer& buffer,
   return spans;
 }
 
-Span OperandRules::CheckMemory(std::string_view name, const Location& location, std::size_t bytes, bool written,
-                               Facts& latest) const {
+Span MemoryCheck::Check(std::string_view name, const Location& location, std::size_t bytes, std::size_t element_bytes,
+                        bool written) {
   if (location.memory == nullptr) throw InputError(fmt::format("the FFT's {} is a null buffer", name));
-  if (location.memory != latest.memory) {
+  if (location.memory != memory_) {
     if (Query<cl_context>(clGetMemObjectInfo, location.memory, CL_MEM_CONTEXT) != context_) {
       throw InputError(fmt::format("the FFT's {} belongs to another OpenCL context", name));
     }
-    latest = {location.memory, Query<cl_mem_flags>(clGetMemObjectInfo, location.memory, CL_MEM_FLAGS),
-              SpanOf({location.memory}, Query<std::size_t>(clGetMemObjectInfo, location.memory, CL_MEM_SIZE))};
+    memory_ = location.memory;
+    flags_ = Query<cl_mem_flags>(clGetMemObjectInfo, memory_, CL_MEM_FLAGS);
+    whole_ = SpanOf({memory_}, Query<std::size_t>(clGetMemObjectInfo, memory_, CL_MEM_SIZE));
   }
-  const std::size_t size = latest.whole.end - latest.whole.begin;
+  const std::size_t size = whole_.end - whole_.begin;
   if (location.offset > size || bytes > size - location.offset) {
     throw InputError(fmt::format("the FFT's {} is too small: it needs {} bytes from offset {}, and the buffer has {}",
                                  name, bytes, location.offset, size));
   }
   // Later passes read what earlier ones wrote.
-  const auto forbidden = latest.flags & (CL_MEM_WRITE_ONLY | (written ? CL_MEM_READ_ONLY : 0));
+  const auto forbidden = flags_ & (CL_MEM_WRITE_ONLY | (written ? CL_MEM_READ_ONLY : 0));
   if (forbidden != 0) {
     throw InputError(
         fmt::format("the FFT's {} cannot be a {}-only buffer", name, forbidden == CL_MEM_READ_ONLY ? "read" : "write"));
   }
-  const std::size_t begin = latest.whole.begin + location.offset;
-  return {latest.whole.root, begin, begin + bytes};
+  if ((location.offset & (element_bytes - 1)) != 0) {
+    throw InputError(fmt::format("the offset of the FFT's {}, {} bytes, is no multiple of its element size, {}", name,
+                                 location.offset, element_bytes));
+  }
+  const std::size_t begin = whole_.begin + location.offset;
+  return {whole_.root, begin, begin + bytes};
 }
 
 }  // namespace nablacl::fft

@@ -51,11 +51,7 @@ Route::Route(const OpenclBackend& backend, const FftSpec& spec, const Provider& 
         };
       } else {
         action = [packed_bytes](Chain& chain, const ArrayLocation&, const ArrayLocation&, cl_mem workspace) {
-          chain.Add("fft clear", [&](cl_uint count, const cl_event* wait_for, cl_event* event) {
-            const cl_ulong zero = 0;
-            return clEnqueueFillBuffer(chain.Queue(), workspace, &zero, sizeof zero, 0, packed_bytes, count, wait_for,
-                                       event);
-          });
+          chain.Clear(workspace, 0, packed_bytes);
         };
       }
     }

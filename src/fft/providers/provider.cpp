@@ -1,12 +1,13 @@
 #include "fft/providers/provider.hpp"
 
 #include "fft/providers/clfft/clfft_provider.hpp"
+#include "fft/providers/native/native_provider.hpp"
 #include "fft/providers/vkfft/vkfft_provider.hpp"
 
 namespace nablacl::fft {
 
 std::vector<const Provider*> ProvidersFor(FftProvider choice) {
-  std::vector<const Provider*> providers = {&Vkfft(), &Clfft()};
+  std::vector<const Provider*> providers = {&Native(), &Vkfft(), &Clfft()};
   if (choice != FftProvider::kAuto)
     std::erase_if(providers, [&](const Provider* provider) { return provider->Id() != choice; });
   if (providers.empty()) throw InputError("the FFT's provider is none of FftProvider's values");

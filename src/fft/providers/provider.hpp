@@ -25,6 +25,8 @@ class Provider {
   /// Throws a Refusal if the provider is absent from the build.
   virtual std::string Version() const = 0;
   virtual PassForm Form() const = 0;
+  /// Whether `kAuto` tries it.
+  virtual bool Suits(const DeviceInfo& /*device*/, const FftSpec& /*spec*/) const { return true; }
   /// Throws an InputError if the settings that `spec` holds for this provider make no sense.
   virtual void CheckSettings(const FftSpec& /*spec*/) const {}
   /// The kernels of one pass of `spec`, checked against a known answer on this device. Throws a Refusal if the provider

@@ -29,11 +29,11 @@ TestBed::TestBed(const OpenclBackend& backend, const Geometry& geometry)
       geometry.SidesCoincide() ? arrays_[kSignal] : backend.Allocate("fft check", LargerSide(geometry));
 }
 
-Geometry TestBed::Affordable(const OpenclBackend& backend, Geometry geometry) {
+Geometry TestBed::Affordable(const OpenclBackend& backend, Geometry geometry, std::size_t most_bytes) {
   // A CPU takes seconds to check a gigabyte. The cap for GPUs keeps the kernel's indices within 32 bits.
   const std::size_t cap = backend.Info().IsGpu() ? std::size_t{1} << 32 : std::size_t{1} << 27;
   const std::size_t free = backend.MemoryLimit() - std::min(backend.MemoryInUse(), backend.MemoryLimit());
-  const std::size_t limit = std::clamp<std::size_t>(free / 16, 1 << 16, cap);
+  const std::size_t limit = std::clamp<std::size_t>(free / 16, 1 << 16, std::min(cap, most_bytes));
   while (LargerSide(geometry) > limit) {
     const bool padded = geometry.SidesCoincide();
     // Fewer lines first, as shorter ones would take other kernels.

@@ -10,7 +10,7 @@ class TestBed {
   TestBed(const OpenclBackend& backend, const Geometry& geometry);
 
   /// `geometry` itself if its arrays are cheap enough to make on this device, else a smaller one like it.
-  static Geometry Affordable(const OpenclBackend& backend, Geometry geometry);
+  static Geometry Affordable(const OpenclBackend& backend, Geometry geometry, std::size_t most_bytes = SIZE_MAX);
 
   /// Runs both directions on inputs whose transforms have a closed form. Throws a Refusal if an element is wrong.
   void Check(const Transform& transform, std::string_view provider);

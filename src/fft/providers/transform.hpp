@@ -10,6 +10,7 @@
 #include "fft/chain.hpp"
 #include "fft/geometry.hpp"
 #include "fft/location.hpp"
+#include "fft/templates.hpp"
 
 namespace nablacl::fft {
 
@@ -30,15 +31,14 @@ class Transform {
   virtual void Run(Chain& chain, Side from, const Bindings& bindings) const = 0;
 
   std::size_t scratch_bytes = 0;
+  std::size_t most_scratch_bytes = 0;  ///< For any batch, or 0 if the scratch grows with it.
   std::size_t table_bytes = 0;
   std::array<bool, 2> needs_spare = {false, false};  ///< By direction.
   bool reads_reals_in_pairs = false;                 ///< The signal must then be aligned like a complex array.
   std::optional<VkfftSettings> settings;
   std::vector<std::string> sources;
+  std::string fingerprint;  ///< Of the native provider: tells its programs apart.
 };
-
-/// Planning runs kernels and waits for them, which the caller's queues may be in no state for.
-inline OpenclBackend OnPlanningQueue(const OpenclBackend& backend) { return backend.OnQueue("fft planning"); }
 
 /// How to start builds that could run side by side. Oclgrind's compiler crashes if they do.
 inline std::launch BuildPolicy(const OpenclBackend& backend) {

@@ -1,5 +1,6 @@
 #include "line/cpu/cpu_transform.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "line/radices.hpp"
@@ -78,6 +79,14 @@ std::vector<Macro> AppendForHooks(LineSource& source, const std::string& name, c
 Macro AppendInTime(LineSource& source, const std::string& name, const std::vector<int>& radices) {
   const std::vector<std::string> levels = AppendLevels(source, name, radices, true);
   return Sequence("FORWARD_LEVELS", levels.rbegin(), levels.rend());
+}
+
+void AppendInPlace(LineSource& source, const std::string& name, std::vector<int> radices, bool in_time) {
+  radices.push_back(1);
+  std::vector<std::string> levels = AppendLevels(source, name + "_level", radices, in_time);
+  if (in_time) std::ranges::reverse(levels);
+  source.Append(fmt::format("INLINE void {}(global cplx* line, global const pair* tables, Ahead* ahead) {{ {}}}\n",
+                            name, Sequence(name, levels.begin(), levels.end()).value));
 }
 
 void AppendTransform(LineSource& source, const std::string& name, const std::vector<int>& radices, Direction direction,

@@ -24,7 +24,16 @@ constexpr int RoomFor(int length) { return length + length / 32; }
 void AppendTransform(LineSource& source, const std::string& name, const std::vector<int>& radices, Direction direction,
                      const Hooks& hooks);
 
-// The parts of that, for a template that runs the first and the last level itself.
+/// Appends `void NAME(global cplx* line, global const pair* tables, Ahead* ahead)`, a forward transform of a line that
+/// is in the cache already. By decimation in frequency it leaves the results in the order of DigitReversal(); by
+/// decimation in time it starts from that order. Any radices will do.
+void AppendInPlace(LineSource& source, const std::string& name, std::vector<int> radices, bool in_time);
+/// Where a line of this length keeps the element at a position; spaced() in OpenCL C.
+constexpr int Spaced(int length, int position) {
+  return length >= 256 && (length & (length - 1)) == 0 ? RoomFor(position) : position;
+}
+
+// The parts of a transform between hooks, for a template that runs the first and the last level itself.
 
 /// Appends the levels of a transform by decimation in frequency, and returns FIRST_RADIX, FIRST_LEVEL, MIDDLE_LEVELS
 /// and LAST_RADIX.

@@ -15,6 +15,24 @@ std::vector<int> RadicesInTurn(const Shape& shape, Direction direction) {
 
 }  // namespace
 
+Padding SpreadOverBanks(int span, int radix, int per_bank_row) {
+  const int block = span * radix;
+  if (span >= per_bank_row || radix % 2 == 1) return {block, 0};
+  return {block * std::max(1, per_bank_row / block), span};
+}
+
+int PaddedLength(int length, const std::vector<int>& radices, int per_bank_row) {
+  int elements = length;
+  for (const std::vector<int>& in_turn : {radices, std::vector(radices.rbegin(), radices.rend())}) {
+    int span = 1;
+    for (std::size_t level = 0; level + 1 < in_turn.size(); span *= in_turn[level++]) {
+      const Padding padding = SpreadOverBanks(span, in_turn[level], per_bank_row);
+      elements = std::max(elements, length + length / padding.every * padding.size);
+    }
+  }
+  return elements;
+}
+
 std::string Shape::Code() const {
   return fmt::format("((Line){{{}, {}, {}, {}, {}}})", length, line.threads, interleave, turns,
                      2 * local_pairs / interleave);

@@ -17,6 +17,12 @@ struct Padding {
   int size = 0;
 };
 
+/// A level writes runs of `span` elements, `span * radix` apart. These gaps move the runs onto different banks, if
+/// `per_bank_row` elements of a line fill all banks once.
+Padding SpreadOverBanks(int span, int radix, int per_bank_row);
+/// The elements of local memory that a line takes with those gaps, in either direction.
+int PaddedLength(int length, const std::vector<int>& radices, int per_bank_row);
+
 /// How a work-group holds its lines. The defaults suit a line that lies whole in local memory, without gaps.
 struct Shape {
   int length = 1;

@@ -272,26 +272,19 @@ std::optional<GroupShape> CheapestRows(const Setup& setup, const Band& band, con
   return best;
 }
 
+int PerBankRow(const GroupShape& shape) {
+  return shape.bank_bytes * std::min(shape.turns, 2) / (2 * static_cast<int>(shape.real_bytes) * shape.interleave);
+}
+
 }  // namespace
 
 line::gpu::Padding GroupShape::PaddingOf(int span, int radix) const {
-  // A level writes runs of `span` elements, `span * radix` apart. Gaps move the runs onto different banks.
-  const int per_bank_row = bank_bytes * std::min(turns, 2) / (2 * static_cast<int>(real_bytes) * interleave),
-            block = span * radix;
-  if (span >= per_bank_row || radix % 2 == 1) return {block, 0};
-  return {block * std::max(1, per_bank_row / block), span};
+  return line::gpu::SpreadOverBanks(span, radix, PerBankRow(*this));
 }
 
 int GroupShape::TilePairs() const {
-  int elements = length;
-  for (const std::vector<int>& radices : {line.radices, std::vector(line.radices.rbegin(), line.radices.rend())}) {
-    int span = 1;
-    for (std::size_t level = 0; level + 1 < radices.size(); span *= radices[level++]) {
-      const line::gpu::Padding padding = PaddingOf(span, radices[level]);
-      elements = std::max(elements, length + length / padding.every * padding.size);
-    }
-  }
-  return static_cast<int>(CeilDivide(elements, turns)) * interleave;
+  return static_cast<int>(CeilDivide(line::gpu::PaddedLength(length, line.radices, PerBankRow(*this)), turns)) *
+         interleave;
 }
 
 std::optional<GroupShape> ShapeColumns(const Setup& setup, const Band& band, int axis, int updated,

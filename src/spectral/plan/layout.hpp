@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/arithmetic.hpp"
+
 namespace nablacl::spectral {
 
 /// How an array of fields lies in memory, counted in cells. A cell is one `cplx`: as many neighbouring x modes as
@@ -27,8 +29,5 @@ struct Layout {
   std::size_t field_stride = 0, tile_stride = 0, y_stride = 0, z_stride = 0;
   std::size_t size = 0;
 };
-
-constexpr std::size_t CeilDivide(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
-constexpr int RoundUp(int a, int multiple) { return (a + multiple - 1) / multiple * multiple; }
 
 }  // namespace nablacl::spectral
