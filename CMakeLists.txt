@@ -28,7 +28,7 @@ find_package(fmt 9 REQUIRED)
 
 set(NABLACL_LAYERS core backend)
 if(NOT NABLACL_BACKEND_ONLY)
-  list(APPEND NABLACL_LAYERS parallel expr codegen line fft spectral solve io run cli)
+  list(APPEND NABLACL_LAYERS parallel expr codegen line fft spectral c_api solve io run cli)
 endif()
 
 # So that the pkg-config files can name what each layer links to.

@@ -15,7 +15,7 @@ namespace {
     explicit Class(const Problem& problem) : data_(prefix##_malloc(problem.Bytes())) {                           \
       prefix##_init_threads();                                                                                   \
       prefix##_plan_with_nthreads(problem.Bytes() < 1 << 16 ? 1 : problem.backend.Info().compute_units);         \
-      prefix##_set_timelimit(1);                                                                                 \
+      prefix##_set_timelimit(10);                                                                                \
       const std::vector<int> n(problem.spec.shape.begin(), problem.spec.shape.end());                            \
       const int rank = n.size(), batch = problem.spec.batch, each = problem.ModesEach();                         \
       auto* x = static_cast<Real*>(data_);                                                                       \

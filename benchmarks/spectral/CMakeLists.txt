@@ -20,9 +20,18 @@ if(TARGET nablacl_mpi AND FFTW_MPI_FOUND)
   target_compile_options(mpi_benchmark PRIVATE -fopenmp-simd)
 endif()
 
+nablacl_add_executable(embedded_benchmark embedded_benchmark.cpp embedded_fftw.cpp)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+target_link_libraries(embedded_benchmark PRIVATE nablacl::spectral nablacl::c FFTW::Double OpenMP::OpenMP_CXX fmt::fmt)
+find_library(SPFFT_LIBRARY spfft)
+if(SPFFT_LIBRARY AND TARGET nablacl_mpi)
+  target_link_libraries(embedded_benchmark PRIVATE ${SPFFT_LIBRARY} nablacl::mpi)
+  target_compile_definitions(embedded_benchmark PRIVATE NABLACL_HAS_SPFFT)
+endif()
+
 # The OpenCL kernels are compiled for the processor at hand, so the baseline's loops are too.
 set(NABLACL_BASELINE_ARCH native CACHE STRING "The -march of the FFTW baseline")
-set_source_files_properties(fftw_baseline.cpp fftw_mpi_baseline.cpp PROPERTIES
+set_source_files_properties(embedded_fftw.cpp fftw_baseline.cpp fftw_mpi_baseline.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-march=${NABLACL_BASELINE_ARCH};-fno-math-errno;-fno-trapping-math;-ffp-contract=fast")
 
 # CUDA 13 refuses GCC 16 as its host compiler.
@@ -35,10 +44,12 @@ if(CMAKE_CUDA_COMPILER)
   set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "For the cuFFT baselines")
   enable_language(CUDA)
   find_package(CUDAToolkit REQUIRED)
-  add_library(cufft_baseline STATIC cufft_baseline.cu)
+  add_library(cufft_baseline STATIC cufft_baseline.cu embedded_cufft.cu)
   set_target_properties(cufft_baseline PROPERTIES CUDA_STANDARD 20 POSITION_INDEPENDENT_CODE ON)
-  target_compile_options(cufft_baseline PRIVATE --expt-relaxed-constexpr)
+  target_compile_options(cufft_baseline PRIVATE --expt-relaxed-constexpr --extended-lambda)
   target_link_libraries(cufft_baseline PUBLIC CUDA::cufft CUDA::cudart_static)
-  target_link_libraries(spectral_benchmark PRIVATE cufft_baseline)
-  target_compile_definitions(spectral_benchmark PRIVATE NABLACL_HAS_CUFFT)
+  foreach(benchmark spectral_benchmark embedded_benchmark)
+    target_link_libraries(${benchmark} PRIVATE cufft_baseline)
+    target_compile_definitions(${benchmark} PRIVATE NABLACL_HAS_CUFFT)
+  endforeach()
 endif()

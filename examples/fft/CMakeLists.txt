@@ -1,6 +1,9 @@
 nablacl_add_executable(fft_derivative derivative.cpp)
 target_link_libraries(fft_derivative PRIVATE nablacl::fft)
 
+nablacl_add_executable(fft_bands bands.cpp)
+target_link_libraries(fft_bands PRIVATE nablacl::fft)
+
 if(TARGET nablacl_mpi)
   nablacl_add_executable(fft_distributed distributed.cpp)
   target_link_libraries(fft_distributed PRIVATE nablacl::fft nablacl::mpi)

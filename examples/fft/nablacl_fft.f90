@@ -38,7 +38,22 @@ module nablacl_fft
     type(c_ptr) :: wait_for = c_null_ptr, done = c_null_ptr
   end type
 
+  ! `modes` points to an array (axes, mode_count), which also lists the slowest axis first.
+  type, bind(c) :: nablacl_pruned_spec
+    integer(c_size_t) :: shape(3) = 0, mode_count = 0
+    type(c_ptr) :: modes = c_null_ptr
+    integer(c_size_t) :: batch = 0, band_distance = 0
+    integer(c_int) :: real = 0, precision = 0
+    type(c_ptr) :: workspace = c_null_ptr
+  end type
+
   abstract interface
+    integer(c_int) function pruned_direction(plan, input, output, bands, options) bind(c)
+      import
+      type(c_ptr), value :: plan, input, output
+      integer(c_size_t), value :: bands
+      type(nablacl_fft_call), intent(in), optional :: options
+    end function
     integer(c_int) function direction(plan, input, output, options) bind(c)
       import
       type(c_ptr), value :: plan, input, output
@@ -47,8 +62,33 @@ module nablacl_fft
   end interface
   procedure(direction), bind(c, name="nablacl_fft_forward") :: nablacl_fft_forward
   procedure(direction), bind(c, name="nablacl_fft_inverse") :: nablacl_fft_inverse
+  procedure(pruned_direction), bind(c, name="nablacl_pruned_to_points") :: nablacl_pruned_to_points
+  procedure(pruned_direction), bind(c, name="nablacl_pruned_to_modes") :: nablacl_pruned_to_modes
 
   interface
+    integer(c_int) function nablacl_pruned_create(queue, spec, plan) bind(c)
+      import
+      type(c_ptr), value :: queue
+      type(nablacl_pruned_spec), intent(in) :: spec
+      type(c_ptr), intent(out) :: plan
+    end function
+    integer(c_int) function nablacl_pruned_apply_potential(plan, potential, input, output, bands, options) bind(c)
+      import
+      type(c_ptr), value :: plan, potential, input, output
+      integer(c_size_t), value :: bands
+      type(nablacl_fft_call), intent(in), optional :: options
+    end function
+    integer(c_int) function nablacl_pruned_add_density(plan, weights, coefficients, density, bands, options) bind(c)
+      import
+      type(c_ptr), value :: plan, coefficients, density
+      real(c_double), intent(in) :: weights(*)
+      integer(c_size_t), value :: bands
+      type(nablacl_fft_call), intent(in), optional :: options
+    end function
+    subroutine nablacl_pruned_destroy(plan) bind(c)
+      import
+      type(c_ptr), value :: plan
+    end subroutine
     integer(c_int) function nablacl_fft_create(queue, spec, plan) bind(c)
       import
       type(c_ptr), value :: queue

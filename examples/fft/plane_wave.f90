@@ -51,7 +51,8 @@ program plane_wave
   integer(c_int64_t), parameter :: CL_DEVICE_TYPE_DEFAULT = 1, CL_MEM_COPY_HOST_PTR = 32
   real(c_double), parameter :: pi = acos(-1.0_c_double)
   complex(c_double_complex), target :: wave(0:nx - 1, 0:ny - 1), found(0:nx - 1, 0:ny - 1)
-  type(c_ptr) :: platform, device, context, queue, buffer, plan
+  type(c_ptr) :: platform, device, context, queue, buffer, box, plan
+  integer(c_int), target :: modes(2, 2) = reshape([-1, 0, 2, 3], [2, 2])
   type(nablacl_fft_spec) :: spec
   integer(c_int) :: status, count
   integer :: x, y
@@ -77,6 +78,15 @@ program plane_wave
   call download()
   if (.not. maxval(abs(found - wave)) < 1d-14) error stop "the inverse does not give the wave back"
   call nablacl_fft_destroy(plan)
+
+  ! A pruned plan gives only the modes of a list, here in the first two elements of another buffer.
+  call check(nablacl_pruned_create(queue, nablacl_pruned_spec([ny, nx, 0], 2, c_loc(modes)), plan))
+  box = buffer
+  buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, c_sizeof(wave), c_loc(wave), status)
+  call check(nablacl_pruned_to_modes(plan, box, buffer, 1_c_size_t))
+  call download()
+  if (.not. maxval(abs(found(0:1, 0) - [0, 1])) < 1d-14) error stop "the pruned plan gives other coefficients"
+  call nablacl_pruned_destroy(plan)
 
 contains
 

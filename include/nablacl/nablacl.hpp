@@ -7,6 +7,7 @@
 #if __cplusplus >= 202002L && __has_include("nablacl/fft/fft_plan.hpp")
 #include "nablacl/fft/distributed_fft_plan.hpp"
 #include "nablacl/fft/fft_plan.hpp"
+#include "nablacl/fft/pruned_fft_plan.hpp"
 #include "nablacl/run/check.hpp"
 #include "nablacl/run/run.hpp"
 #include "nablacl/solve/simulation.hpp"

@@ -100,18 +100,6 @@ INLINE lanes modulus(lanes a, lanes b, lanes c) {
   const lanes out = choose(is_tiny, (lanes)(1 / far), choose(is_huge, (lanes)far, (lanes)1));
   return out * sqrt((in * a) * (in * a) + (in * b) * (in * b) + (in * c) * (in * c));
 }
-// The entire exponential integral: a series of positive terms, and past 36 its asymptote.
-static inline lanes ein(lanes s) {
-  const lanes near = fmin(s, (lanes)36);
-  lanes power = exp(-near), sum = (lanes)0;
-  real harmonic = 0;
-  for (int n = 1; n < 110; ++n) {
-    power *= near / (real)n;
-    harmonic += 1 / (real)n;
-    sum += harmonic * power;
-  }
-  return choose(is_less(s, (lanes)36), sum, log(s) + (real)0.57721566490153286);
-}
 
 // The cosine and the sine of an angle of up to an eighth of a turn, by Taylor's series.
 INLINE cplx near_on_circle(lanes angle) {

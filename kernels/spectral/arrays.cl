@@ -1,4 +1,4 @@
-// Access to values at the grid points, stored [z][y][x]. Each rank has SHARE points of the last axis.
+// Access to values at the grid points, stored [z][y][x] or with strides. Each rank has SHARE points of the last axis.
 //
 // Builds on: spectral/round.cl
 
@@ -32,15 +32,30 @@ INLINE index_t point_index(Point p, int lane) {
          (p.x + x_step(p) * lane);
 }
 
-INLINE lanes read_array(global const real* array, Point p) {
+// How an array lies: DENSE, or as strides_of() its view.
+typedef struct {
+  bool is_dense;
+  size_t x, y, z;
+} Strides;
+#define DENSE ((Strides){true, 1, X_AXIS.points, 0})
+INLINE Strides strides_of(View view) { return (Strides){false, view.x, view.y, view.z}; }
+
+INLINE size_t place_of(Strides strides, Point p, int lane) {
+  if (strides.is_dense) return point_index(p, lane);
+  lane = min(lane, p.used - 1);
+  const uint x = p.x + x_step(p) * lane, y = DIMENSIONS > 1 ? p.y + lane : 0, z = DIMENSIONS > 2 ? p.z : 0;
+  return (SPLITS_Y ? z % SHARE : z) * strides.z + (SPLITS_X ? y % SHARE : y) * strides.y + x * strides.x;
+}
+
+INLINE lanes read_array(global const real* array, Strides strides, Point p) {
   Lanes value;
-  UNROLL for (int lane = 0; lane < LANES; ++lane) value.each[lane] = array[point_index(p, lane)];
+  UNROLL for (int lane = 0; lane < LANES; ++lane) value.each[lane] = array[place_of(strides, p, lane)];
   return value.all;
 }
 
-INLINE void write_array(global real* array, Point p, lanes all) {
+INLINE void write_array(global real* array, Strides strides, Point p, lanes all) {
   const Lanes value = {all};
   UNROLL for (int lane = 0; lane < LANES; ++lane) {
-    if (!p.mirrored && lane < p.used) array[point_index(p, lane)] = value.each[lane];
+    if (!p.mirrored && lane < p.used) array[place_of(strides, p, lane)] = value.each[lane];
   }
 }

@@ -26,6 +26,12 @@ typedef struct {
   int reach;      // if above 0, only the modes with Σ weight·m² up to this are kept, and the others stay zero
 } Band;
 
+// The caller's array, in reals: see spectral/plan/arguments.hpp.
+typedef struct {
+  ulong offset, member;
+  uint x, y, z, unused;
+} View;
+
 // A cell is LANES neighbouring modes along x. `y` and `z` are signed modes, or points along an axis already
 // transformed.
 typedef struct {

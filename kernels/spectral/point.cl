@@ -32,7 +32,7 @@ INLINE void visit_point(PARAMETERS, int step, int x, int y, int z, lanes* values
   if (SPLITS_Y) z += rank * SHARE;
   if (RANKS > 1 && (SPLITS_X ? y : z) >= LAST_AXIS.points) return;
   const int beyond = is_beyond(X_AXIS, x) | is_beyond(Y_AXIS, y) << 1 | is_beyond(Z_AXIS, z) << 2;
-  if (beyond && !(X_AXIS.walls || Y_AXIS.walls || Z_AXIS.walls)) {
+  if (beyond & ~(X_AXIS.walls | Y_AXIS.walls << 1 | Z_AXIS.walls << 2)) {
     UNROLL for (int f = 0; f < VALUES; ++f) {
       if (f < OUTPUTS) values[f] = (lanes)0;
     }

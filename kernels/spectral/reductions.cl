@@ -58,6 +58,7 @@ INLINE void write_partials(global real* partials, index_t job, const Totals* tot
 
 #if REDUCTIONS > 0
 kernel GROUP(SWEEP_GROUP, 1) void finish_reductions(KERNEL_PARAMETERS) {
+  ENTER_MEMBER;
   local real shared[SWEEP_GROUP];
   const int r = get_group_id(0), kind = kReductionKinds[r], item = get_local_id(0);
   real value = neutral(kind), lost = 0;  // Kahan's summation keeps what rounding has lost

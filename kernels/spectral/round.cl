@@ -11,6 +11,7 @@
 //   PARAMETERS             the same for a function
 //   PARAMETERS_WITH(only)  what both expand to; `only` qualifies the pointers that alias no other
 //   ARGUMENTS              their names, to pass them on
+//   ENTER_MEMBER           statements with which a kernel moves its pointers to member get_global_id(2) of a batch
 //   BAND                   the `Band` of the modes that this round transforms
 //   STATE                  the `Band` of the state
 //   FULL                   the `Band` of all modes, in which intermediate spectra are stored

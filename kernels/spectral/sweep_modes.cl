@@ -7,6 +7,7 @@
 //   SUMS_MODES  whether the reductions run over modes and not over points
 
 kernel GROUP(SWEEP_GROUP, 1) void sweep_modes(KERNEL_PARAMETERS) {
+  ENTER_MEMBER;
 #if SUMS_MODES
   local real shared[SWEEP_GROUP];
   Totals totals = no_totals();

@@ -7,7 +7,10 @@
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <span>
 
+#include "backend/strided.hpp"
+#include "core/arithmetic.hpp"
 #include "nablacl/backend/opencl_backend.hpp"
 
 namespace nablacl {
@@ -54,7 +57,7 @@ void CheckExpression(std::string_view expression) {
 }
 
 Kernel BuildReduction(const OpenclBackend& backend, Reduction reduction, ElementType element, ElementType total,
-                      std::string_view expression) {
+                      std::string_view expression, bool is_strided) {
   CheckExpression(expression);
   if (element == ElementTypeOf<double>()) backend.Info().Require(Precision::kDouble);
   constexpr std::array kNames = {"reduce_sum", "reduce_min", "reduce_max"};
@@ -66,7 +69,7 @@ Kernel BuildReduction(const OpenclBackend& backend, Reduction reduction, Element
   CompileOption options;
   options.Define("NAME", kNames[which]).Define("IDENTITY", identities[which]).SetIntConst("REDUCTION", which);
   options.Define("GROUP", std::to_string(shape.group)).Define("CHAINS", std::to_string(shape.chains));
-  options.SetIntConst("FLOATING", total.kind == Kind::kFloating);
+  options.SetIntConst("FLOATING", total.kind == Kind::kFloating).SetIntConst("STRIDED", is_strided);
   // Integers widen before the expression, so that "x * x" cannot overflow early.
   options.AddHeader(
       "term",
@@ -93,28 +96,32 @@ void CombinePartials(Reduction reduction, const std::byte* bytes, std::size_t co
   std::memcpy(out, &result, sizeof(result));
 }
 
-}  // namespace
+/// `Rows` of the kernel: the points along x, y and z, then the offset and the four strides of each array.
+using Rows = std::array<cl_ulong, 13>;
 
-void OpenclBackend::ReduceElements(Reduction reduction, ElementType type, const DeviceMemory& x, const DeviceMemory& y,
-                                   std::size_t count, std::string_view expression, void* result) const {
-  CheckSpan(x, type.bytes, 0, count);
+/// With `rows`, it is those that `count` counts.
+void ReduceArrays(const OpenclBackend& backend, Reduction reduction, ElementType type, const cl::Buffer& x,
+                  const cl::Buffer& y, std::size_t count, const std::optional<Rows>& rows, std::string_view expression,
+                  void* result) {
   if (count == 0 && reduction != Reduction::kSum) throw InputError("no elements have a minimum or a maximum");
-  const ElementType total = TotalTypeOf(reduction, type, Info());
-  const auto [group, chains, most_groups] = ShapeFor(Info());
-  const auto divide_up = [](std::size_t a, std::size_t b) { return std::max<std::size_t>(1, (a + b - 1) / b); };
-  const std::size_t share = divide_up(count, most_groups * group * chains) * group * chains,
-                    groups = divide_up(count, share);
+  const ElementType total = TotalTypeOf(reduction, type, backend.Info());
+  const auto [group, chains, most_groups] = ShapeFor(backend.Info());
+  const std::size_t unit = rows ? 1 : group * chains;
+  const std::size_t share = std::max<std::size_t>(CeilDivide(count, most_groups * unit), 1) * unit,
+                    groups = std::max<std::size_t>(CeilDivide(count, share), 1);
 
-  auto& reducer = Attachment<Reducer>();
+  auto& reducer = backend.Attachment<Reducer>();
   const std::scoped_lock lock(reducer.mutex);
   if (reducer.host.size() == 0) {
-    reducer.partials = Buffer<std::byte>(Allocate("reduction", most_groups * sizeof(double)));
-    reducer.host = CreatePinned<std::byte>(reducer.partials.size());
+    reducer.partials = Buffer<std::byte>(backend.Allocate("reduction", most_groups * sizeof(double)));
+    reducer.host = backend.CreatePinned<std::byte>(reducer.partials.size());
   }
-  const std::string key = fmt::format("{} {} {}", static_cast<int>(reduction), type.Name(), expression);
+  const std::string key =
+      fmt::format("{} {} {} {}", static_cast<int>(reduction), rows.has_value(), type.Name(), expression);
   auto known = reducer.kernels.find(key);
   if (known == reducer.kernels.end()) {
-    known = reducer.kernels.emplace(key, BuildReduction(*this, reduction, type, total, expression)).first;
+    known = reducer.kernels.emplace(key, BuildReduction(backend, reduction, type, total, expression, rows.has_value()))
+                .first;
   }
   const Kernel& kernel = known->second;
   kernel.SetArgument(0, x);
@@ -122,14 +129,41 @@ void OpenclBackend::ReduceElements(Reduction reduction, ElementType type, const 
   kernel.SetArgument(2, cl_ulong{count});
   kernel.SetArgument(3, cl_ulong{share});
   kernel.SetArgument(4, reducer.partials);
-  Enqueue(kernel, groups * group, group);
-  ReadElements(reducer.partials, total.bytes, 0, groups, reducer.host.data(), /*wait=*/true);
+  if (rows) kernel.SetArgument(5, *rows);
+  backend.Enqueue(kernel, groups * group, group);
+  backend.ReadInto(reducer.partials, std::span(reducer.host.data(), groups * total.bytes), 0);
 
   const auto combine = total.kind == Kind::kSigned     ? CombinePartials<std::int64_t>
                        : total.kind == Kind::kUnsigned ? CombinePartials<std::uint64_t>
                        : total.bytes == sizeof(double) ? CombinePartials<double>
                                                        : CombinePartials<float>;
   combine(reduction, reducer.host.data(), groups, result);
+}
+
+}  // namespace
+
+void OpenclBackend::ReduceElements(Reduction reduction, ElementType type, const DeviceMemory& x, const DeviceMemory& y,
+                                   std::size_t count, std::string_view expression, void* result) const {
+  CheckSpan(x, type.bytes, 0, count);
+  ReduceArrays(*this, reduction, type, x, y, count, std::nullopt, expression, result);
+}
+
+double OpenclBackend::Reduce(Reduction reduction, const View& x, const View& y, std::string_view expression) const {
+  if (x.type.kind != Kind::kFloating)
+    throw InputError("a view is reduced as floats or doubles; say which: View(Buffer<double>(memory), layout)");
+  const bool is_double = x.type.LaneBytes() == sizeof(double);
+  const Precision precision = is_double ? Precision::kDouble : Precision::kSingle;
+  const Strided first(x, Context()(), precision, false, {}, "the view");
+  const Strided second(y, Context()(), precision, false, x.layout.points, "the second view");
+  if (first.counts != second.counts) throw InputError("the two views differ in their members");
+  Rows rows = {first.counts[0], first.counts[1], first.counts[2], first.offset};
+  rows[8] = second.offset;
+  std::copy_n(first.strides.begin(), 4, &rows[4]);
+  std::copy_n(second.strides.begin(), 4, &rows[9]);
+  double result = 0;
+  ReduceArrays(*this, reduction, is_double ? ElementTypeOf<double>() : ElementTypeOf<float>(), x.buffer, y.buffer,
+               first.Count() / std::max<std::size_t>(first.counts[0], 1), rows, expression, &result);
+  return result;
 }
 
 double OpenclBackend::Reduce(Reduction reduction, const DeviceMemory& x, Precision precision, std::size_t count,

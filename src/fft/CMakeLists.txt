@@ -35,9 +35,3 @@ else()
                   "Ubuntu 24.04 and in Debian 12's bookworm-backports.")
   target_sources(nablacl_fft PRIVATE providers/vkfft/vkfft_absent.cpp)
 endif()
-
-# The C interface: a shared library that exports nothing else.
-nablacl_add_library(c SHARED c_api.cpp)
-target_compile_definitions(nablacl_c PRIVATE NABLACL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(nablacl_c PUBLIC OpenCL::OpenCL PRIVATE nablacl::fft fmt::fmt)
-target_link_options(nablacl_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/c_api.map)

@@ -2,11 +2,18 @@
 #include <filesystem>
 #include <fstream>
 
+#include "expr/graph/algebra.hpp"
+#include "expr/graph/nonlocal.hpp"
+#include "expr/language/operands.hpp"
+#include "fft/providers/native/long_lines.hpp"
+#include "fft/pruned/programs.hpp"
 #include "fft/templates.hpp"
 #include "line/cpu/cpu_transform.hpp"
 #include "line/gpu/gpu_transform.hpp"
 #include "nablacl/solve/simulation.hpp"
 #include "spectral/emit/kernel_source.hpp"
+#include "spectral/lower/lowering.hpp"
+#include "spectral/runtime/task_plan.hpp"
 
 // Users' builds hide the driver's warnings. Here programs from every template go through clang, with warnings as
 // errors. They stay in NABLACL_KERNELS_DIR, where clang's messages point.
@@ -148,6 +155,36 @@ void AddFftKernels(Programs& programs, const std::string& real) {
   add("move_rows", {{"ELEMENT", real + "2"}});
 }
 
+void AddNativeAndPruned(Programs& programs) {
+  using namespace fft::native;
+  const CoreTransform core(37);
+  const line::Numbers numbers{kSingle, 8};
+  const PassKind kind{numbers, core, {MapLine(core, FftKind::kDct2, 74, fft::kSignal)}, true, 1, Arrangement::kColumns};
+  programs["native"] = PassSource(kind).Text();
+  programs["native_long"] = PassSource({.numbers = numbers, .core = CoreTransform(64), .long_length = 4096}).Text();
+  programs["native_pairs"] = PairingSource(numbers, 4096).Text();
+  for (int variant = 0; variant < 8; ++variant) {
+    const fft::pruned::Box box{{12, 1 + variant / 2, 20}, variant % 3 != 0, {kDouble, variant < 4 ? 4 : 1}};
+    programs[fmt::format("pruned_{}", variant)] =
+        WriteProgram(Backend().Info(), box, static_cast<fft::pruned::Operation>(variant % 4)).source.Text();
+  }
+}
+
+void AddViews(Programs& programs) {
+  const Grid grid({16, 16}, {1});
+  for (const auto shape : {kCpu, kGpu}) {
+    spectral::Setup setup(grid, 1, {.tuning = {.shape = shape}}, Backend().Info());
+    setup.takes_views = true;
+    Scope scope(grid);
+    expr::Graph& graph = *expr::GraphOf(scope);
+    spectral::Lowering lowering(graph, setup.state, kDouble, {});
+    const Expr f =
+        ToExpr(expr::GraphOf(scope), {graph.Array(0) + WithCoefficients(ModeArrayTerm(graph, {.array = 1}))}, false);
+    for (const auto& round : spectral::TaskPlan(setup, OutputTask(lowering, expr::TermsOf(InvLapFree(f)), 2)).rounds)
+      programs[fmt::format("views_{}", programs.size())] = round.source;
+  }
+}
+
 void CheckCovers(const Programs& programs, const codegen::TemplateSet& templates) {
   for (const codegen::KernelTemplate* file : templates.All()) {
     const auto holds_it = [&](const auto& program) { return program.second.find(file->text) != std::string::npos; };
@@ -181,6 +218,8 @@ BOOST_AUTO_TEST_CASE(GeneratedProgramsHaveNoWarnings) {
   AddLargeShapes(programs);
   AddSymmetrizers(programs);
   AddShellSums(programs);
+  AddNativeAndPruned(programs);
+  AddViews(programs);
   for (const auto& [real, precision] : {std::pair("float", kSingle), {"double", kDouble}}) {
     AddLines(programs, real, precision);
     AddFftKernels(programs, real);

@@ -170,7 +170,9 @@ BOOST_AUTO_TEST_CASE(ChecksAxesAndParities) {
   CheckThrows([&] { plane.Parse("z"); }, {"a 2-D grid has no z axis"});
   CheckThrows([&] { plane.Parse("multiplier(exp(ky), x)"); }, {"even or odd in ky"});
   CheckThrows([&] { plane.Parse("dx(inv_lap(x) + dy(inv_lap(x)))"); }, {"mixes sine and cosine series along y"});
-  CheckThrows([&] { plane.Parse("inv_lap_free(x)"); }, {"no walls"});
+  CheckThrows([&] { plane.Parse("convolve(1, x)"); }, {"no walls"});
+  CheckThrows([&] { plane.Parse("inv_lap_free(x, x, y)"); }, {"has walls, so it cannot be open"});
+  CheckThrows([&] { plane.Parse("inv_lap_free(x, 1)"); }, {"takes the open axes"});
 }
 
 BOOST_AUTO_TEST_CASE(RefusesBadNames) {

@@ -7,10 +7,10 @@ nablacl_configure_target(fft_conformance)
 target_link_libraries(fft_conformance PUBLIC nablacl::fft FFTW::Double fmt::fmt PRIVATE nablacl_test_main)
 
 nablacl_add_executable(fft_test
-  execution_test.cpp faulty_driver.cpp hazards_test.cpp kinds_test.cpp provider_test.cpp pruned_test.cpp
-  random_test.cpp schedule_test.cpp)
+  execution_test.cpp faulty_driver.cpp hazards_test.cpp kinds_test.cpp native_test.cpp provider_test.cpp
+  pruned_test.cpp random_test.cpp schedule_test.cpp)
 target_link_libraries(fft_test PRIVATE nablacl_test_main fft_conformance clFFT::clFFT ${CMAKE_DL_LIBS})
-foreach(suite random_specifications kinds hazards long_lines caches layouts execution providers pruned schedules)
+foreach(suite random_specifications kinds hazards long_lines caches layouts execution providers native pruned schedules)
   add_test(NAME fft_${suite} COMMAND fft_test --run_test=${suite})
   list(APPEND fft_tests fft_${suite})
 endforeach()
@@ -47,7 +47,11 @@ add_test(NAME fft_python COMMAND ${NABLACL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR
 add_test(NAME fft_derivative COMMAND fft_derivative)
 set_tests_properties(fft_derivative PROPERTIES PASS_REGULAR_EXPRESSION "at 0 is 3, by (native|VkFFT)")
 
-set_tests_properties(${fft_tests} fft_races fft_c fft_fortran fft_python fft_derivative PROPERTIES
+# Mathieu's a0 = -0.45513860 and b2 = 3.91702477 at q = 1 (Abramowitz and Stegun, table 20.1).
+add_test(NAME fft_bands COMMAND fft_bands)
+set_tests_properties(fft_bands PROPERTIES PASS_REGULAR_EXPRESSION "= -1.365416 3.006748 3.006748 3.006748")
+
+set_tests_properties(${fft_tests} fft_bands fft_races fft_c fft_fortran fft_python fft_derivative PROPERTIES
   ENVIRONMENT_MODIFICATION NABLACL_CACHE_DIR=set:off)
 
 if(TARGET nablacl_mpi)

@@ -214,14 +214,20 @@ std::string FindFault(const OpenclBackend& backend, const FftPlan& plan, std::si
 void CheckConforms(const FftSpec& spec, std::size_t guard) {
   BOOST_TEST_CHECKPOINT(Describe(spec));
   try {
-    BOOST_TEST(FindFault(Backend(), FftPlan(Backend(), spec), guard) == "");
+    const FftPlan plan(Backend(), spec);
+    BOOST_TEST(FindFault(Backend(), plan, guard) == "");
+    if (spec.provider != FftProvider::kAuto || plan.Provider() != FftProvider::kNative) return;
+    // Any setting for VkFFT makes `kAuto` choose as on a GPU.
+    FftSpec as_on_gpu = spec;
+    as_on_gpu.vkfft.keep_source = true;
+    BOOST_TEST(FindFault(Backend(), FftPlan(Backend(), as_on_gpu), guard) == "");
   } catch (const Error& error) {
     BOOST_ERROR(Describe(spec) << ": " << error.what());
   }
 }
 
-void CheckBothConform(FftSpec spec, std::size_t guard) {
-  for (const FftProvider provider : {FftProvider::kVkfft, FftProvider::kClfft}) {
+void CheckAllConform(FftSpec spec, std::size_t guard) {
+  for (const FftProvider provider : {FftProvider::kNative, FftProvider::kVkfft, FftProvider::kClfft}) {
     spec.provider = provider;
     CheckConforms(spec, guard);
   }

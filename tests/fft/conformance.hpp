@@ -25,11 +25,12 @@ double RelativeError(const Values& found, const Values& expected);
 /// what is amiss: a result that is not FFTW's, a write outside the output, or an input that was not kept.
 std::string FindFault(const OpenclBackend& backend, const FftPlan& plan, std::size_t guard = 32);
 
-/// Plans `spec`, and fails the test if the plan has a fault.
+/// Plans `spec`, and fails the test if the plan has a fault. Where `kAuto` takes the native provider, it also checks
+/// the one that a GPU would get.
 void CheckConforms(const FftSpec& spec, std::size_t guard = 32);
 
-/// The same on VkFFT and on clFFT.
-void CheckBothConform(FftSpec spec, std::size_t guard = 32);
+/// The same on each provider.
+void CheckAllConform(FftSpec spec, std::size_t guard = 32);
 
 /// A valid specification for `provider`, with any layout.
 FftSpec RandomSpec(std::mt19937& random, FftProvider provider);

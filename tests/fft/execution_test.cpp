@@ -41,7 +41,7 @@ BOOST_AUTO_TEST_SUITE(execution)
 
 BOOST_AUTO_TEST_CASE(AnOutOfOrderQueueWaitsForAUserEvent) {
   const cl::CommandQueue queue(Backend().Context(), Backend().Device(), CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-  for (const FftProvider provider : {FftProvider::kVkfft, FftProvider::kClfft}) {
+  for (const FftProvider provider : {FftProvider::kNative, FftProvider::kVkfft, FftProvider::kClfft}) {
     const FftPlan plan(Backend(), {.shape = {64, 64}, .provider = provider});
     std::mt19937 random(1);
     const Values input = RandomValues(64 * 64, random);
@@ -60,7 +60,7 @@ BOOST_AUTO_TEST_CASE(AnOutOfOrderQueueWaitsForAUserEvent) {
 }
 
 BOOST_FIXTURE_TEST_CASE(WorkInFlightOutlivesItsPlan, WithArrays) {
-  for (const FftProvider provider : {FftProvider::kVkfft, FftProvider::kClfft}) {
+  for (const FftProvider provider : {FftProvider::kNative, FftProvider::kVkfft, FftProvider::kClfft}) {
     FftSpec spec = kPlane;
     spec.provider = provider;
     backend.Fill(signal, 0);

@@ -50,15 +50,15 @@ BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE(hazards)
 
 BOOST_AUTO_TEST_CASE(TheInverseOfARealTransformKeepsItsInput) {
-  CheckBothConform({.shape = {2, 2}, .kind = kReal});
-  CheckBothConform({.shape = {12, 16}, .kind = kReal});
+  CheckAllConform({.shape = {2, 2}, .kind = kReal});
+  CheckAllConform({.shape = {12, 16}, .kind = kReal});
   CheckConforms({.shape = {12, 16}, .kind = kReal, .vkfft = {.half_length = -1}});
 }
 
 BOOST_AUTO_TEST_CASE(AxesOfLengthOne) {
-  CheckBothConform({.shape = {1}});
-  CheckBothConform({.shape = {1, 5}, .kind = kReal, .batch = 2, .axes = {0}, .in_place = true});
-  CheckBothConform({.shape = {4, 1}, .kind = kReal});
+  CheckAllConform({.shape = {1}});
+  CheckAllConform({.shape = {1, 5}, .kind = kReal, .batch = 2, .axes = {0}, .in_place = true});
+  CheckAllConform({.shape = {4, 1}, .kind = kReal});
   CheckConforms({.shape = {1, 16}, .kind = kDct2});
   for (const FftKind kind : {kDct2, kDct3, kDct4, kDst1, kDst2, kDst3, kDst4}) {
     CheckConforms(
@@ -67,7 +67,7 @@ BOOST_AUTO_TEST_CASE(AxesOfLengthOne) {
 }
 
 BOOST_AUTO_TEST_CASE(ARealTransformThatOmitsTheFastestAxis) {
-  CheckBothConform({.shape = {12, 16}, .kind = kReal, .axes = {0}});
+  CheckAllConform({.shape = {12, 16}, .kind = kReal, .axes = {0}});
 }
 
 BOOST_AUTO_TEST_CASE(LengthsThatCrashOneDirectionPlans) {
@@ -123,7 +123,7 @@ BOOST_AUTO_TEST_CASE(PlanningUnderADecimalComma) {
 }
 
 BOOST_AUTO_TEST_CASE(ThreadsShareOnePlanAndItsWorkspace) {
-  for (const FftProvider provider : {FftProvider::kVkfft, FftProvider::kClfft}) {
+  for (const FftProvider provider : {FftProvider::kNative, FftProvider::kVkfft, FftProvider::kClfft}) {
     const FftPlan plan(Backend(), {.shape = {12, 16}, .kind = kReal, .provider = provider});
     BOOST_TEST(plan.WorkspaceBytes() > 0);
     std::vector<std::future<std::string>> faults;

@@ -17,13 +17,13 @@ BOOST_AUTO_TEST_CASE(ConventionsAreNumpys) {
 }
 
 BOOST_AUTO_TEST_CASE(ComplexAndRealInThreeDimensions) {
-  CheckBothConform({.shape = {4, 6, 8}, .batch = 2});
-  CheckBothConform({.shape = {3, 5, 7}, .kind = kReal, .precision = kSingle, .batch = 2});
+  CheckAllConform({.shape = {4, 6, 8}, .batch = 2});
+  CheckAllConform({.shape = {3, 5, 7}, .kind = kReal, .precision = kSingle, .batch = 2});
 }
 
 BOOST_AUTO_TEST_CASE(InPlace) {
-  CheckBothConform({.shape = {4, 6, 8}, .batch = 2, .in_place = true});
-  CheckBothConform({.shape = {6, 8}, .kind = kReal, .batch = 8, .in_place = true});
+  CheckAllConform({.shape = {4, 6, 8}, .batch = 2, .in_place = true});
+  CheckAllConform({.shape = {6, 8}, .kind = kReal, .batch = 8, .in_place = true});
 }
 
 BOOST_AUTO_TEST_CASE(SineAndCosineTransforms) {
@@ -63,16 +63,16 @@ BOOST_AUTO_TEST_CASE(RealLinesAtHalfLength) {
 }
 
 BOOST_AUTO_TEST_CASE(HalfPrecision) {
-  CheckBothConform({.shape = {8}, .precision = kHalf, .batch = 3});
-  CheckBothConform({.shape = {3, 5, 7}, .kind = kReal, .precision = kHalf, .batch = 2});
+  CheckAllConform({.shape = {8}, .precision = kHalf, .batch = 3});
+  CheckAllConform({.shape = {3, 5, 7}, .kind = kReal, .precision = kHalf, .batch = 2});
 }
 
 BOOST_AUTO_TEST_CASE(EachScalingAndAFurtherFactor) {
   for (const FftScaling scaling :
        {FftScaling::kBackward, FftScaling::kNone, FftScaling::kOrthonormal, FftScaling::kForward}) {
-    CheckBothConform({.shape = {4}, .scaling = scaling});
+    CheckAllConform({.shape = {4}, .scaling = scaling});
   }
-  CheckBothConform({.shape = {4}, .forward_factor = -0.3, .inverse_factor = 1e-3});
+  CheckAllConform({.shape = {4}, .forward_factor = -0.3, .inverse_factor = 1e-3});
 }
 
 BOOST_AUTO_TEST_CASE(AFactorMayBeZero) {
@@ -87,25 +87,25 @@ BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE(layouts)
 
 BOOST_AUTO_TEST_CASE(SubsetsOfAxes) {
-  CheckBothConform({.shape = {4, 6, 8}, .batch = 2, .axes = {1}});
-  CheckBothConform({.shape = {4, 6, 8}, .batch = 2, .axes = {-1, 0}});
+  CheckAllConform({.shape = {4, 6, 8}, .batch = 2, .axes = {1}});
+  CheckAllConform({.shape = {4, 6, 8}, .batch = 2, .axes = {-1, 0}});
 }
 
 BOOST_AUTO_TEST_CASE(SplitParts) {
-  CheckBothConform({.shape = {4}, .signal = {.split = true}});
-  CheckBothConform({.shape = {4}, .signal = {.split = true}, .spectrum = {.split = true}, .in_place = true});
-  CheckBothConform({.shape = {4}, .kind = kReal, .spectrum = {.split = true}});
+  CheckAllConform({.shape = {4}, .signal = {.split = true}});
+  CheckAllConform({.shape = {4}, .signal = {.split = true}, .spectrum = {.split = true}, .in_place = true});
+  CheckAllConform({.shape = {4}, .kind = kReal, .spectrum = {.split = true}});
 }
 
 BOOST_AUTO_TEST_CASE(StridesThatDifferBetweenTheSides) {
-  CheckBothConform({.shape = {4}, .signal = {{3}}, .spectrum = {{2}}});
-  CheckBothConform({.shape = {6, 8}, .batch = 8, .signal = {{9, 1}, 57}}, 33);
+  CheckAllConform({.shape = {4}, .signal = {{3}}, .spectrum = {{2}}});
+  CheckAllConform({.shape = {6, 8}, .batch = 8, .signal = {{9, 1}, 57}}, 33);
 }
 
 BOOST_AUTO_TEST_CASE(TransposingBatchesOfPlaneWaveCodes) {
-  CheckBothConform({.shape = {36}, .batch = 45, .spectrum = {{45}, 1}});
-  CheckBothConform({.shape = {36}, .batch = 45, .signal = {{45}, 1}, .in_place = true});
-  CheckBothConform({.shape = {6, 8}, .batch = 8, .spectrum = {{64, 8}, 1}});
+  CheckAllConform({.shape = {36}, .batch = 45, .spectrum = {{45}, 1}});
+  CheckAllConform({.shape = {36}, .batch = 45, .signal = {{45}, 1}, .in_place = true});
+  CheckAllConform({.shape = {6, 8}, .batch = 8, .spectrum = {{64, 8}, 1}});
 }
 
 // The array is the outer product of three lines, and so is its spectrum. A large GPU gets 5 GiB.

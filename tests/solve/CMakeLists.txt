@@ -6,6 +6,7 @@ add_library(engine_cases OBJECT engines_test.cpp language_test.cpp operator_test
 nablacl_configure_target(engine_cases)
 target_link_libraries(engine_cases PUBLIC nablacl_test_main nablacl::spectral FFTW::Double)
 nablacl_add_test(engines SOURCES shapes_test.cpp LIBRARIES engine_cases)
+nablacl_add_test(arrays SOURCES arrays_test.cpp LIBRARIES nablacl::spectral FFTW::Double)
 nablacl_add_test(limits SOURCES limits_test.cpp LIBRARIES nablacl::spectral FFTW::Double)
 nablacl_add_test(profile_values SOURCES profile_values_test.cpp LIBRARIES nablacl::spectral FFTW::Double)
 if(TARGET nablacl_mpi)
@@ -28,6 +29,11 @@ add_test(NAME engines_oclgrind
 add_test(NAME shared_launch_oclgrind COMMAND ${OCLGRIND} --num-threads 1 $<TARGET_FILE:engines_test> --run_test=shapes/PassesShareALaunch)
 set_tests_properties(engines_oclgrind shared_launch_oclgrind PROPERTIES
   ENVIRONMENT "NABLACL_CACHE_DIR=off;NABLACL_DEVICE=auto" FAIL_REGULAR_EXPRESSION "data race;Invalid (read|write);divergence")
+
+nablacl_add_executable(operator_c_test operator_c_test.c)
+target_link_libraries(operator_c_test PRIVATE nablacl::c m)
+add_test(NAME operator_c COMMAND operator_c_test)
+set_tests_properties(operator_c PROPERTIES ENVIRONMENT_MODIFICATION NABLACL_CACHE_DIR=set:off)
 
 # scripts/fuzz builds this one, with Clang.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)

@@ -21,6 +21,7 @@
 #include "nablacl/backend/profile.hpp"
 #include "nablacl/backend/program.hpp"
 #include "nablacl/backend/range.hpp"
+#include "nablacl/backend/view.hpp"
 #include "nablacl/core/log.hpp"
 #include "nablacl/core/precision.hpp"
 
@@ -282,6 +283,18 @@ class OpenclBackend {
   /// Over the first `count` floats or doubles of untyped memory.
   double Reduce(Reduction reduction, const DeviceMemory& x, Precision precision, std::size_t count,
                 std::string_view expression = "x") const;
+
+  /// Over a view of floats or doubles, with all its members. `i` counts its points, x fastest.
+  double Sum(const View& x, std::string_view expression = "x") const {
+    return Reduce(Reduction::kSum, x, x, expression);
+  }
+  double Min(const View& x, std::string_view expression = "x") const {
+    return Reduce(Reduction::kMin, x, x, expression);
+  }
+  double Max(const View& x, std::string_view expression = "x") const {
+    return Reduce(Reduction::kMax, x, x, expression);
+  }
+  double Reduce(Reduction reduction, const View& x, const View& y, std::string_view expression) const;
 
   // ---- Profile
 

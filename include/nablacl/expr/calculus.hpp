@@ -29,8 +29,12 @@ Expr Multiplier(const Expr& symbol, const Expr& f);
 
 /// ∫ kernel(x − x′) f(x′) dx′ over the box, with f zero outside it.
 Expr Convolve(const Expr& kernel, const Expr& f);
-/// Solves ∇²φ = f in unbounded space, with f zero outside the box.
+/// The same with f periodic, and the separation taken to the nearest image.
+Expr PeriodicConvolve(const Expr& kernel, const Expr& f);
+/// Solves ∇²φ = f in space that is unbounded along the open axes, with f zero beyond the box there. The other axes are
+/// periodic, or mirrored at their walls. Without a list, every axis that has no walls is open.
 Expr InvLapFree(const Expr& f);
+Expr InvLapFree(const Expr& f, const std::vector<int>& open_axes);
 
 /// Lifts the parity check from a term, which is then expanded in whichever basis its place needs.
 Expr AnyParity(const Expr& f);

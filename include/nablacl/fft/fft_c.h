@@ -105,6 +105,34 @@ void nablacl_fft_destroy(nablacl_fft_plan* plan);
 /* The least length from `length` up with no prime factor above 7, or 0 if `length` is above 2^48. */
 size_t nablacl_fft_next_fast_size(size_t length);
 
+/* As PrunedFftSpec in C++. Zero is the default of every member but the shape and the modes. */
+typedef struct {
+  size_t shape[3]; /* The slowest axis first, and zeros after the last. */
+  size_t mode_count;
+  const int* modes; /* For each mode in turn, one index for each axis of the shape. */
+  size_t batch;
+  size_t band_distance;
+  int real;
+  int precision;
+  cl_mem workspace;
+} nablacl_pruned_spec;
+
+typedef struct nablacl_pruned_plan nablacl_pruned_plan;
+
+/* As PrunedFftPlan in C++, and with the conventions of the functions above. */
+int nablacl_pruned_create(cl_command_queue queue, const nablacl_pruned_spec* spec, nablacl_pruned_plan** plan);
+int nablacl_pruned_to_points(const nablacl_pruned_plan* plan, cl_mem coefficients, cl_mem boxes, size_t bands,
+                             const nablacl_fft_call* call);
+int nablacl_pruned_to_modes(const nablacl_pruned_plan* plan, cl_mem boxes, cl_mem coefficients, size_t bands,
+                            const nablacl_fft_call* call);
+int nablacl_pruned_apply_potential(const nablacl_pruned_plan* plan, cl_mem potential, cl_mem input, cl_mem output,
+                                   size_t bands, const nablacl_fft_call* call);
+/* `weights` is on the host, and need not outlive the call. */
+int nablacl_pruned_add_density(const nablacl_pruned_plan* plan, const double* weights, cl_mem coefficients,
+                               cl_mem density, size_t bands, const nablacl_fft_call* call);
+size_t nablacl_pruned_workspace_bytes(const nablacl_pruned_plan* plan);
+void nablacl_pruned_destroy(nablacl_pruned_plan* plan);
+
 /* The cause of this thread's latest failure, valid until its next one. */
 const char* nablacl_last_error(void);
 

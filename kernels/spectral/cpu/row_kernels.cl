@@ -8,6 +8,7 @@
 
 #if RUNS_STAGES
 kernel GROUP(1, 1) void x_rows(KERNEL_PARAMETERS) {
+  ENTER_MEMBER;
   FOR_STAGES {
     transform_rows(ARGUMENTS, 0, 0, 0);
     update_row(ARGUMENTS, 0, 1);
@@ -15,11 +16,13 @@ kernel GROUP(1, 1) void x_rows(KERNEL_PARAMETERS) {
 }
 #elif DIMENSIONS < 3
 kernel GROUP(1, 1) void x_rows(KERNEL_PARAMETERS) {
+  ENTER_MEMBER;
   const int first = chunk_start(selector) / LANES, blocks = (chunk_size(selector) + LANES - 1) / LANES;
   FOR_JOBS(job, blocks) transform_rows(ARGUMENTS, first + job, 0, 0);
 }
 #else
 kernel GROUP(1, 1) void xy_planes(KERNEL_PARAMETERS) {
+  ENTER_MEMBER;
   const int slab = get_global_id(0);
   FOR_JOBS(job, (int)chunk_size(selector)) {
     const int z = chunk_start(selector) + job;

@@ -27,6 +27,7 @@ INLINE void NAME(group)(PARAMETERS, local pair* shared, uint number, uint w, uin
 
 #if !RUNS_STAGES
 kernel GROUP(GROUP_WIDTH, LINES* THREADS / GROUP_WIDTH) void NAME(columns)(KERNEL_PARAMETERS) {
+  ENTER_MEMBER;
   local pair shared[LOCAL_PAIRS];
   NAME(group)(ARGUMENTS, shared, IS_INVERSE && ALONG == DIMENSIONS - 1 ? group_from_the_end() : get_group_id(0),
               get_local_id(0) % LINES, get_local_id(LINES > 1) % THREADS);

@@ -23,6 +23,7 @@ INLINE void x_group(PARAMETERS, local pair* shared, uint number, uint t, uint pl
 
 #if !RUNS_STAGES || DIMENSIONS == 1
 kernel GROUP(THREADS, LINES) void x_rows(KERNEL_PARAMETERS) {
+  ENTER_MEMBER;
   local pair shared[LOCAL_PAIRS * LINES];
   const uint t = get_local_id(0) % THREADS, place = get_local_id(1) % LINES;
 #if RUNS_STAGES

@@ -65,6 +65,7 @@ INLINE int await_job(global uint* counter, int begin, int end) {
 }
 
 kernel GROUP(ITEMS, 1) void all_passes(KERNEL_PARAMETERS) {
+  ENTER_MEMBER;
   local pair shared[SHARED_PAIRS];
   local int ticket;
   const uint item = get_local_id(0), first_draw = draw;

@@ -5,6 +5,7 @@
 
 // Writes the input of inverse transform number `selector`.
 kernel GROUP(SWEEP_GROUP, 1) void fill_spectrum(KERNEL_PARAMETERS) {
+  ENTER_MEMBER;
   const int odd = kInverseOdd[selector];
   FOR_SPAN(i, HALF_LENGTH * LINES) {
     const int x = i % HALF_LENGTH, y = mode_in_slot(Y_AXIS, i / HALF_LENGTH % Y_AXIS.length);

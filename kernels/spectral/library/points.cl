@@ -18,6 +18,7 @@
        i < end; i += SWEEP_GROUP)
 
 kernel GROUP(SWEEP_GROUP, 1) void sweep_points(KERNEL_PARAMETERS) {
+  ENTER_MEMBER;
   local real shared[SWEEP_GROUP];
 #ifdef IN_PIECES
   const index_t stride = POINTS_STRIDE;  // from one field to the next

@@ -43,6 +43,7 @@ INLINE bool exists(Mode m) { return !is_unused(BAND, m) && is_kept(X_AXIS, m.cel
 INLINE bool is_odd_along_last(int odd) { return odd >> (DIMENSIONS - 1) & 1; }
 
 kernel GROUP(SWEEP_GROUP, 1) void fill_columns(KERNEL_PARAMETERS) {
+  ENTER_MEMBER;
   FOR_SPAN(i, LAST_AXIS.length * COLUMNS) {
     const int mode = mode_in_slot(LAST_AXIS, i / COLUMNS);
     const Mode m = mode_of_column(rank, i % COLUMNS, stored_mode(LAST_AXIS, mode));
@@ -53,6 +54,7 @@ kernel GROUP(SWEEP_GROUP, 1) void fill_columns(KERNEL_PARAMETERS) {
 }
 
 kernel GROUP(SWEEP_GROUP, 1) void spread_modes(KERNEL_PARAMETERS) {
+  ENTER_MEMBER;
   FOR_SPAN(i, HALF_LENGTH * LINES) {
     const int x = i % HALF_LENGTH, y = mode_in_slot(Y_AXIS, i / HALF_LENGTH % PLANE_LINES), odd = kInverseOdd[selector];
     const Mode m = mode_at(x, stored_mode(Y_AXIS, y), 0);
@@ -66,6 +68,7 @@ kernel GROUP(SWEEP_GROUP, 1) void spread_modes(KERNEL_PARAMETERS) {
 }
 
 kernel GROUP(SWEEP_GROUP, 1) void gather_modes(KERNEL_PARAMETERS) {
+  ENTER_MEMBER;
   FOR_SPAN(i, RANKS * SHARE * COLUMNS) {
     const int position = i / COLUMNS, odd = kForwardOdd[selector];
     const Mode m = mode_of_column(position / SHARE, i % COLUMNS, 0);
@@ -81,6 +84,7 @@ kernel GROUP(SWEEP_GROUP, 1) void gather_modes(KERNEL_PARAMETERS) {
 
 // Adds the mirror image beyond a wall, or the zeros of padding.
 kernel GROUP(SWEEP_GROUP, 1) void extend_columns(KERNEL_PARAMETERS) {
+  ENTER_MEMBER;
   FOR_SPAN(i, (LAST_AXIS.length - LAST_AXIS.points) * COLUMNS) {
     const int point = LAST_AXIS.points + i / COLUMNS;
     const Mode m = mode_of_column(rank, i % COLUMNS, 0);

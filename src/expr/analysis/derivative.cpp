@@ -98,11 +98,13 @@ class Differentiator {
   /// The derivative moves onto a smooth kernel, and else onto the source, which must then vanish at the box's edge.
   Term OfConvolution(Term term) {
     Differentiator of_kernel(axis_, false);
-    if (term[1].Is(0.0) && of_kernel.DependenceOf(term[0]).smoothness == Smoothness::kSmooth) {
+    const auto open = static_cast<AxisMask>(term->tag);
+    if ((open >> axis_ & 1) != 0 && term[1].Is(0.0) && !Contains({term[0]}, Op::kArray) &&
+        of_kernel.DependenceOf(term[0]).smoothness == Smoothness::kSmooth) {
       const Term kernel = of_kernel(term[0]);
-      return kernel.Is(0.0) ? kernel : Convolve(kernel, term[1], term[2]);
+      return kernel.Is(0.0) ? kernel : Convolve(kernel, term[1], term[2], open);
     }
-    return Convolve(term[0], term[1], (*this)(term[2]));
+    return Convolve(term[0], term[1], (*this)(term[2]), open);
   }
 
   /// Whether it is a sum of squares that may all be zero at once.

@@ -97,6 +97,7 @@ Parity Derive(Term term) {
     case Op::kField: return {.odd = graph.components[term->tag].odd};
     case Op::kFilter:
     case Op::kDerivative: return OfMultiplication(*AsMultiplication(term));
+    case Op::kConvolve: return {.odd = ExpansionOf(term[2], false)};
     case Op::kAdd: return OfSum(term[0], term[1]);
     case Op::kMul: return OfProduct(term[0], term[1]);
     case Op::kCall:

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numbers>
 
 #include "nablacl/core/error.hpp"
 
@@ -11,11 +10,6 @@ namespace nablacl::expr {
 namespace {
 
 using Arguments = const WideReal*;
-
-/// The entire exponential integral, ∫₀ˢ (1 − e⁻ᵗ)/t dt.
-WideReal Ein(Arguments a) {
-  return a[0] == 0 ? 0 : std::numbers::egamma + std::log(a[0]) - std::expint(-std::min<double>(a[0], 50));
-}
 
 /// The power of two that is nearest to the a[1]-th root of |a[0]|, or 1 if there is none.
 WideReal BinaryRoot(Arguments a) { return std::isnormal(a[0]) ? std::exp2(std::rint(std::logb(a[0]) / a[1])) : 1; }
@@ -40,7 +34,6 @@ constexpr Function kFunctions[] = {
     {"is_at_most", 2, [](Arguments a) { return a[0] <= a[1] ? 1.0L : 0.0L; }, kNone, false},
     {"choose", 3, [](Arguments a) { return a[0] != 0 ? a[1] : a[2]; }, kNone, false},
     {"any_parity", 1, [](Arguments a) { return a[0]; }, kNone, false},
-    {"ein", 1, Ein, kNone, false},
     // Unlike C's fmin and fmax, these two pass a NaN on.
     {"smaller", 2, [](Arguments a) { return a[0] < a[1] || std::isnan(a[0]) ? a[0] : a[1]; }, kNone, false},
     {"larger", 2, [](Arguments a) { return a[0] > a[1] || std::isnan(a[0]) ? a[0] : a[1]; }, kNone, false},

@@ -36,7 +36,7 @@ enum class Op {
   // What users write, and lowering removes.
   kField,     ///< tag: the component's index
   kFilter,    ///< (symbol, operand); tag: the axes along which the operand is expanded in sines
-  kConvolve,  ///< (kernel, symbol, operand): in free space, by the kernel's transform plus the symbol
+  kConvolve,  ///< (kernel, symbol, operand): by the kernel's transform plus the symbol; tag: the open axes
   kRandom,    ///< (seed, spectrum); tag: whether it is white in time
 
   // What lowering makes. The tag of a transform is its Domain.
@@ -54,6 +54,11 @@ enum class Op {
   // What planning makes.
   kShift,  ///< of the grid within a stage; see spectral/lower/shifts.hpp
   kSlot,   ///< a value at the points that waits in a register; tag: its number
+
+  // Leaves that nonlocal.hpp makes.
+  kModeArray,  ///< a real number for each mode, from the caller's array; tag: a ModeArray
+  kImpulse,    ///< the field whose coefficients are all 1
+  kGreen,      ///< see spectral/basis/green_function.hpp
 };
 
 enum class ReduceKind { kMean, kMin, kMax };

@@ -21,7 +21,7 @@ Term Rebuild(Term term, const std::vector<Term>& a) {
     case Op::kReduce: return Reduce(static_cast<ReduceKind>(term->tag), a[0]);
     case Op::kFilter: return Filter(a[0], a[1], term->tag);
     case Op::kDerivative: return Differentiate(DifferentiationOf(term), a[0]);
-    case Op::kConvolve: return Convolve(a[0], a[1], a[2]);
+    case Op::kConvolve: return Convolve(a[0], a[1], a[2], term->tag);
     default: break;
   }
   const unsigned all = ~0U;
@@ -66,14 +66,29 @@ Term WithoutPressure(Term symbol) {
   return Substitute(symbol, InverseSquaredWavenumber(*symbol->graph), symbol.Constant(0));
 }
 
-Term Convolve(Term kernel, Term symbol, Term operand) {
+Term Convolve(Term kernel, Term symbol, Term operand, AxisMask open) {
   if (operand.Is(0.0)) return operand;
-  if (operand->is_complex) return Convolve(kernel, symbol, Re(operand)) + kI * Convolve(kernel, symbol, Im(operand));
-  if (kernel->is_complex) {
-    return Convolve(Re(kernel), symbol, operand) + kI * Convolve(Im(kernel), symbol.Constant(0), operand);
-  }
-  return kernel->graph->Intern({.op = Op::kConvolve, .arguments = {kernel, symbol, operand}, .uses = kUsesPosition},
+  if (operand->is_complex)
+    return Convolve(kernel, symbol, Re(operand), open) + kI * Convolve(kernel, symbol, Im(operand), open);
+  if (kernel->is_complex)
+    return Convolve(Re(kernel), symbol, operand, open) + kI * Convolve(Im(kernel), symbol.Constant(0), operand, open);
+  return kernel->graph->Intern({.op = Op::kConvolve,
+                                .tag = static_cast<int>(open),
+                                .arguments = {kernel, symbol, operand},
+                                .uses = kUsesPosition},
                                kUsesK);
+}
+
+Term ModeArrayTerm(Graph& graph, ModeArray what) {
+  return graph.Intern({.op = Op::kModeArray, .tag = what.array << 3 | what.part << 2 | what.symmetry, .uses = kUsesK});
+}
+
+ModeArray ModeArrayOf(Term term) {
+  return {term->tag >> 3, term->tag >> 2 & 1, static_cast<ModeArray::Symmetry>(term->tag & 3)};
+}
+
+Term WithCoefficients(Term symbol) {
+  return Filter(symbol, symbol->graph->Intern({.op = Op::kImpulse, .uses = kUsesPosition | kUsesState}), 0);
 }
 
 Term Reduce(ReduceKind reduction, Term operand) {
@@ -114,7 +129,13 @@ Term Substitute(Term root, const std::function<std::optional<Term>(Term)>& repla
 Term Reflect(Term symbol, AxisMask axes) {
   return Substitute(symbol, [axes](Term term) -> std::optional<Term> {
     if (!term.Uses(axes)) return term;
-    return term.Is(Op::kWavenumber) ? std::optional(-term) : std::nullopt;
+    if (!term.Is(Op::kModeArray)) return term.Is(Op::kWavenumber) ? std::optional(-term) : std::nullopt;
+    // One axis is reflected only for its Nyquist mode, which has one entry for both signs.
+    ModeArray array = ModeArrayOf(term);
+    if (axes != kUsesK || array.symmetry == ModeArray::kEven) return term;
+    if (array.symmetry == ModeArray::kOdd) return -term;
+    array.symmetry = array.symmetry == ModeArray::kWhole ? ModeArray::kWholeReflected : ModeArray::kWhole;
+    return ModeArrayTerm(*term->graph, array);
   });
 }
 

@@ -30,7 +30,24 @@ std::optional<Multiplication> AsMultiplication(Term term);
 Term InverseSquaredWavenumber(Graph& graph);
 /// A symbol without its terms in 1/k², such as those of a projection.
 Term WithoutPressure(Term symbol);
-Term Convolve(Term kernel, Term symbol, Term operand);
+
+/// By the transform of `kernel` plus `symbol`. The operand is zero beyond the box along the `open` axes, and continues
+/// as the grid says along the others.
+Term Convolve(Term kernel, Term symbol, Term operand, AxisMask open);
+
+/// The real or the imaginary parts of the caller's array over the modes.
+struct ModeArray {
+  /// What it is at −k. An array of the whole spectrum is read there, and one of kx ≥ 0 alone is even or odd.
+  enum Symmetry { kWhole, kWholeReflected, kEven, kOdd };
+
+  int array = 0;
+  int part = 0;
+  Symmetry symmetry = kWhole;
+};
+Term ModeArrayTerm(Graph& graph, ModeArray what);
+ModeArray ModeArrayOf(Term term);
+/// The field with these Fourier coefficients.
+Term WithCoefficients(Term symbol);
 Term Reduce(ReduceKind reduction, Term operand);
 Term UserCall(int function, const std::vector<Term>& arguments);
 

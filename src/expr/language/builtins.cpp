@@ -36,15 +36,26 @@ constexpr Operator kOperators[] = {
     Unary<Dx>("dx"), Unary<Dy>("dy"), Unary<Dz>("dz"), Unary<Grad>("grad"), Unary<Div>("div"), Unary<Curl>("curl"),
     Unary<Lap>("lap"), Unary<InvLap>("inv_lap"), Unary<InvLapFree>("inv_lap_free"), Unary<Project>("project"),
     Binary<Dot>("dot"), Binary<Cross>("cross"), Binary<Advect>("advect"), Binary<Multiplier>("multiplier"),
-    Binary<Convolve>("convolve"), Unary<AnyParity>("any_parity"), Binary<Random>("random"),
-    Binary<WhiteNoise>("white_noise"), Unary<Mean>("mean"), Unary<Integral>("integral"), Unary<Min>("min"),
-    Unary<Max>("max"),
+    Binary<Convolve>("convolve"), Binary<PeriodicConvolve>("periodic_convolve"), Unary<AnyParity>("any_parity"),
+    Binary<Random>("random"), Binary<WhiteNoise>("white_noise"), Unary<Mean>("mean"), Unary<Integral>("integral"),
+    Unary<Min>("min"), Unary<Max>("max"),
     {"where", 3, [](const Arguments& a) { return Where(a[0], a[1], a[2]); }},
     {"sech", 1, [](const Arguments& a) { return 1 / Cosh(a[0]); }},
     {"ln", 1, [](const Arguments& a) { return Log(a[0]); }},
     {"arg", 1, [](const Arguments& a) { return Call("atan2", {Im(a[0]), Re(a[0])}); }},
 };
 // clang-format on
+
+Expr InvLapWithOpenAxes(const Arguments& arguments) {
+  std::vector<int> axes;
+  for (std::size_t i = 1; i < arguments.size(); ++i) {
+    const expr::Term axis = expr::ScalarOf(arguments[i], "an open axis");
+    if (!axis.Is(expr::Op::kCoordinate))
+      throw InputError("after its source, inv_lap_free takes the open axes: inv_lap_free(f, x, y)");
+    axes.push_back(axis->tag);
+  }
+  return InvLapFree(arguments[0], axes);
+}
 
 }  // namespace
 
@@ -68,6 +79,7 @@ Expr Call(std::string_view function, const std::vector<Expr>& arguments) {
     const std::string_view pointwise = function == "min" ? "smaller" : "larger";
     return expr::MapComponents(arguments, [&](const expr::Terms& terms) { return Apply(pointwise, terms); });
   }
+  if (function == "inv_lap_free" && arguments.size() > 1) return InvLapWithOpenAxes(arguments);
   for (const Operator& entry : kOperators) {
     if (entry.name != function) continue;
     expr::CheckArity(function, entry.arity, arguments.size());

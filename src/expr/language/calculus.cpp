@@ -78,7 +78,9 @@ bool CanDiverge(Term term) {
 /// A symbol that is infinite at k = 0 removes the mean, as inv_lap does.
 Term WithoutPole(Term symbol) {
   const Term k2 = symbol->graph->SquaredWavenumber();
-  const auto at_zero = [](Term part) { return Evaluate(part, [](Term) { return 0.0; }); };
+  const auto at_zero = [](Term part) {
+    return Evaluate(part, [](Term leaf) { return leaf.Is(expr::Op::kModeArray) ? 1.0 : 0.0; });
+  };
   const auto [constant, uniform, rest] = Factor(symbol);
   const double size = rest.Uses(expr::kUsesReduction) ? 0 : std::hypot(at_zero(Re(rest)), at_zero(Im(rest)));
   if (std::isnan(size))

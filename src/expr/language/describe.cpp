@@ -36,6 +36,7 @@ std::string FunctionName(Term term) {
     case Op::kNoise: return "noise";
     case Op::kModeSum: return "sum_of_modes";
     case Op::kArray: return "samples";
+    case Op::kGreen: return "green";
     default: return "";
   }
 }

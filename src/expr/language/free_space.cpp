@@ -1,4 +1,7 @@
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -11,68 +14,82 @@
 
 namespace nablacl {
 
+using expr::AxisMask;
 using expr::Graph;
 using expr::Term;
 using expr::Terms;
+using std::numbers::pi;
 
 namespace {
 
-Graph& OpenGraphOf(const Expr& f) {
+Graph& GraphOfSource(const Expr& f) {
   Graph& graph = *expr::GraphOf(f);
   if (graph.grid.Dimensions() == 0) throw InputError("free space needs an expression on a grid, not a plain constant");
-  if (graph.walls != 0) throw InputError("free space has no walls: every axis must have the fourier basis");
   expr::CheckNoWavenumbers(f);
   return graph;
 }
 
-/// The potential of a unit charge spread as exp(−r²/width²).
-Term GaussianPotential(Graph& graph, const Term& width) {
-  using std::numbers::pi;
-  Term s = graph.Constant(0);  // (r/width)²
-  for (int axis = 0; axis < graph.grid.Dimensions(); ++axis) s = s + graph.Coordinate(axis) * graph.Coordinate(axis);
-  s = 1.0 / (width * width) * s;
-  const Term r = expr::Apply("sqrt", {s}), erf = expr::Apply("erf", {r});
-  const double root_pi = std::sqrt(pi);
-  switch (graph.grid.Dimensions()) {
-    case 1: return 0.5 * width * (r * erf + 1 / root_pi * expr::Apply("exp", {-s}));
-    case 2:
-      return 1 / (4 * pi) * (expr::Apply("ein", {s}) + (2.0 * expr::Apply("log", {width}) - std::numbers::egamma));
-    default: return -1 / (4 * pi) / width * Choose(s, erf / r, s.Constant(2 / root_pi));
-  }
-}
-
-}  // namespace
-
-Expr Convolve(const Expr& kernel, const Expr& f) {
+Expr ConvolveWith(const Expr& kernel, const Expr& f, bool is_open) {
   const std::vector<Expr> operands = expr::Unify({kernel, f});
-  Graph& graph = OpenGraphOf(operands[1]);
+  Graph& graph = GraphOfSource(operands[1]);
+  if (graph.walls != 0) throw InputError("a convolution has no walls: every axis must have the fourier basis");
   const Term g = expr::ScalarOf(operands[0], "a convolution's kernel");
   const auto is_formula = [](Term term) {
     return IsArithmetic(term) || term.Is(expr::Op::kUserCall) || term->arguments.empty();
   };
   if (g.Uses(expr::kUsesK | expr::kUsesState) || !std::ranges::all_of(expr::PostOrder({g}), is_formula)) {
-    throw InputError("a convolution's kernel is a formula in x, y and z, which stand for the separation");
+    throw InputError(
+        "a convolution's kernel is a formula in x, y and z, which stand for the separation, or an operator's kernel "
+        "array");
   }
-  return expr::MapComponents({operands[1]}, [&](const Terms& t) { return Convolve(g, graph.Constant(0), t[0]); });
+  const AxisMask open = is_open ? (1U << graph.grid.Dimensions()) - 1 : 0;
+  return expr::MapComponents({operands[1]}, [&](const Terms& t) { return Convolve(g, graph.Constant(0), t[0], open); });
 }
 
-// Ewald's split keeps spectral accuracy with twofold padding: the smooth far field is sampled on the grid, and the
-// singular near field has a known transform. The width balances their errors, both near exp(−π·length/(2·spacing)).
-Expr InvLapFree(const Expr& f) {
-  Graph& graph = OpenGraphOf(f);
-  double length = graph.grid.Length(0), spacing = 0;
-  for (int axis = 0; axis < graph.grid.Dimensions(); ++axis) {
-    length = std::min(length, graph.grid.Length(axis));
-    spacing = std::max(spacing, graph.grid.Spacing(axis));
+// No two points of the box are more than its length apart. So the Green's function may be cut off there, and then has a
+// transform without a pole at the modes of the doubled box.
+
+/// Across the other axes, a mode of wavenumber κ has the Green's function −exp(−κ|x|)/2κ, or |x|/2.
+Term SymbolOfOneOpenAxis(Graph& graph, int axis) {
+  const Term length = 2 * pi / graph.Fundamental(axis), k2 = graph.SquaredWavenumber();
+  const Term across = Substitute(k2, graph.Wavenumber(axis), graph.Constant(0));
+  const Term sign = expr::Apply("rint", {expr::Apply("cos", {length * graph.Wavenumber(axis)})});
+  const Term decay = expr::Apply("expm1", {-length * expr::Apply("sqrt", {across})});
+  return Choose(k2, (Grouped(sign - 1.0) + sign * decay) / k2, 0.5 * length * length);
+}
+
+Term SymbolOfOpenAxes(Graph& graph, AxisMask open) {
+  if (std::has_single_bit(open)) return SymbolOfOneOpenAxis(graph, std::countr_zero(open));
+  const double a = graph.grid.Length(std::countr_zero(open)), b = graph.grid.Length(std::bit_width(open) - 1);
+  const std::string role = fmt::format(" of open axes {}", open);
+  const Term sum = graph.Number("square length" + role, a * a) *
+                   graph.Intern({.op = expr::Op::kGreen, .tag = static_cast<int>(open), .uses = expr::kUsesK});
+  if (std::popcount(open) == 3) return sum;
+  // The integral of ln(r)/2π over the doubled box.
+  const double integral =
+      (a * b * (std::log(a * a + b * b) - 3) + a * a * std::atan(b / a) + b * b * std::atan(a / b)) / pi;
+  return Choose(graph.SquaredWavenumber(), sum, graph.Number("mean" + role, integral));
+}
+
+}  // namespace
+
+Expr Convolve(const Expr& kernel, const Expr& f) { return ConvolveWith(kernel, f, true); }
+Expr PeriodicConvolve(const Expr& kernel, const Expr& f) { return ConvolveWith(kernel, f, false); }
+
+Expr InvLapFree(const Expr& f) { return InvLapFree(f, {}); }
+
+Expr InvLapFree(const Expr& f, const std::vector<int>& open_axes) {
+  Graph& graph = GraphOfSource(f);
+  AxisMask open = open_axes.empty() ? ((1U << graph.grid.Dimensions()) - 1) & ~graph.walls : 0;
+  for (const int axis : open_axes) {
+    expr::CheckHasAxis(graph.grid, axis);
+    if (graph.grid.HasWalls(axis))
+      throw InputError(fmt::format("the {} axis has walls, so it cannot be open", AxisName(axis)));
+    open |= 1U << axis;
   }
-  if (length < 7.999 * spacing) {
-    throw InputError("inv_lap_free needs a box whose shortest side is at least 8 times the widest grid spacing");
-  }
-  const Term width = graph.Number("width of Ewald's split", std::sqrt(2 * length * spacing / std::numbers::pi));
-  const Term limit = -0.25 * width * width;
-  const Term k2 = graph.SquaredWavenumber(), far = GaussianPotential(graph, width);
-  const Term near = Choose(k2, expr::Apply("expm1", {limit * k2}) / k2, limit);
-  return expr::MapComponents({f}, [&](const Terms& t) { return Convolve(far, near, t[0]); });
+  if (open == 0) throw InputError("every axis has walls, so none is open; use inv_lap");
+  const Term symbol = SymbolOfOpenAxes(graph, open);
+  return expr::MapComponents({f}, [&](const Terms& t) { return Convolve(graph.Constant(0), symbol, t[0], open); });
 }
 
 }  // namespace nablacl

@@ -57,8 +57,8 @@ Band MakeBand(const Grid& grid, Space space, double degree, Truncation truncatio
     BandAxis& axis = band.axes[index];
     const int points = static_cast<int>(grid.Points(index));
     axis.basis = grid.BasisOf(index);
-    axis.length = axis.HasWalls() || space != Space::kGrid ? 2 * points : points;
-    axis.points = space == Space::kDoubled ? axis.length : points;
+    axis.length = axis.HasWalls() || space.IsOpen(index) ? 2 * points : points;
+    axis.points = space.kind == Space::kDoubled && space.IsOpen(index) ? axis.length : points;
     const double edge =
         truncation == Truncation::kSphereWithShifts ? std::min(radius, 0.5) * axis.length : axis.length / (degree + 1);
     axis.limit =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstddef>
 
 #include "expr/graph/graph.hpp"
@@ -12,11 +13,21 @@ namespace nablacl::spectral {
 using expr::AxisMask;
 
 /// The points that a transform runs over.
-enum class Space {
-  kGrid,     ///< the problem's own
-  kPadded,   ///< the grid, followed by as many zeros along each axis: for a convolution in free space
-  kDoubled,  ///< twice the grid, as separations from −length to length: for a convolution's kernel
+struct Space {
+  enum Kind {
+    kOwn,      ///< the problem's grid
+    kPadded,   ///< the grid, followed by as many zeros along each open axis: for a convolution
+    kDoubled,  ///< as long, but holding separations of both signs: for a convolution's kernel
+  };
+  static const Space kGrid;
+
+  bool IsOpen(int axis) const { return (open >> axis & 1) != 0; }
+  auto operator<=>(const Space&) const = default;
+
+  Kind kind = kOwn;
+  AxisMask open = 0;
 };
+inline constexpr Space Space::kGrid{};
 
 /// One axis of a Band.
 struct BandAxis {

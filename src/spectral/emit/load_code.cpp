@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "expr/graph/nonlocal.hpp"
 #include "spectral/plan/workload.hpp"
 
 namespace nablacl::spectral {
@@ -37,6 +38,12 @@ Loaded LoadAtMode(const RoundCode& code, Term term, codegen::Emitter& emitter, s
     }
     case Op::kForward: return TemporaryElement(code.context, term);
     case Op::kShift: return "shift_phase(tables, is_shifted(variant, draw), m)";
+    case Op::kGreen: return "green_function(tables, m.cell, m.y, m.z)";
+    case Op::kModeArray: {
+      const auto [array, part, symmetry] = expr::ModeArrayOf(term);
+      return fmt::format("read_mode_array({0} + {1}, {0}_view, m, {2})", CallersArray(code.context.setup, array).name,
+                         part, symmetry == expr::ModeArray::kWholeReflected);
+    }
     case Op::kNoise:
       return fmt::format("noise(STATE, (uint2)((uint){} | (uint){} << 16, {:d}), {}, {}, m, {})", numbers[0],
                          numbers[1], IsRedrawn(term), IsRedrawn(term) ? "draw" : "0", DomainOf(term).odd,
@@ -48,6 +55,12 @@ Loaded LoadAtMode(const RoundCode& code, Term term, codegen::Emitter& emitter, s
 Loaded LoadAfterForward(const RoundCode& code, Term term, codegen::Emitter& emitter) {
   if (const auto index = IndexIn(code.context.round.forwards, term)) return fmt::format("values[{}]", *index);
   return LoadAtMode(code, term, emitter);
+}
+
+std::string WithStrides(const RoundCode& code, const std::string& array) {
+  const bool has_view =
+      code.context.setup.takes_views && code.work.arguments.Buffer(array).kind == BufferUse::Kind::kArray;
+  return has_view ? fmt::format("{0}, strides_of({0}_view)", array) : array + ", DENSE";
 }
 
 std::string StoredModes(const RoundContext& context, FieldRef field) {

@@ -32,4 +32,7 @@ std::string StateElement(FieldRef field);
 /// That of a forward transform which is kept for a later round.
 std::string TemporaryElement(const RoundContext& context, Term forward);
 
+/// The name of an array of values at the points, and its `Strides`, as two arguments.
+std::string WithStrides(const RoundCode& code, const std::string& array);
+
 }  // namespace nablacl::spectral

@@ -50,19 +50,19 @@ void AppendAccessInPieces(RoundCode& code) {
   }
 }
 
-std::string ReadCode(const PointwisePlan& plan, const std::string& array) {
-  const ArrayAccess& access = plan.AccessTo(array, false);
+std::string ReadCode(const RoundCode& code, const std::string& array) {
+  const ArrayAccess& access = code.work.pointwise.AccessTo(array, false);
   if (access.way == Way::kInPieces) return fmt::format("read_{}(ARGUMENTS, p)", array);
   if (access.way == Way::kTransposed) return fmt::format("array_line(scratch, {})[p.x]", access.line);
-  return fmt::format("read_array({}, p)", array);
+  return fmt::format("read_array({}, p)", WithStrides(code, array));
 }
 
-std::string WriteCode(const PointwisePlan& plan, const std::string& array, const std::string& value) {
-  const ArrayAccess& access = plan.AccessTo(array, true);
+std::string WriteCode(const RoundCode& code, const std::string& array, const std::string& value) {
+  const ArrayAccess& access = code.work.pointwise.AccessTo(array, true);
   if (access.way == Way::kInPieces) return fmt::format("  write_{}(ARGUMENTS, p, {});\n", array, value);
   if (access.way == Way::kTransposed)
     return fmt::format("  if (!p.mirrored) array_line(scratch, {})[p.x] = {};\n", access.line, value);
-  return fmt::format("  write_array({}, p, {});\n", array, value);
+  return fmt::format("  write_array({}, p, {});\n", WithStrides(code, array), value);
 }
 
 std::string CoordinateCode(const RoundCode& code, const Term& coordinate) {
@@ -70,7 +70,7 @@ std::string CoordinateCode(const RoundCode& code, const Term& coordinate) {
   const std::string index = axis == 2 ? "(lanes)p.z" : fmt::format("{}_points(p)", AxisName(axis));
   const std::vector<std::string> numbers = NumberNames(code, coordinate);
   const std::string &spacing = numbers[0], &first = numbers[1];
-  if (code.context.round.space != Space::kDoubled) return fmt::format("{} * {} + {}", index, spacing, first);
+  if (code.context.round.space.kind != Space::kDoubled) return fmt::format("{} * {} + {}", index, spacing, first);
   // It is a separation, and the second half of the axis holds the negative ones.
   const int length = code.context.band[axis].length;
   return fmt::format("({0} - is_less((lanes){1}, {0}) * (lanes){2}) * {3}", index, length / 2, length, spacing);
@@ -82,8 +82,8 @@ Loaded LoadAtPoint(const RoundCode& code, Term term, codegen::Emitter& emitter) 
     case Op::kCoordinate: return CoordinateCode(code, term);
     case Op::kShift: return "(lanes)is_shifted(variant, draw) / 2";
     case Op::kSlot: return fmt::format("values[{}]", term->tag);
-    case Op::kStored: return ReadCode(code.work.pointwise, TemporaryArray(context, term).name);
-    case Op::kArray: return ReadCode(code.work.pointwise, CallersArray(context.setup, term->tag).name);
+    case Op::kStored: return ReadCode(code, TemporaryArray(context, term).name);
+    case Op::kArray: return ReadCode(code, CallersArray(context.setup, term->tag).name);
     case Op::kInverse:
       if (const auto index = IndexIn(context.round.inverses, term)) return fmt::format("values[{}]", *index);
       return emitter.Real(context.round.derived.at(term));
@@ -101,7 +101,7 @@ std::string WorkCode(const RoundCode& code, const PointWork& work) {
   for (const auto& [index, value] : work.reductions)
     results += fmt::format("  terms[{}] = {};\n", index, emitter.Real(value));
   for (const auto& [index, value] : work.written)
-    results += WriteCode(plan, plan.written[index].array, emitter.Real(value));
+    results += WriteCode(code, plan.written[index].array, emitter.Real(value));
   return "{\n" + emitter.Statements() + results + "}\n";
 }
 

@@ -1,5 +1,9 @@
 #include "spectral/emit/round_code.hpp"
 
+#include <algorithm>
+
+#include "spectral/basis/green_function.hpp"
+
 namespace nablacl::spectral {
 namespace {
 
@@ -42,6 +46,7 @@ void DefineParameters(const Setup& setup, const KernelArguments& given, KernelSo
   // run. The first parameters are those of FixedArgument.
   std::string parameters = "int variant, int selector, uint draw, int rank, global const pair* only tables";
   std::string arguments = "variant, selector, draw, rank, tables";
+  std::string entry;
   const auto add = [&](std::string_view type, const std::string& name) {
     parameters += fmt::format(", {}{}", type, name);
     arguments += ", " + name;
@@ -52,6 +57,14 @@ void DefineParameters(const Setup& setup, const KernelArguments& given, KernelSo
         use.kind == BufferUse::Kind::kStateCopy || use.kind == BufferUse::Kind::kArray || setup.shape == Shape::kGpu;
     for (const std::string& name : use.pieces.ParameterNames(use.name))
       add(fmt::format("global {}* {}", use.type, may_alias ? "" : "only "), name);
+    if (setup.takes_views && use.kind == BufferUse::Kind::kArray) {
+      add("View ", use.name + "_view");
+      entry += fmt::format("{0} += {0}_view.offset + get_global_id(2) * {0}_view.member; ", use.name);
+    } else if (setup.takes_views) {
+      add("ulong ", use.name + "_step");
+      if (use.pieces.Count() == 1)
+        entry += fmt::format("{0} += get_global_id(2) * ({0}_step / sizeof(*{0})); ", use.name);
+    }
     const std::size_t ranks = use.kind == BufferUse::Kind::kShared ? setup.split.Ranks() : 1;
     source.NoteExtent(use.pieces.bytes / setup.CellBytes() * ranks);
     source.NotePieces(use.name, use.type, use.pieces, ranks);
@@ -64,7 +77,21 @@ void DefineParameters(const Setup& setup, const KernelArguments& given, KernelSo
   source.Define({{"PARAMETERS_WITH(only)", parameters},
                  {"PARAMETERS", "PARAMETERS_WITH()"},
                  {"KERNEL_PARAMETERS", "PARAMETERS_WITH(restrict)"},
-                 {"ARGUMENTS", arguments}});
+                 {"ARGUMENTS", arguments},
+                 {"ENTER_MEMBER", entry}});
+}
+
+void AppendGreenFunction(const RoundContext& context, KernelSource& source) {
+  const auto needs_it = [&](const Term& forward) {
+    return forward->arguments.size() > 1 && Contains({forward[1]}, Op::kGreen);
+  };
+  if (std::ranges::none_of(context.round.forwards, needs_it)) return;
+  const GreenFunction green(context.setup.grid, context.round.space.open);
+  std::vector<int> starts;
+  for (const std::vector<double>& factors : green.factors)
+    starts.push_back(source.Table({reinterpret_cast<const std::complex<double>*>(factors.data()), factors.size() / 2}));
+  source.DefineList("kGreenFactors", starts);
+  source.Include({"spectral/green_function.cl"}, {{"GREEN_TERMS", green.terms}});
 }
 
 }  // namespace
@@ -75,6 +102,8 @@ RoundCode::RoundCode(const RoundContext& round_context, const RoundWork& round_w
   DefineReductions(context, work, source);
   DefineParameters(context.setup, work.arguments, source);
   source.Include({"spectral/noise.cl", "spectral/arrays.cl", "spectral/reductions.cl"});
+  if (context.setup.takes_views) source.Include({"spectral/mode_arrays.cl"});
+  AppendGreenFunction(context, source);
   if (!context.schedule.is_shifted) return;
   std::vector<int> roots;
   for (const BandAxis& axis : context.band.axes) roots.push_back(source.Roots(axis.limit + 1, 2 * axis.length));

@@ -48,6 +48,12 @@ std::string WriteBlock(const RoundCode& code, const Clusters& clusters, const Up
       results += fmt::format("  if ({}) values[{}] = {};\n", is_own, result.target.field, value);
       value = fmt::format("values[{}]", result.target.field);
     }
+    if (result.target.buffer == FieldRef::kCallers) {
+      results +=
+          fmt::format("  if ({0}) write_mode_array({1}, {1}_view, m, {2}, {3});\n", is_own,
+                      CallersArray(code.context.setup, result.target.field / 2).name, result.target.field % 2, value);
+      continue;
+    }
     if (result.is_stored) results += fmt::format("  if ({}) {} = {};\n", is_own, StateElement(result.target), value);
   }
   return "{\n" + emitter.Statements() + results + "}\n";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "expr/analysis/parity.hpp"
 #include "expr/graph/algebra.hpp"
@@ -88,6 +89,7 @@ Lowering::ThreeParts Lowering::Compute(Term value) {
       return OfModes(Scaled(LowerUniform(symbol), FormOf(operand, odd)), ParityOf(value).odd);
     }
     case Op::kRandom: return OfModes(ToForm(LowerRandom(value)), SineAxes(graph_.grid));
+    case Op::kImpulse: return OfModes(ToForm(graph_.Constant(1)), 0);
     case Op::kConvolve: return OfPoints(LowerConvolution(value));
     case Op::kRe: return PartOf(value[0], false);
     case Op::kIm: return PartOf(value[0], true);
@@ -152,14 +154,15 @@ Term Lowering::LowerRandom(Term random) {
 }
 
 Term Lowering::LowerConvolution(Term convolution) {
-  const Domain padded{Space::kPadded};
+  const auto open = static_cast<AxisMask>(convolution->tag);
+  const Domain padded{{Space::kPadded, open}, ParityOf(convolution).odd};
   Term source = ToPoints(convolution[2]);
   const auto is_inverse = [](Term term) { return term.Is(Op::kInverse); };
   const auto is_opaque = [](Term term) { return term.Is(Op::kStored) || term.IsUniform(); };
   if (std::ranges::any_of(PostOrder({source}, is_opaque), is_inverse)) source = Stored(source, Space::kGrid);
-  const Term volume = graph_.Number("padded volume", graph_.grid.Volume() * (1 << graph_.grid.Dimensions()));
-  const Term symbol = KernelSpectrum(volume * ToPoints(convolution[0]), convolution[1]);
-  return Stored(Inverse(symbol * Forward(source, padded), padded), Space::kPadded);
+  const Term volume = (1 << std::popcount(open)) * graph_.Number("volume", graph_.grid.Volume());
+  const Term symbol = KernelSpectrum(volume * ToPoints(convolution[0]), convolution[1], open);
+  return Stored(Inverse(symbol * Forward(source, padded), padded), padded.space);
 }
 
 Form Lowering::FormOf(Term value, AxisMask odd) {

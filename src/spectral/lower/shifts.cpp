@@ -19,7 +19,8 @@ Term Shifted(const Term& root, TermMap<Term>& images) {
   const Term cells = graph.Intern({.op = Op::kShift, .tag = std::to_underlying(Shift::kCells), .uses = kUsesPosition});
   for (const Term& term : PostOrder({root}, [&](const Term& part) { return images.contains(part); })) {
     if (images.contains(term)) continue;
-    if (term.Is(Op::kStored)) throw InputError("phase shifts need a periodic box, and this equation is in free space");
+    if (term.Is(Op::kStored))
+      throw InputError("phase shifts need a periodic box, and this equation has a convolution or is in free space");
     std::vector<Term> arguments;
     for (const Term& argument : term->arguments) arguments.push_back(images.at(argument));
     if (term.Is(Op::kInverse)) arguments[0] = phase * arguments[0];

@@ -9,7 +9,7 @@ namespace {
 constexpr int kBuffersInTag = FieldRef::kCarried + 1;
 constexpr int kRedrawn = 32;
 
-int TagOf(Domain domain) { return static_cast<int>(domain.space) << 3 | static_cast<int>(domain.odd); }
+int TagOf(Domain domain) { return static_cast<int>(domain.space.open << 6 | domain.odd) | domain.space.kind << 3; }
 
 }  // namespace
 
@@ -35,9 +35,9 @@ Term Forward(Term points, Domain domain) {
       kUsesPosition);
 }
 
-Term KernelSpectrum(Term points, Term symbol) {
+Term KernelSpectrum(Term points, Term symbol, AxisMask open) {
   return points->graph->Intern({.op = Op::kForward,
-                                .tag = TagOf({Space::kDoubled}),
+                                .tag = TagOf({{Space::kDoubled, open}}),
                                 .arguments = {points, symbol},
                                 .is_complex = true,
                                 .uses = kUsesModes},
@@ -61,7 +61,14 @@ Term ModeSum(Term density) {
 
 FieldRef FieldRefOf(Term modes) { return {modes->tag % kBuffersInTag, modes->tag / kBuffersInTag}; }
 
-Domain DomainOf(Term term) { return {static_cast<Space>(term->tag >> 3 & 3), static_cast<AxisMask>(term->tag & 7)}; }
+Domain DomainOf(Term term) {
+  const auto tag = static_cast<AxisMask>(term->tag);
+  return {{static_cast<Space::Kind>(tag >> 3 & 3), tag >> 6}, tag & 7};
+}
+
+bool IsConstantKernel(Term job) {
+  return job.Is(Op::kForward) && DomainOf(job).space.kind == Space::kDoubled && !job.Uses(kUsesClock | kUsesReduction);
+}
 
 bool IsRedrawn(Term noise) { return (noise->tag & kRedrawn) != 0; }
 

@@ -26,6 +26,9 @@ struct FieldRef {
   static constexpr int kMostCopies = 8;
   static constexpr int kInput = kMostCopies;   ///< the state copy that the variant reads; see Task::inputs
   static constexpr int kCarried = kInput + 1;  ///< the results of an earlier pass of the same transform
+  /// As a target: the caller's array number `field` / 2. If `field` is odd, it gets the conjugate, at the opposite
+  /// mode.
+  static constexpr int kCallers = kCarried + 1;
 
   int buffer = 0;
   int field = 0;
@@ -41,7 +44,7 @@ Term Modes(expr::Graph& graph, FieldRef ref);
 Term Noise(Term seed, Term shape, AxisMask odd, bool redrawn);
 Term Forward(Term points, Domain domain);
 /// The transform of a convolution's kernel over Space::kDoubled, plus a symbol that is kept with it.
-Term KernelSpectrum(Term points, Term symbol);
+Term KernelSpectrum(Term points, Term symbol, AxisMask open);
 Term Inverse(Term modes, Domain domain);
 Term Stored(Term points, Space space);
 Term ModeSum(Term density);
@@ -49,6 +52,8 @@ Term ModeSum(Term density);
 FieldRef FieldRefOf(Term modes);
 /// Of a Forward, Inverse, Stored or Noise node.
 Domain DomainOf(Term term);
+/// Whether it is the spectrum of a kernel that only a change of parameters can change.
+bool IsConstantKernel(Term job);
 bool IsRedrawn(Term noise);
 
 struct Assignment {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "expr/graph/nonlocal.hpp"
 #include "nablacl/core/error.hpp"
 #include "spectral/plan/point_layout.hpp"
 
@@ -14,7 +15,10 @@ constexpr std::size_t kMostTerms = 400, kPointerBytes = 8;
 
 std::size_t SizeOf(const KernelArguments& arguments, const Setup& setup, bool packs_uniforms) {
   std::size_t bytes = 4 * sizeof(int) + kPointerBytes;  // those that every kernel has
-  for (const BufferUse& use : arguments.buffers) bytes += use.pieces.Count() * kPointerBytes;
+  for (const BufferUse& use : arguments.buffers) {
+    bytes += use.pieces.Count() * kPointerBytes;
+    if (setup.takes_views) bytes += use.kind == BufferUse::Kind::kArray ? sizeof(ArrayView) : sizeof(std::uint64_t);
+  }
   return bytes + (packs_uniforms ? kPointerBytes : arguments.uniforms.size() * setup.RealBytes());
 }
 
@@ -25,7 +29,8 @@ std::string NameOfStateCopy(int index) {
 }
 
 BufferUse CallersArray(const Setup& setup, int index) {
-  return {BufferUse::Kind::kArray, fmt::format("array{}", index), "real", index, PointLayout(setup).pieces};
+  return {BufferUse::Kind::kArray, fmt::format("array{}", index), "real", index,
+          setup.takes_views ? Pieces() : PointLayout(setup).pieces};
 }
 
 BufferUse TemporaryArray(const RoundContext& context, Term job) {
@@ -35,8 +40,12 @@ BufferUse TemporaryArray(const RoundContext& context, Term job) {
     return {BufferUse::Kind::kWork, fmt::format("stored{}", index), "real", 0, PointLayout(setup).pieces};
   // The spectrum of a convolution's kernel is computed once, and must outlast other tasks.
   const Space space = DomainOf(job).space;
-  return {space == Space::kDoubled ? BufferUse::Kind::kOwn : BufferUse::Kind::kWork,
-          fmt::format("intermediate{}", index), "cplx", 0, setup.ModePieces(MakeBand(setup.grid, space))};
+  return {space.kind == Space::kDoubled ? BufferUse::Kind::kOwn : BufferUse::Kind::kWork,
+          fmt::format("intermediate{}", index),
+          "cplx",
+          0,
+          setup.ModePieces(MakeBand(setup.grid, space)),
+          IsConstantKernel(job)};
 }
 
 void KernelArguments::Add(const BufferUse& use) {
@@ -45,6 +54,7 @@ void KernelArguments::Add(const BufferUse& use) {
 
 // Any state copy may be the input, so all get as many pieces as reach the highest field that the round touches.
 void KernelArguments::AddStateCopy(const Setup& setup, FieldRef field) {
+  if (field.buffer == FieldRef::kCallers) return Add(CallersArray(setup, field.field / 2));
   Add({BufferUse::Kind::kStateCopy, NameOfStateCopy(field.buffer), "cplx", field.buffer});
   Pieces largest = setup.ModePieces(setup.state, field.field + 1);
   for (const BufferUse& use : buffers) {
@@ -63,6 +73,8 @@ void KernelArguments::AddLoads(const RoundContext& context, const std::vector<Te
       Add(TemporaryArray(context, load));
     } else if (load.Is(Op::kArray)) {
       Add(CallersArray(context.setup, load->tag));
+    } else if (load.Is(Op::kModeArray)) {
+      Add(CallersArray(context.setup, expr::ModeArrayOf(load).array));
     } else if (load.IsKnownToHost() && std::ranges::count(uniforms, load) == 0) {
       uniforms.push_back(load);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,13 @@ struct BufferUse {
   std::string type;  ///< of an element, in OpenCL C
   int index = 0;
   Pieces pieces;
+  bool is_common = false;  ///< to the members of a batch
+};
+
+/// `View` of kernels/spectral/modes.cl, in reals.
+struct ArrayView {
+  std::uint64_t offset = 0, member = 0;
+  std::uint32_t x = 0, y = 0, z = 0, unused = 0;
 };
 
 /// What the kernels call state copy number `index`.
@@ -33,6 +41,7 @@ BufferUse CallersArray(const Setup& setup, int index);
 BufferUse TemporaryArray(const RoundContext& context, Term job);
 
 /// All kernels of a round take the same arguments: a few numbers (see FixedArgument), the tables of roots, and these.
+/// With Setup::takes_views, each buffer is followed by its ArrayView, or by the bytes from one member to the next.
 struct KernelArguments {
   /// Each adds its argument unless it is there already.
   void Add(const BufferUse& use);

@@ -120,7 +120,7 @@ std::vector<std::string> DescribeRound(const RoundContext& context, const PassPl
   Lines lines = std::visit([&](const auto& passes) { return Describe(context, passes); }, plan.passes);
   const Round& round = context.round;
   if (!round.reductions.empty()) lines.front() += ", " + Counted(round.reductions.size(), "reduction");
-  if (round.space != Space::kGrid) lines.front() += ", on twice the points along each axis";
+  if (round.space.open != 0) lines.front() += ", on twice the points along each open axis";
   if (round.is_constant) lines.front() += ", only when a parameter has changed";
   DescribeUpdate(context, plan.work, lines);
   if (const FusedPasses* fused = plan.Fused()) DescribeLinks(context, *fused, plan.work.update.handed, lines);

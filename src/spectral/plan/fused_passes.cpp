@@ -35,7 +35,8 @@ std::vector<Term> FusedPasses::SourcesAlong(const RoundContext& context, int axi
 
 bool CanRunStages(const RoundContext& context) {
   const Round& round = context.round;
-  return context.last_axis == 0 && round.reductions.empty() && !round.variants.empty() && context.forwards > 0;
+  return context.last_axis == 0 && round.reductions.empty() && !round.variants.empty() && context.forwards > 0 &&
+         !context.setup.takes_views;
 }
 
 void PlanFusedWork(const RoundContext& context, const FusedPasses& passes, bool transposes, RoundWork& work) {

@@ -60,6 +60,7 @@ struct Setup {
   Shape shape = Shape::kLibrary;
   int lanes = 1;                ///< of a vector in the kernels; above 1 only in the CPU shape
   int tile = 1;                 ///< the cells that a row is padded to a multiple of
+  bool takes_views = false;     ///< whether the caller's arrays have strides, and come in batches
   std::string fallback_reason;  ///< why `auto` did not choose the fused engine
 };
 

@@ -19,7 +19,7 @@ bool MayShare(const RoundContext& context, const GpuPasses& passes) {
   for (const auto& variant : context.round.variants) {
     for (const Assignment& assignment : variant) values.push_back(assignment.value);
   }
-  return context.schedule.rounds.size() == 1 && setup.split.IsAlone() && passes.first_inverse &&
+  return context.schedule.rounds.size() == 1 && setup.split.IsAlone() && !setup.takes_views && passes.first_inverse &&
          !passes.updates.empty() && passes.fused.arrays.chunks.size() == 1 && !values.empty() &&
          !Contains(values, Op::kReduce);
 }

@@ -21,6 +21,8 @@ bool IsLoaded(Term term) {
     case Op::kInverse:
     case Op::kShift:
     case Op::kSlot:
+    case Op::kModeArray:
+    case Op::kGreen:
     case Op::kReduce:
     case Op::kModeSum: return true;
     default: return term.IsKnownToHost();
@@ -32,7 +34,7 @@ bool IsLoaded(Term term) {
 std::vector<Term> NumbersBehind(const RoundContext& context, const Term& load) {
   expr::Graph& graph = *load->graph;
   const int axis = load->tag;
-  if (load.Is(Op::kWavenumber)) return {(context.round.space == Space::kGrid ? 1 : 0.5) * graph.Fundamental(axis)};
+  if (load.Is(Op::kWavenumber)) return {(context.round.space.IsOpen(axis) ? 0.5 : 1) * graph.Fundamental(axis)};
   if (load.Is(Op::kCoordinate))
     return {SpacingOf(graph, axis),
             graph.Number("first point " + std::to_string(axis), graph.grid.Coordinate(axis, 0))};

@@ -54,6 +54,7 @@ CompiledRound::CompiledRound(const OpenclBackend& backend, const TaskPlan& task,
       precision_(task.setup.precision),
       communicator_(task.setup.communicator),
       is_constant_(task.schedule.rounds[index].is_constant),
+      takes_views_(task.setup.takes_views),
       uniforms_(task.rounds[index].plan.work.arguments.uniforms, values),
       scalars_(own.at("scalars")),
       scalar_count_(task.schedule.scalars.size()) {
@@ -68,7 +69,10 @@ CompiledRound::CompiledRound(const OpenclBackend& backend, const TaskPlan& task,
   const std::span tables(reinterpret_cast<const double*>(round.tables.data()), 2 * round.tables.size());
   tables_ = UploadReals(backend, precision_, "tables", tables);
   const KernelArguments& arguments = round.plan.work.arguments;
-  for (const BufferUse& use : arguments.buffers) bindings_.push_back(Resolve(use, own, workspace));
+  for (const BufferUse& use : arguments.buffers) {
+    bindings_.push_back(Resolve(use, own, workspace));
+    if (takes_views_) bindings_.back().member_step = task.MemberStep(use.name);
+  }
   if (arguments.packs_uniforms) packed_uniforms_.emplace(backend, precision_, arguments.uniforms.size());
   // Without signed zeros, the compiler drops the sums with the modes that were cut.
   const Program program =
@@ -136,7 +140,7 @@ void CompiledRound::Bind(const ReadyKernel& ready, const RunArguments& arguments
   kernel.SetArgument(kTables, tables_);
   unsigned index = kFirstBuffer;
   const cl::Buffer none;
-  for (const auto& [use, buffers] : bindings_) {
+  for (const auto& [use, buffers, member_step] : bindings_) {
     const bool skips = Skips(ready.launch, use);
     for (std::size_t piece = 0; piece < use.pieces.Count(); ++piece) {
       const cl::Buffer* buffer = skips             ? nullptr
@@ -144,6 +148,8 @@ void CompiledRound::Bind(const ReadyKernel& ready, const RunArguments& arguments
                                                    : buffers[piece];
       kernel.SetArgument(index++, buffer != nullptr ? *buffer : none);
     }
+    if (takes_views_ && use.kind == BufferUse::Kind::kArray) kernel.SetArgument(index++, arguments.views[use.index]);
+    if (takes_views_ && use.kind != BufferUse::Kind::kArray) kernel.SetArgument(index++, member_step);
   }
   if (packed_uniforms_) return kernel.SetArgument(index, packed_uniforms_->Memory());
   for (const double value : *uniform_values_) SetReal(kernel, index++, precision_, value);
@@ -161,7 +167,8 @@ void CompiledRound::Perform(const ReadyKernel& ready, const RoundRun& run) const
   // An update names its state copies outright, so in a chained launch only the inverse pass reads the input.
   Bind(ready, run.arguments, is_chained ? *run.next_input : run.input);
   kernel.SetArgument(kSelector, std::visit(Selector{is_chained, run.stages}, launch.scope));
-  backend_.Enqueue(kernel, {launch.groups * launch.width, launch.height}, {launch.width, launch.height});
+  const std::size_t members = is_constant_ ? 1 : run.arguments.members;
+  backend_.Enqueue(kernel, {launch.groups * launch.width, launch.height, members}, {launch.width, launch.height, 1});
 }
 
 void CompiledRound::Perform(const ReadyFft& ready, const RoundRun&) const {

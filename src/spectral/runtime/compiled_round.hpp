@@ -22,7 +22,9 @@ struct RunArguments {
   std::span<const StateCopy> copies;
   std::span<const cl::Buffer> arrays;  ///< the pieces of each in turn; see point_array.hpp
   int variant = 0;
-  std::uint32_t draw = 0;  ///< which sample of white noise
+  std::uint32_t draw = 0;            ///< which sample of white noise
+  std::span<const ArrayView> views;  ///< of each array, with Setup::takes_views
+  std::size_t members = 1;
 };
 
 /// The buffers that belong to one task, by name.
@@ -49,6 +51,8 @@ class CompiledRound {
   bool RunsStages() const { return runs_stages_; }
   /// The uniforms as they are now, or null if the round has those already. They are valid until the next call.
   const std::vector<double>* ChangedUniforms();
+  /// Makes the uniforms count as changed.
+  void ForgetUniforms() { uniform_values_.reset(); }
   /// For the runs that follow.
   void SetUniforms(const std::vector<double>& values);
 
@@ -61,6 +65,7 @@ class CompiledRound {
 
     BufferUse use;
     std::vector<const cl::Buffer*> buffers;  // one for each piece, unless the run supplies them
+    std::uint64_t member_step = 0;
   };
   struct ReadyKernel {
     LaunchKernel launch;
@@ -90,7 +95,7 @@ class CompiledRound {
   Precision precision_;
   Communicator communicator_;
   parallel::Exchange* exchange_ = nullptr;
-  bool is_constant_, runs_stages_ = false, chains_ = false;
+  bool is_constant_, takes_views_, runs_stages_ = false, chains_ = false;
   DeviceMemory tables_;
   std::vector<Binding> bindings_;
   std::vector<ReadyCommand> commands_;

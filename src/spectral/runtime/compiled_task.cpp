@@ -25,15 +25,20 @@ void CheckRanksAgree(const TaskPlan& plan) {
 }  // namespace
 
 CompiledTask::CompiledTask(const OpenclBackend& backend, const TaskPlan& plan, const expr::Values& values,
-                           Workspace& workspace)
+                           Workspace& workspace, std::size_t members)
     : backend_(backend),
       precision_(plan.setup.precision),
       scalar_indices_(plan.schedule.scalars),
       scalars_(plan.scalars, values),
       inputs_(plan.schedule.inputs) {
   CheckRanksAgree(plan);
-  for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kOwn)) own_[name] = AllocateZeros(backend, name, bytes);
-  for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kWork)) workspace.Reserve(backend, name, bytes);
+  const auto room = [&](const std::string& name, std::size_t bytes) {
+    return members > 1 ? std::max(bytes, members * plan.MemberStep(name)) : bytes;
+  };
+  for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kOwn))
+    own_[name] = AllocateZeros(backend, name, room(name, bytes));
+  for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kWork))
+    workspace.Reserve(backend, name, room(name, bytes));
   for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kShared))
     workspace.ReserveShared(backend, plan.setup.communicator, name, bytes);
   for (std::size_t index = 0; index < plan.rounds.size(); ++index)
@@ -69,6 +74,10 @@ void CompiledTask::Queue(const RunArguments& arguments) {
 
 void CompiledTask::Flush() {
   if (held_ > 0) Execute(rounds_.front(), first_held_, std::exchange(held_, 0));
+}
+
+void CompiledTask::ForgetKernels() {
+  for (CompiledRound& round : rounds_) round.ForgetUniforms();
 }
 
 bool CompiledTask::IsOutdated() {

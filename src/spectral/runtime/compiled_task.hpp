@@ -11,7 +11,9 @@ namespace nablacl::spectral {
 class CompiledTask {
  public:
   /// Each run takes the parameters and the time from `values`. That and `workspace` must outlive the task.
-  CompiledTask(const OpenclBackend& backend, const TaskPlan& plan, const expr::Values& values, Workspace& workspace);
+  /// There is room for runs on up to `members` of a batch.
+  CompiledTask(const OpenclBackend& backend, const TaskPlan& plan, const expr::Values& values, Workspace& workspace,
+               std::size_t members = 1);
 
   void Run(const RunArguments& arguments) {
     Queue(arguments);
@@ -23,6 +25,8 @@ class CompiledTask {
   void Flush();
   /// Whether it has yet to run with the parameters as they are now.
   bool IsOutdated();
+  /// Makes the next run compute the spectra of its kernels anew.
+  void ForgetKernels();
   /// Waits for the last run, and gives its scalars.
   const std::vector<double>& ReadScalars();
 

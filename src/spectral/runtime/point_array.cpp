@@ -57,6 +57,8 @@ std::vector<cl::Buffer> PointArray::BuffersOf(std::span<const PointArray> arrays
 
 void CheckPieces(const OpenclBackend& backend, const Setup& setup, const BufferList& list, std::size_t count,
                  std::string_view role) {
+  if (std::ranges::any_of(list.Layouts(), [](const auto& given) { return given.has_value(); }))
+    throw InputError(fmt::format("a simulation's {} is a whole buffer, not a view", role));
   const PointLayout layout(setup);
   const std::size_t each = layout.pieces.Count();
   if (each == 1) return CheckArrays(backend, setup, list, count, role);

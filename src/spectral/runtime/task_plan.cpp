@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "spectral/plan/describe.hpp"
 
@@ -40,6 +41,26 @@ BufferSizes TaskPlan::Sizes(BufferUse::Kind kind) const {
     }
   }
   return sizes;
+}
+
+bool TaskPlan::TakesMembers() const {
+  const auto is_whole = [](const BufferUse& use) { return use.pieces.Count() == 1; };
+  for (const auto& [round, plan] : std::views::zip(schedule.rounds, rounds)) {
+    if (!round.is_constant && round.HasPoints() && plan.plan.Fused() == nullptr) return false;
+    if (!std::ranges::all_of(plan.plan.work.arguments.buffers, is_whole)) return false;
+  }
+  return setup.split.IsAlone();
+}
+
+std::size_t TaskPlan::MemberStep(const std::string& buffer) const {
+  constexpr std::size_t kAlignment = 256;
+  std::size_t bytes = 0;
+  for (const auto& [round, plan] : std::views::zip(schedule.rounds, rounds)) {
+    for (const BufferUse& use : plan.plan.work.arguments.buffers) {
+      if (use.name == buffer && !use.is_common && !round.is_constant) bytes = std::max(bytes, use.pieces.bytes);
+    }
+  }
+  return CeilDivide(bytes, kAlignment) * kAlignment;
 }
 
 bool TaskPlan::UsesStateCopy(int index) const {

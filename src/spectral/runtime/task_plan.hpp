@@ -29,6 +29,10 @@ struct TaskPlan {
 
   /// The largest size that any round asks for, for each buffer of one kind. Each piece of an array is a buffer.
   BufferSizes Sizes(BufferUse::Kind kind) const;
+  /// Whether one launch can take several members of a batch.
+  bool TakesMembers() const;
+  /// The bytes from one member's part of a buffer to the next. It is 0 if they share it.
+  std::size_t MemberStep(const std::string& buffer) const;
   /// Whether a kernel names the state copy, other than as its input.
   bool UsesStateCopy(int index) const;
 

@@ -16,7 +16,9 @@ namespace {
 Form Decompose(Term wanted, int axis) {
   Form parts;
   // A convolution multiplies two spectra, which is not a linear form.
-  const auto is_kernel = [](Term term) { return term.Is(Op::kForward) && DomainOf(term).space == Space::kDoubled; };
+  const auto is_kernel = [](Term term) {
+    return term.Is(Op::kForward) && DomainOf(term).space.kind == Space::kDoubled;
+  };
   const auto is_source = [](Term term) { return term.Is(Op::kForward) || term.IsUniform(); };
   if (std::ranges::any_of(PostOrder({wanted}, is_source), is_kernel)) return {{wanted, wanted.Constant(1)}};
   for (const auto& [source, symbol] : ToForm(wanted)) {

@@ -121,7 +121,7 @@ using RoundKey = std::tuple<int, Kind, Space>;
 RoundKey KeyOf(Term job, int depth) {
   if (job.Is(Op::kModeSum)) return {depth, Kind::kModeSums, Space::kGrid};
   const Space space = job.Is(Op::kReduce) ? Space::kGrid : DomainOf(job).space;
-  if (space == Space::kDoubled && !job.Uses(kUsesClock | kUsesReduction)) return {0, Kind::kConstant, space};
+  if (IsConstantKernel(job)) return {0, Kind::kConstant, space};
   return {depth, space == Space::kGrid ? Kind::kGrid : Kind::kOtherSpace, space};
 }
 

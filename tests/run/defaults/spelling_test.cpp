@@ -75,7 +75,7 @@ fields: {{w: 'random({0}, exp(-k^2))'}}
 equations: {{w: '-advect(curl(-inv_lap(w)), w) + sin(2*pi*x/L)*integral(w^2) + white_noise({0} + 1, k < 4)'}}
 )",
                                          seed, length);
-    return std::pair(Check(ParseSettings(text, "typed.yaml")).kernels,
+    return std::pair(Check(ParseSettings(text + "time: {step: 0.1, end: 1}", "typed.yaml")).kernels,
                      Check(ParseSettings(text + "time: {cfl: 1, end: 1}", "typed.yaml")).kernels);
   };
   BOOST_TEST((kernels("1", "2*pi") == kernels("4000000000", "7.3")));

@@ -1,6 +1,7 @@
 #include "line/cpu/cpu_transform.hpp"
 #include "line/radices.hpp"
 #include "spectral/emit/fused_code.hpp"
+#include "spectral/emit/load_code.hpp"
 #include "spectral/engines/cpu/cpu_engine.hpp"
 
 namespace nablacl::spectral {
@@ -57,11 +58,12 @@ void AppendSpreadRow(RoundCode& code, const CpuPasses& passes) {
 }
 
 /// A macro that transposes the arrays that are read into their lines of scratch, or those that are written out of them.
-Macro MoveArrays(const PointwisePlan& plan, bool written) {
+Macro MoveArrays(const RoundCode& code, bool written) {
   std::string calls;
-  for (const ArrayAccess& access : plan.accesses) {
+  for (const ArrayAccess& access : code.work.pointwise.accesses) {
     if (access.way != ArrayAccess::Way::kTransposed || access.is_written != written) continue;
-    calls += fmt::format("move_rows(ARGUMENTS, {}, {}, y, z, {}); ", access.array, access.line, written);
+    calls +=
+        fmt::format("move_rows(ARGUMENTS, {}, {}, y, z, {}); ", WithStrides(code, access.array), access.line, written);
   }
   return {written ? "WRITE_ARRAYS(y, z)" : "READ_ARRAYS(y, z)", calls};
 }
@@ -74,8 +76,8 @@ void AppendRows(RoundCode& code, const CpuPasses& passes) {
   std::vector<Macro> macros = line::cpu::AppendInFrequency(code.source, "x_inverse_fft", radices);
   macros.insert(macros.end(), {line::cpu::AppendInTime(code.source, "x_forward_fft", radices),
                                PointUnroll(pointwise),
-                               MoveArrays(pointwise, false),
-                               MoveArrays(pointwise, true),
+                               MoveArrays(code, false),
+                               MoveArrays(code, true),
                                {"ROW_PITCH", passes.scratch.row_pitch},
                                {"Y_FIELDS", passes.fused.fields.Along(1)},
                                {"Z_FIELDS", passes.fused.fields.Along(2)}});
