@@ -25,7 +25,8 @@ Peer OverBands(const BandsJob& job, int threads, const std::function<void(int, c
     for (int band = 0; band < job.bands; ++band)
       apply(omp_get_thread_num(), &job.coefficients[band * job.modes.size()], &(*out)[band * job.modes.size()]);
   };
-  return {run, [] {}, [=] {
+  return {run, [] {},
+          [=] {
             const auto* reals = reinterpret_cast<const double*>(out->data());
             return std::vector(reals, reals + 2 * out->size());
           }};
@@ -39,7 +40,7 @@ void Multiply(Complex* box, const std::vector<double>& potential) {
 
 Peer FftwBands(const BandsJob& job, bool is_pruned, int threads) {
   const int n = job.side, cells = n * n * n;
-  std::vector<std::shared_ptr<fftw_complex>> boxes;
+  std::vector<std::shared_ptr<void>> boxes;
   for (int thread = 0; thread < threads; ++thread) boxes.emplace_back(fftw_alloc_complex(cells), fftw_free);
   std::set<int> sticks, planes;
   std::vector<int> places;
@@ -51,14 +52,16 @@ Peer FftwBands(const BandsJob& job, bool is_pruned, int threads) {
   // For each direction: along a stick, across a plane, and across the box; or else all at once.
   std::array<std::vector<std::shared_ptr<fftw_plan_s>>, 2> plans;
   for (const int sign : {FFTW_BACKWARD, FFTW_FORWARD}) {
-    fftw_complex* box = boxes[0].get();
+    auto* box = static_cast<fftw_complex*>(boxes[0].get());
     auto& own = plans[sign == FFTW_FORWARD];
     if (!is_pruned) own.emplace_back(fftw_plan_dft_3d(n, n, n, box, box, sign, FFTW_MEASURE), fftw_destroy_plan);
     for (int lines = 1; is_pruned && lines < cells; lines *= n)
-      own.emplace_back(fftw_plan_many_dft(1, &n, lines, box, nullptr, lines, 1, box, nullptr, lines, 1, sign, FFTW_MEASURE), fftw_destroy_plan);
+      own.emplace_back(
+          fftw_plan_many_dft(1, &n, lines, box, nullptr, lines, 1, box, nullptr, lines, 1, sign, FFTW_MEASURE),
+          fftw_destroy_plan);
   }
   return OverBands(job, threads, [=, &job](int thread, const Complex* in, Complex* out) {
-    fftw_complex* box = boxes[thread].get();
+    auto* box = static_cast<fftw_complex*>(boxes[thread].get());
     auto* values = reinterpret_cast<Complex*>(box);
     const auto execute = [&](int direction, int plan, const std::set<int>& starts) {
       for (const int start : starts) fftw_execute_dft(plans[direction][plan].get(), box + start, box + start);
@@ -82,8 +85,8 @@ Peer SpfftBands(const BandsJob& job, int threads) {
   for (int i = 0; i < n * n * n; ++i) potential->push_back(job.potential[(i % n * n + i / n % n) * n + i / n / n]);
   const auto transforms = std::make_shared<std::vector<spfft::Transform>>();
   for (int thread = 0; thread < threads; ++thread) {
-    transforms->emplace_back(1, SPFFT_PU_HOST, SPFFT_TRANS_C2C, n, n, n, static_cast<int>(job.modes.size()), SPFFT_INDEX_TRIPLETS,
-                             job.modes[0].data());
+    transforms->emplace_back(1, SPFFT_PU_HOST, SPFFT_TRANS_C2C, n, n, n, static_cast<int>(job.modes.size()),
+                             SPFFT_INDEX_TRIPLETS, job.modes[0].data());
   }
   return OverBands(job, threads, [=](int thread, const Complex* in, Complex* out) {
     spfft::Transform& transform = (*transforms)[thread];
