@@ -33,8 +33,7 @@ void Compare(const OpenclBackend& backend, const std::string& title, const std::
   std::vector<std::array<double, kRounds>> rounds(contenders.size());
   for (int round = 0; round < kRounds; ++round) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {
-      rounds[i][round] = nablacl::benchmark::MedianSeconds(
-          contenders[i].run, [&] { backend.Finish(); }, 3, 0.01);
+      rounds[i][round] = nablacl::benchmark::MedianSeconds(contenders[i].run, [&] { backend.Finish(); }, 3, 0.01);
     }
   }
   for (auto& seconds : rounds) std::ranges::sort(seconds);

@@ -31,8 +31,7 @@ double StartupSeconds(const fs::path& folder, Cache ours, Cache drivers) {
     if (drivers == Cache::kCold) fs::remove_all(folder / "driver");
     if (std::system("exec \"$STARTUP_BENCHMARK\" step") != 0) throw nablacl::Error("the step failed");
   };
-  return nablacl::benchmark::MedianSeconds(
-      run, [] {}, 3);
+  return nablacl::benchmark::MedianSeconds(run, [] {}, 3);
 }
 
 }  // namespace

@@ -30,9 +30,7 @@ double Seconds(const OpenclBackend& backend, const FftSpec& spec, bool with_even
     plan.Forward(signal, spectrum, call);
     plan.Inverse(spectrum, signal, call);
   };
-  return MedianSeconds(
-             both, [&] { backend.Finish(); }, 5, 0.01) /
-         2;
+  return MedianSeconds(both, [&] { backend.Finish(); }, 5, 0.01) / 2;
 }
 
 void Main() {

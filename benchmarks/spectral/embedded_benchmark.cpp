@@ -50,7 +50,8 @@ void Race(const std::string& title, Peers peers, bool compares = true) {
   for (std::size_t i = 1; i < peers.size(); ++i) {
     double difference = 0, size = 0;
     const std::vector<double> theirs = compares ? peers[i].second.result() : ours;
-    for (std::size_t n = 0; n < ours.size(); ++n) difference += std::pow(theirs[n] - ours[n], 2), size += ours[n] * ours[n];
+    for (std::size_t n = 0; n < ours.size(); ++n)
+      difference += std::pow(theirs[n] - ours[n], 2), size += ours[n] * ours[n];
     if (!(difference < 1e-24 * size)) throw Error(fmt::format("{} disagrees on {}", peers[i].first, title));
     fmt::print(" {} {:.2f} |", peers[i].first, seconds[i] / seconds[0]);
   }
@@ -75,20 +76,26 @@ void Bands(const OpenclBackend& backend, int n) {
   nablacl_pruned_plan* from_c = nullptr;
   if (nablacl_pruned_create(backend.Queue()(), &spec, &from_c) != NABLACL_SUCCESS) throw Error(nablacl_last_error());
   Peers peers = {{"C++", Ours(backend, out, [&] { plan.ApplyPotential(potential, in, out, bands); })},
-                 {"C", Ours(backend, out, [&] { nablacl_pruned_apply_potential(from_c, potential(), in(), out(), bands, nullptr); })}};
+                 {"C", Ours(backend, out, [&] {
+                    nablacl_pruned_apply_potential(from_c, potential(), in(), out(), bands, nullptr);
+                  })}};
   const int threads = static_cast<int>(backend.Info().compute_units);
   if (!backend.Info().IsGpu()) {
-    peers.insert(peers.end(), {{"FFTW", FftwBands(job, false, threads)}, {"pruned FFTW", FftwBands(job, true, threads)}, {"SpFFT", SpfftBands(job, threads)}});
+    peers.insert(peers.end(), {{"FFTW", FftwBands(job, false, threads)},
+                               {"pruned FFTW", FftwBands(job, true, threads)},
+                               {"SpFFT", SpfftBands(job, threads)}});
   }
 #ifdef NABLACL_HAS_CUFFT
-  if (backend.Info().IsGpu()) peers.insert(peers.end(), {{"cuFFT", CufftBands(job, false)}, {"pruned cuFFT", CufftBands(job, true)}});
+  if (backend.Info().IsGpu())
+    peers.insert(peers.end(), {{"cuFFT", CufftBands(job, false)}, {"pruned cuFFT", CufftBands(job, true)}});
 #endif
   Race(fmt::format("64 bands in {}^3", n), peers);
   nablacl_pruned_destroy(from_c);
 }
 
 void Convolution(const OpenclBackend& backend, ConvolutionJob job) {
-  const std::size_t nx = job.nx, ny = job.ny, factor = job.is_padded ? 2 : 1, width = factor * nx, height = ny > 1 ? factor * ny : 1;
+  const std::size_t nx = job.nx, ny = job.ny, factor = job.is_padded ? 2 : 1, width = factor * nx,
+                    height = ny > 1 ? factor * ny : 1;
   job.values = Noise(nx * ny * job.members);
   const std::vector<double> centred = Noise(nx * ny);
   job.kernel.resize(width * height);
@@ -105,7 +112,9 @@ void Convolution(const OpenclBackend& backend, ConvolutionJob job) {
 #ifdef NABLACL_HAS_CUFFT
   if (backend.Info().IsGpu()) peers.emplace_back("cuFFT", CufftConvolution(job));
 #endif
-  Race(fmt::format("{} {} x {}{}", job.is_padded ? "padded" : "periodic", nx, ny > 1 ? ny : job.members, ny > 1 ? "" : " lines"), peers);
+  Race(fmt::format("{} {} x {}{}", job.is_padded ? "padded" : "periodic", nx, ny > 1 ? ny : job.members,
+                   ny > 1 ? "" : " lines"),
+       peers);
 }
 
 void Views(const OpenclBackend& backend, std::size_t n) {
@@ -118,7 +127,9 @@ void Views(const OpenclBackend& backend, std::size_t n) {
     return Ours(backend, out, [&, layout] { op.Apply({View(in, layout)}, {View(out, layout)}); });
   };
   Race(fmt::format("Poisson {}^3", n),
-       {{"dense", solve({})}, {"2 ghosts", solve({.ghosts = {2}})}, {"3 ghosts", solve({.ghosts = {3}})},
+       {{"dense", solve({})},
+        {"2 ghosts", solve({.ghosts = {2}})},
+        {"3 ghosts", solve({.ghosts = {3}})},
         {"2 ghosts and 2 components", solve({.ghosts = {2}, .components = 2})}},
        /*compares=*/false);
 }

@@ -30,7 +30,8 @@ Array<T> Upload(const std::vector<Host>& values) {
 
 template <class T>
 Peer PeerOf(std::function<void()> run, Array<T> output, std::size_t reals) {
-  return {std::move(run), [] { cudaDeviceSynchronize(); }, [=] {
+  return {std::move(run), [] { cudaDeviceSynchronize(); },
+          [=] {
             std::vector<double> values(reals);
             cudaMemcpy(values.data(), output.get(), reals * sizeof(double), cudaMemcpyDefault);
             return values;
@@ -101,16 +102,22 @@ Peer CufftBands(const BandsJob& job, bool is_pruned) {
       });
       along_second(CUFFT_INVERSE);
       cufftExecZ2Z(*third, all, all, CUFFT_INVERSE);
-      ForEach(n * n, run, [=] __device__(std::size_t line, unsigned i) { all[line * run + i] = Scaled(all[line * run + i], v[line * n + i % n]); });
+      ForEach(n * n, run, [=] __device__(std::size_t line, unsigned i) {
+        all[line * run + i] = Scaled(all[line * run + i], v[line * n + i % n]);
+      });
       cufftExecZ2Z(*third, all, all, CUFFT_FORWARD);
       along_second(CUFFT_FORWARD);
-      ForEach(count, run, [=] __device__(std::size_t s, unsigned i) { few[s * run + i] = all[std::size_t{run} * where[s] + i]; });
+      ForEach(count, run,
+              [=] __device__(std::size_t s, unsigned i) { few[s * run + i] = all[std::size_t{run} * where[s] + i]; });
     } else {
-      ForEach(bands, n * n * n, [=] __device__(unsigned b, unsigned i) { all[b * band_step + i] = Scaled(all[b * band_step + i], v[i]); });
+      ForEach(bands, n * n * n, [=] __device__(unsigned b, unsigned i) {
+        all[b * band_step + i] = Scaled(all[b * band_step + i], v[i]);
+      });
     }
     cufftExecZ2Z(*first, few, few, CUFFT_FORWARD);
     const double scale = 1.0 / (n * n * n);
-    ForEach(bands, modes, [=] __device__(unsigned b, unsigned g) { to[b * modes + g] = Scaled(few[b * band_step + at[g]], scale); });
+    ForEach(bands, modes,
+            [=] __device__(unsigned b, unsigned g) { to[b * modes + g] = Scaled(few[b * band_step + at[g]], scale); });
   };
   return PeerOf(apply, out, 2 * bands * modes);
 }
@@ -120,16 +127,20 @@ Peer CufftConvolution(const ConvolutionJob& job) {
   const int nx = job.nx, length = nx * (is_padded ? 2 : 1), half = length / 2 + 1, rows = job.ny * job.members;
   const int height = is_plane && is_padded ? 2 * job.ny : job.ny, all_rows = height * job.members;
   const auto in = Upload<double>(job.values), out = Zeros<double>(job.values.size());
-  const auto wide_in = is_padded ? Zeros<double>(1UL * rows * length) : in, wide_out = is_padded ? Zeros<double>(1UL * rows * length) : out;
-  const auto spectra = Zeros<double2>(1UL * all_rows * half), products = is_plane ? Zeros<double2>(1UL * all_rows * half) : spectra;
+  const auto wide_in = is_padded ? Zeros<double>(1UL * rows * length) : in,
+             wide_out = is_padded ? Zeros<double>(1UL * rows * length) : out;
+  const auto spectra = Zeros<double2>(1UL * all_rows * half),
+             products = is_plane ? Zeros<double2>(1UL * all_rows * half) : spectra;
   const auto symbol = Zeros<double2>(1UL * height * half);
-  cufftExecD2Z(*Plan(is_plane ? std::vector{height, length} : std::vector{length}, CUFFT_D2Z, 1), Upload<double>(job.kernel).get(), symbol.get());
+  cufftExecD2Z(*Plan(is_plane ? std::vector{height, length} : std::vector{length}, CUFFT_D2Z, 1),
+               Upload<double>(job.kernel).get(), symbol.get());
   const auto forward = Plan({length}, CUFFT_D2Z, rows), inverse = Plan({length}, CUFFT_Z2D, rows);
   const auto columns = is_plane ? Plan({height}, CUFFT_Z2Z, half, half) : forward;
   const auto convolve = [=] {
     double *from = in.get(), *to = out.get(), *padded = wide_in.get(), *uncut = wide_out.get();
     double2 *product = products.get(), *factor = symbol.get();
-    if (is_padded) ForEach(rows, nx, [=] __device__(std::size_t row, unsigned x) { padded[row * length + x] = from[row * nx + x]; });
+    if (is_padded)
+      ForEach(rows, nx, [=] __device__(std::size_t row, unsigned x) { padded[row * length + x] = from[row * nx + x]; });
     cufftExecD2Z(*forward, padded, spectra.get());
     if (is_plane) cufftExecZ2Z(*columns, spectra.get(), product, CUFFT_FORWARD);
     const double scale = 1.0 / length / height;
@@ -138,7 +149,8 @@ Peer CufftConvolution(const ConvolutionJob& job) {
     });
     if (is_plane) cufftExecZ2Z(*columns, product, product, CUFFT_INVERSE);
     cufftExecZ2D(*inverse, product, uncut);
-    if (is_padded) ForEach(rows, nx, [=] __device__(std::size_t row, unsigned x) { to[row * nx + x] = uncut[row * length + x]; });
+    if (is_padded)
+      ForEach(rows, nx, [=] __device__(std::size_t row, unsigned x) { to[row * nx + x] = uncut[row * length + x]; });
   };
   return PeerOf(convolve, out, job.values.size());
 }

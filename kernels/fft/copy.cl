@@ -76,7 +76,7 @@ ulong4 Corner(uint4 groups, uint width, uint height) {
   const ulong4 corner = Corner(groups, width, height);                                             \
   scale *= Weight(corner.z, length.z, first.z, last.z) * Weight(corner.w, length.w, first.w, last.w)
 
-#define INDEX(stride, i, j) ((i)*stride.x + (j)*stride.y + corner.z * stride.z + corner.w * stride.w)
+#define INDEX(stride, i, j) ((i) * stride.x + (j) * stride.y + corner.z * stride.z + corner.w * stride.w)
 
 #define READ(i, j)                        \
   (Load(from, INDEX(from_stride, i, j)) * \

@@ -93,7 +93,7 @@ std::optional<std::string> DiskCache::Load(std::string_view key) const {
   if (!Enabled()) return std::nullopt;
   const std::string name = HashOf(scope_, key), path = fmt::format("{}/{}{}", directory_, name, kEntrySuffix);
   const OwnedFile file(fdopen(open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC), "rb"));
-  struct stat status {};
+  struct stat status{};
   if (!file || fstat(fileno(file.get()), &status) != 0) return std::nullopt;
   // Entries are code that will run, so trust none that another user could have written.
   if (!S_ISREG(status.st_mode) || status.st_uid != geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH)))

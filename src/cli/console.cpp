@@ -17,9 +17,11 @@ constexpr std::string_view kEraseRestOfLine = "\x1b[K";
 std::string Status(const Progress& progress, const Progress& earlier) {
   const double seconds = progress.seconds - earlier.seconds;
   const double rate = (progress.time - std::max(earlier.time, progress.start_time)) / seconds;
-  return fmt::format("{:3}%  t = {:.6g}  dt = {:.3g}  {}  {} left",
-                     static_cast<int>(100 * progress.time / progress.end), progress.time, progress.step_size,
-                     FormatSpeed(progress.steps_taken - earlier.steps_taken, seconds),
+  const std::string place =
+      fmt::format("{:3}%  t = {:.6g}  dt = {:.3g}", static_cast<int>(100 * progress.time / progress.end), progress.time,
+                  progress.step_size);
+  if (progress.steps_taken == earlier.steps_taken) return place;
+  return fmt::format("{}  {}  {} left", place, FormatSpeed(progress.steps_taken - earlier.steps_taken, seconds),
                      FormatDuration((progress.end - progress.time) / rate));
 }
 
@@ -70,7 +72,6 @@ void Console::Show(const Progress& progress) {
   if (newer_.steps_taken == 0) {
     older_ = newer_ = progress;
     next_line_seconds_ += progress.seconds;
-    return;
   }
   if (progress.seconds >= newer_.seconds + std::min(newer_.seconds, kLongestMemory))
     older_ = std::exchange(newer_, progress);

@@ -40,7 +40,7 @@ void WatchSignals() {
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   for (const int signal : {SIGPIPE, SIGXFSZ}) sigdelset(&signals, signal);
   // nohup sets SIGHUP to be ignored, but sigwait would receive it all the same.
-  struct sigaction on_hangup {};
+  struct sigaction on_hangup{};
   sigaction(SIGHUP, nullptr, &on_hangup);
   if (on_hangup.sa_handler == SIG_IGN) sigdelset(&signals, SIGHUP);
   std::thread(Await, signals).detach();

@@ -48,8 +48,7 @@ void ProgramSource::Define(const std::vector<Macro>& macros) {
 }
 
 void ProgramSource::Redefine(const Macro& macro) {
-  std::ranges::replace_if(
-      macros_, [&](const Macro& old) { return old.name == macro.name; }, macro);
+  std::ranges::replace_if(macros_, [&](const Macro& old) { return old.name == macro.name; }, macro);
 }
 
 void ProgramSource::DefineList(std::string_view name, const std::vector<int>& values) {

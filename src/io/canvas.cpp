@@ -42,8 +42,7 @@ void Canvas::Text(int x, int top, std::string text, Align align) {
   constexpr int kScale = 2;
   constexpr std::size_t kLongestText = 100, kMostQuadsPerCharacter = 16;
   text.resize(std::min(text.size(), kLongestText));
-  std::ranges::replace_if(
-      text, [](char c) { return c < ' ' || c > '~'; }, '?');
+  std::ranges::replace_if(text, [](char c) { return c < ' ' || c > '~'; }, '?');
   x -= stb_easy_font_width(text.data()) * kScale * static_cast<int>(align) / 2;
 
   // The font gives upright rectangles, as four vertices of x, y, z and a colour.

@@ -71,7 +71,7 @@ struct SpectralOperator::State {
         {{spectral::FieldRef::kCallers, 2 * port.array + 1}, spectral::ToTerm(graph, lowering.Conjugate(modes))});
   }
 
-  /// Members go through the passes a few at a time, so that what one pass leaves is in the cache for the next.
+  /// Members go through the passes a few at a time, so that the workspace stays small and, on a CPU, in the cache.
   std::size_t MembersAtOnce() const {
     constexpr std::size_t kMostMembers = 1 << 15;
     if (!compiled->plan.TakesMembers()) return 1;
@@ -79,10 +79,7 @@ struct SpectralOperator::State {
     for (const auto kind : {spectral::BufferUse::Kind::kWork, spectral::BufferUse::Kind::kOwn}) {
       for (const auto& buffer : compiled->plan.Sizes(kind)) bytes += compiled->plan.MemberStep(buffer.first);
     }
-    const std::size_t room = std::size_t(getenv("OB")           ? atoi(getenv("OB"))
-                                         : setup.device.IsGpu() ? 128
-                                                                : 8)
-                             << 20;  // TEMP
+    const std::size_t room = (setup.device.IsGpu() ? 512 : 8) << 20;
     return std::clamp<std::size_t>(std::min({room, setup.BufferLimit(), backend.MemoryLimit() / 16}) / bytes, 1,
                                    kMostMembers);
   }

@@ -126,4 +126,4 @@ def test_a_terminal_gets_a_bar():
     shown = b""
     while b"results are in" not in shown:
         shown += os.read(screen, 4096)
-    assert re.search(rb"\r\[#* +\] +\d+%  t = \S+  dt = 0.01  \S+ s\S+  .* left", shown)
+    assert re.search(rb"\r\[#* +\] +1%  t = 0.01  dt = 0.01", shown)

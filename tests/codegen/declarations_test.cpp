@@ -52,7 +52,8 @@ void CheckDeclaresOnlyWhatIsUsed(const TemplateSet& templates) {
     for (const KernelTemplate* base : templates.WithBases({file->path})) used[base].insert(names.begin(), names.end());
   }
   for (const KernelTemplate* file : templates.All()) {
-    if (UsedIn(*file).empty()) continue;
+    // The layers below declare for the solvers too.
+    if (UsedIn(*file).empty() || (&templates == &fft::Templates() && !file->path.starts_with("fft/"))) continue;
     for (const std::string& name : DeclaredIn({file})) {
       const bool is_for_generated_code = name.ends_with('*');
       BOOST_TEST((is_for_generated_code || used[file].contains(name)), file->path << " does not use " << name);

@@ -179,7 +179,8 @@ void AddViews(Programs& programs) {
     expr::Graph& graph = *expr::GraphOf(scope);
     spectral::Lowering lowering(graph, setup.state, kDouble, {});
     const Expr f =
-        ToExpr(expr::GraphOf(scope), {graph.Array(0) + WithCoefficients(ModeArrayTerm(graph, {.array = 1}))}, false);
+        ToExpr(expr::GraphOf(scope),
+               {graph.Array(0) + WithCoefficients(ModeArrayTerm(graph, {1, 0, expr::ModeArray::kEven}))}, false);
     for (const auto& round : spectral::TaskPlan(setup, OutputTask(lowering, expr::TermsOf(InvLapFree(f)), 2)).rounds)
       programs[fmt::format("views_{}", programs.size())] = round.source;
   }

@@ -27,7 +27,7 @@ nablacl_add_test(fft_absent SOURCES absent_test.cpp ${PROJECT_SOURCE_DIR}/src/ff
 
 # Oclgrind presents itself as a GPU with 32 KiB of local memory.
 find_program(OCLGRIND oclgrind REQUIRED)
-add_test(NAME fft_races COMMAND ${OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:fft_test> --run_test=layouts:pruned:kinds/RealLinesAtHalfLength)
+add_test(NAME fft_races COMMAND ${OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:fft_test> --run_test=layouts:pruned/ASphereOffCentreInAnyOrder:kinds/RealLinesAtHalfLength)
 set_tests_properties(fft_races PROPERTIES
   FAIL_REGULAR_EXPRESSION "data race|Invalid (read|write)|divergence" ENVIRONMENT NABLACL_DEVICE=auto)
 

@@ -29,7 +29,7 @@ static void TestTransforms(cl_context context, cl_command_queue queue) {
   double values[] = {9, 1, 2, 3, 5};
   cl_mem signal = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof values, values, NULL);
   cl_mem spectrum = clCreateBuffer(context, 0, 6 * sizeof(double), NULL, NULL);
-  const nablacl_fft_spec spec = {.shape = {4}, .kind = NABLACL_FFT_REAL};
+  const nablacl_fft_spec spec = {.shape = {4}, .kind = NABLACL_FFT_REAL, .provider = NABLACL_FFT_VKFFT};
   nablacl_fft_plan* plan = NULL;
   CHECK(nablacl_fft_create(queue, &spec, &plan) == NABLACL_SUCCESS);
 

@@ -228,6 +228,8 @@ void CheckConforms(const FftSpec& spec, std::size_t guard) {
 
 void CheckAllConform(FftSpec spec, std::size_t guard) {
   for (const FftProvider provider : {FftProvider::kNative, FftProvider::kVkfft, FftProvider::kClfft}) {
+    // Oclgrind cannot run the native provider's kernels, which have no work-groups to race in.
+    if (provider == FftProvider::kNative && Backend().Info().platform == "Oclgrind") continue;
     spec.provider = provider;
     CheckConforms(spec, guard);
   }

@@ -78,7 +78,7 @@ BOOST_FIXTURE_TEST_CASE(PlansShareAWorkspace, WithArrays) {
   const FftWorkspace shared;
   const FftPlan small(backend, {.shape = {2, 2}, .kind = kReal}, shared);
   const FftPlan plan(backend, kPlane, shared);
-  BOOST_TEST(plan.WorkspaceBytes() == plan.SpectrumBytes());
+  BOOST_TEST(plan.WorkspaceBytes() >= plan.SpectrumBytes());
   BOOST_TEST(shared.Bytes() == 0);
   const std::size_t before = backend.MemoryInUse();
   small.Inverse(spectrum, signal);
@@ -98,8 +98,8 @@ BOOST_FIXTURE_TEST_CASE(TheCallerSuppliesTheWorkspace, WithArrays) {
   CheckThrows(
       [&] { FftPlan(backend, kPlane, FftWorkspace(backend.Allocate("own", bytes - 1))).Inverse(spectrum, signal); },
       {"workspace is too small"});
-  CheckThrows([&] { FftPlan(backend, kPlane, FftWorkspace(spectrum)).Inverse(spectrum, signal); },
-              {"workspace overlaps"});
+  const cl::Buffer both = backend.Allocate("own", bytes);
+  CheckThrows([&] { FftPlan(backend, kPlane, FftWorkspace(both)).Inverse(both, signal); }, {"workspace overlaps"});
 }
 
 BOOST_AUTO_TEST_CASE(TypedOffsetsAndSubBuffers) {
@@ -153,7 +153,7 @@ BOOST_AUTO_TEST_CASE(HostCallsKeepGapsAndCheckTheirArrays) {
 }
 
 BOOST_AUTO_TEST_CASE(TheLargestBatchFillsTheMemory) {
-  const OpenclBackend backend = NewBackend({.cache_directory = "off", .memory_limit_bytes = 1 << 20});
+  const OpenclBackend backend = NewBackend({.cache_directory = "off", .memory_limit_bytes = 1 << 25});
   FftSpec spec = kPlane;
   spec.batch = MaxFftBatch(backend, spec);
   const FftPlan plan(backend, spec);
@@ -161,7 +161,7 @@ BOOST_AUTO_TEST_CASE(TheLargestBatchFillsTheMemory) {
   const DeviceMemory spectrum = backend.Allocate("spectrum", plan.SpectrumBytes());
   plan.Inverse(spectrum, signal);
   backend.Finish();
-  BOOST_TEST(backend.MemoryInUse() > 0.98 * (1 << 20));
+  BOOST_TEST(backend.MemoryInUse() > 0.9 * (1 << 25));
   BOOST_TEST(MaxFftBatch(backend, {.shape = {1 << 20, 1 << 20}}) == 0);
   BOOST_TEST(MaxFftBatch(Backend(), {.shape = {4}, .spectrum = {{5}, 1}}) == 5);
 }

@@ -10,6 +10,12 @@
 namespace nablacl::test {
 namespace {
 
+/// Any setting for VkFFT keeps `kAuto` off the native provider.
+FftSpec AsOnGpu(FftSpec spec) {
+  spec.vkfft.keep_source = true;
+  return spec;
+}
+
 struct WithDiskCache {
   TemporaryFolder folder;
   std::string log;
@@ -23,7 +29,7 @@ struct WithDiskCache {
   int PlanAfresh(const FftSpec& spec) {
     const int before = vkfft_compilations;
     const OpenclBackend backend = Fresh();
-    const FftPlan plan(backend, spec);
+    const FftPlan plan(backend, AsOnGpu(spec));
     BOOST_TEST(NameOf(plan.Provider()) == "VkFFT");
     BOOST_TEST(FindFault(backend, plan) == "");
     return vkfft_compilations - before;
@@ -35,10 +41,11 @@ struct WithDiskCache {
 BOOST_AUTO_TEST_SUITE(providers)
 
 BOOST_AUTO_TEST_CASE(APlanTellsItsProviderAndWhy) {
-  const FftPlan first(Backend(), {.shape = {4}});
+  const FftPlan first(Backend(), AsOnGpu({.shape = {4}}));
   BOOST_TEST(NameOf(first.Provider()) == "VkFFT");
   BOOST_TEST(first.ProviderVersion().starts_with("1."));
   BOOST_TEST(Contains(first.ProviderReason(), "first choice"));
+  BOOST_TEST(NameOf(FftPlan(Backend(), {.shape = {4}}).Provider()) == (Backend().Info().IsGpu() ? "VkFFT" : "native"));
   const FftPlan forced(Backend(), {.shape = {4}, .provider = FftProvider::kClfft});
   BOOST_TEST(NameOf(forced.Provider()) == "clFFT");
   BOOST_TEST(forced.ProviderVersion().starts_with("2."));
@@ -50,7 +57,7 @@ BOOST_AUTO_TEST_CASE(AMiscompiledVkfftGivesWayToClfft) {
   const OpenclBackend backend =
       NewBackend({.log = [&](std::string_view line) { log += line; }, .cache_directory = "off"});
   const Miscompile one_store_is_lost("outputs[", "if (0) outputs[");
-  const FftPlan plan(backend, {.shape = {4}});
+  const FftPlan plan(backend, AsOnGpu({.shape = {4}}));
   BOOST_TEST(NameOf(plan.Provider()) == "clFFT");
   BOOST_TEST(Contains(plan.ProviderReason(), "VkFFT fails a known-answer check"));
   BOOST_TEST(Contains(log, "falls back to clFFT"));
@@ -61,7 +68,7 @@ BOOST_AUTO_TEST_CASE(AMiscompiledVkfftGivesWayToClfft) {
 BOOST_AUTO_TEST_CASE(MiscompiledRaderKernelsGiveWayToBluesteins) {
   const OpenclBackend backend = NewBackend({.cache_directory = "off"});
   const Miscompile one_store_is_lost("outputs[", "if (0) outputs[", /*only_with=*/"g_pow");
-  const FftPlan plan(backend, {.shape = {34}, .batch = 2});
+  const FftPlan plan(backend, AsOnGpu({.shape = {34}, .batch = 2}));
   BOOST_TEST(NameOf(plan.Provider()) == "VkFFT");
   BOOST_TEST(plan.Settings().at(0).max_rader_prime == 17);
   BOOST_TEST(FindFault(backend, plan) == "");
@@ -70,7 +77,7 @@ BOOST_AUTO_TEST_CASE(MiscompiledRaderKernelsGiveWayToBluesteins) {
 BOOST_AUTO_TEST_CASE(VolatileIdsAreTheLastResort) {
   const OpenclBackend backend = NewBackend({.cache_directory = "off"});
   const Miscompile one_store_is_lost("outputs[", "\n#ifndef get_local_id\nif (0)\n#endif\noutputs[");
-  const FftPlan plan(backend, {.shape = {4}});
+  const FftPlan plan(backend, AsOnGpu({.shape = {4}}));
   BOOST_TEST(NameOf(plan.Provider()) == "VkFFT");
   BOOST_TEST(plan.Settings().at(0).volatile_ids == 1);
   BOOST_TEST(FindFault(backend, plan) == "");
@@ -79,10 +86,10 @@ BOOST_AUTO_TEST_CASE(VolatileIdsAreTheLastResort) {
 BOOST_AUTO_TEST_CASE(KernelsThatDoNotCompileGiveWayToClfft) {
   const OpenclBackend backend = NewBackend({.cache_directory = "off"});
   const Miscompile nonsense("outputs[", "nonsense[");
-  const FftPlan plan(backend, {.shape = {4}});
+  const FftPlan plan(backend, AsOnGpu({.shape = {4}}));
   BOOST_TEST(NameOf(plan.Provider()) == "clFFT");
   BOOST_TEST(Contains(plan.ProviderReason(), "nonsense"));
-  CheckThrows([&] { FftPlan(backend, {.shape = {4}, .kind = kDct2}); },
+  CheckThrows([&] { FftPlan(backend, AsOnGpu({.shape = {4}, .kind = kDct2})); },
               {"no provider", "nonsense", "no sine or cosine"});
 }
 
@@ -164,7 +171,7 @@ BOOST_FIXTURE_TEST_CASE(TheTunerRemembersItsWinner, WithDiskCache) {
   log.clear();
   BOOST_TEST(PlanAfresh(spec) == 0);
   BOOST_TEST(log == "");
-  BOOST_TEST(FftPlan(Fresh(), spec).Settings().at(0).use_lut == 1);
+  BOOST_TEST(FftPlan(Fresh(), AsOnGpu(spec)).Settings().at(0).use_lut == 1);
 }
 
 BOOST_AUTO_TEST_CASE(OneOfEightProcesses, *boost::unit_test::disabled()) {

@@ -149,9 +149,9 @@ BOOST_AUTO_TEST_CASE(FewerAxes) {
   CheckCalls<float>({.shape = {26}, .modes = {{25}, {3}, {-7}}}, 1);
 }
 
-BOOST_AUTO_TEST_CASE(MoreBandsThanTheWorkspaceHolds, *boost::unit_test::disabled()) {
-  CheckCalls<double>(WithSphere({.shape = {96, 120, 100}}, 0.5), 23);
-  CheckCalls<float>(WithSphere({.shape = {128, 72, 144}, .real = true}, 0.5), 75);
+BOOST_AUTO_TEST_CASE(MoreBandsThanTheWorkspaceHolds) {
+  const std::size_t side = Backend().Info().IsGpu() ? 128 : 64;
+  CheckCalls<double>(WithSphere({.shape = {side, side, side}, .real = true}, 0.7), 35);
 }
 
 BOOST_AUTO_TEST_CASE(BadInputIsNamed) {

@@ -54,7 +54,7 @@ BOOST_AUTO_TEST_CASE(ServesLongAndOddLines) {
 BOOST_AUTO_TEST_CASE(ServesALineBetweenWalls) {
   const Grid grid({240}, {100}, {1}, {Basis::kSine});
   const HostGrid host(grid);
-  const HostField f = host.Noise(1, 1), weight = host.Sample([](const Triple&x) { return std::exp(x[0] / 100); });
+  const HostField f = host.Noise(1, 1), weight = host.Sample([](const Triple& x) { return std::exp(x[0] / 100); });
   const std::vector<double> values = host.Values(f);
   SpectralOperator op(Backend(), grid);
   op.Input("f");

@@ -32,7 +32,7 @@ BOOST_AUTO_TEST_CASE(FindsTheFewestTransforms) {
                             {"i*abs(psi)^2*psi", 1, 2, 2},
                             {"u/mean(dot(v, v))", 0, 0, 0},
                             {"u*dx(u^2)", 1, 1, 1},
-{"u*inv_lap(u^2)", 2, 2, 2}};
+                            {"u*inv_lap(u^2)", 2, 2, 2}};
   for (const Expected& expected : cases) {
     BOOST_TEST_INFO_SCOPE(expected.rate);
     const SimulationSummary summary = Plan(expected.rate).Summary();
@@ -103,11 +103,8 @@ BOOST_AUTO_TEST_CASE(RefusesWhatCannotRun) {
   CheckThrows([&] { Simulation(problem, Stepping{.stepper = "etdab2", .tolerance = 1e-6}); }, {"multistep"});
   CheckThrows([&] { Simulation(problem).Measure(u); }, {"varies over the grid"});
   CheckThrows([&] { Plan("dx(u^2)", Grid({8}, {1}), {.stepper = "strang", .step = 1}); }, {"in the form L u + V*u"});
-  CheckThrows<OutOfMemoryError>(
-      [&] {
-        Plan("u^2", Grid({8192, 8192, 8192}, {1})).Start();
-      },
-      {"too large for the device", "TiB"});
+  CheckThrows<OutOfMemoryError>([&] { Plan("u^2", Grid({8192, 8192, 8192}, {1})).Start(); },
+                                {"too large for the device", "TiB"});
 }
 
 BOOST_AUTO_TEST_CASE(SaysWhatTheCutTakesAndRefusesInfiniteStarts) {

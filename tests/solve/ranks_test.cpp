@@ -29,11 +29,8 @@ BOOST_AUTO_TEST_CASE(MemoryFallsWithTheRanksAndOnlyKeptModesTravel) {
 
 BOOST_AUTO_TEST_CASE(TooManyRanksAreRefused) {
   const std::size_t fewer = World().Size() - 1;
-  CheckThrows(
-      [&] {
-        NavierStokes(Grid({32, 32, fewer}, {1}), World());
-      },
-      {"at most " + std::to_string(fewer) + " ranks", "points along z"});
+  CheckThrows([&] { NavierStokes(Grid({32, 32, fewer}, {1}), World()); },
+              {"at most " + std::to_string(fewer) + " ranks", "points along z"});
   CheckThrows([] { Simulation(Problem(Backend(), Grid({64}, {1}), {.communicator = World()})); }, {"1-D", "one rank"});
 }
 

@@ -8,7 +8,9 @@
 //   ROOM   the vectors from one cell's room to the next
 
 // How lines lie in memory: each is contiguous; or neighbouring lines are; or neither, or too few to fill a vector.
-enum { kRows, kColumns, kScattered };
+#define AS_ROWS 0
+#define AS_COLUMNS 1
+#define SCATTERED 2
 
 // An array, in reals. The lines are numbered along up to four axes, the first fastest.
 typedef struct {
@@ -95,13 +97,13 @@ INLINE void move_rows(bool gathers, global real* const* starts, global lanes* ro
 // Into the room if `gathers`, and then times `scale`; else out of it.
 INLINE void move_tile(bool gathers, int arrangement, global real* data, const Lines* lines, const Array* array,
                       const Tile* tile, global lanes* room, global const uint* slots, uint count, real scale) {
-  if (arrangement == kColumns) return move_columns(gathers, data, lines, array, tile, room, slots, count, scale);
+  if (arrangement == AS_COLUMNS) return move_columns(gathers, data, lines, array, tile, room, slots, count, scale);
   NO_UNROLL for (int c = 0; c < tile->cells; ++c, room += ROOM) {
     global real* starts[LANES];
     UNROLL for (int i = 0; i < LANES; ++i) starts[i] =
         data + line_start(lines, array, min(tile->first[c] + i, tile->end - 1));
-    if (arrangement == kRows) move_rows(gathers, starts, room, slots, count, scale);
-    NO_UNROLL for (uint n = 0; arrangement == kScattered && n < count; ++n) {
+    if (arrangement == AS_ROWS) move_rows(gathers, starts, room, slots, count, scale);
+    NO_UNROLL for (uint n = 0; arrangement == SCATTERED && n < count; ++n) {
       global real* vector = (global real*)(room + slots[n]);
       const ulong at = n / PARTS * array->element_stride + n % PARTS;
       UNROLL for (int i = 0; i < LANES; ++i) {
@@ -114,7 +116,7 @@ INLINE void move_tile(bool gathers, int arrangement, global real* data, const Li
 
 INLINE Ahead tile_ahead(int arrangement, global const real* data, const Lines* lines, const Array* array,
                         const Tile* tile, uint count) {
-  const bool is_row = arrangement == kRows;
+  const bool is_row = arrangement == AS_ROWS;
   const Ahead ahead = {(size_t)(data + line_start(lines, array, tile->first[0])), sizeof(cplx),
                        sizeof(real) * (is_row ? array->line_strides[0] : array->element_stride),
                        is_row ? (count + 2 * LANES - 1) / (2 * LANES) : (TILE * PARTS + 1) / 2, 0};

@@ -64,7 +64,7 @@ kernel GROUP(1, 1) void fft_pass(global real* in, global real* out, global char*
                                  global const uint* lists, Pass pass, real scale) {
   global uint* counter = (global uint*)(workspace + pass.workspace_offset);
   global lanes* room = (global lanes*)(counter + 64) + get_global_id(0) * (TILE * ROOM);
-  const bool overlaps = IN_ARRANGEMENT == kColumns;
+  const bool overlaps = IN_ARRANGEMENT == AS_COLUMNS;
   const Map* map = &pass.map;
   FOR_EACH_JOB(job, (pass.tiles + pass.tiles_per_job - 1) / pass.tiles_per_job, counter) {
     const ulong first = pass.first_tile + job * pass.tiles_per_job;

@@ -154,7 +154,7 @@ INLINE void put_column(PARAMETERS, Place p, int y, cplx value) {
 INLINE int in_stretch(const Call call, int x) { return x - call.extents.x_first + (x < call.extents.x_first ? NX : 0); }
 INLINE cplx get_row(PARAMETERS, Place p, int x) {
   x = in_stretch(call, x);
-  return x < call.extents.x_count ? p.plane[p.number * call.extents.x_pitch + x] : zero();
+  return x < call.extents.x_count && p.is_live ? p.plane[p.number * call.extents.x_pitch + x] : zero();
 }
 INLINE void put_row(PARAMETERS, Place p, int x, cplx value) {
   x = in_stretch(call, x);

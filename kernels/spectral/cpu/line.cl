@@ -33,7 +33,7 @@ INLINE void store_line(PARAMETERS, int field) {
       value = product(value, from_lane_table(tables, LANE_PHASES, cell));
       value = make(choose(is_there, value.x, (lanes)0), choose(is_there, value.y, (lanes)0));
     }
-    *in_rows(ARGUMENTS, field, m) = value;
+    *forward_result(ARGUMENTS, field, m) = value;
   }
 }
 

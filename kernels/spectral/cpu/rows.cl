@@ -49,7 +49,7 @@ INLINE void store_rows(PARAMETERS, global cplx* line, int field, int y, int slab
       block[i] = row_output(ARGUMENTS, field, k, line[spaced(ROW_LENGTH, k)], line[spaced(ROW_LENGTH, ROW_LENGTH - k)]);
     }
     transpose_block(block);
-    UNROLL for (int i = 0; i < LANES; ++i) * in_rows(ARGUMENTS, field, mode_at(cell, y + i, slab)) = block[i];
+    UNROLL for (int i = 0; i < LANES; ++i) * forward_result(ARGUMENTS, field, mode_at(cell, y + i, slab)) = block[i];
   }
 }
 

@@ -38,5 +38,6 @@ INLINE global cplx* in_columns(PARAMETERS, int field, Mode m) {
 INLINE uint chunk_start(int selector) { return CHUNK < SHARE ? selector : 0; }
 INLINE uint chunk_size(int selector) { return SHARE % CHUNK == 0 ? CHUNK : min(CHUNK, SHARE - selector); }
 
-// In 1-D the update is a sweep over the one row.
+// The pass along x writes to the generated forward_result(), which is in_rows() unless nothing is left to update. In
+// 1-D the update is a sweep over the one row.
 INLINE cplx transformed(PARAMETERS, int field, Mode m) { return *in_rows(ARGUMENTS, field, m); }

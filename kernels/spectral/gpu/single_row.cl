@@ -38,9 +38,10 @@ INLINE void store_row(PARAMETERS, int field, const cplx* v, local real* local_li
     const int k = element_in(LINE, MODE_RADIX, t, s);
     if (!may_hold(LINE, MODE_RADIX, s, 0, ROW_STORED - 1)) continue;
     if (!active || !is_held(LINE, MODE_RADIX, t, s) || k >= ROW_STORED) continue;
-    *in_rows(ARGUMENTS, field, mode_at(k, y, slab)) = row_output(ARGUMENTS, field, k, v[s], mirrors[s]);
+    *forward_result(ARGUMENTS, field, mode_at(k, y, slab)) = row_output(ARGUMENTS, field, k, v[s], mirrors[s]);
     if (X_AXIS.limit == ROW_LENGTH && k == 0) {
-      *in_rows(ARGUMENTS, field, mode_at(ROW_LENGTH, y, slab)) = row_output(ARGUMENTS, field, ROW_LENGTH, v[s], v[s]);
+      *forward_result(ARGUMENTS, field, mode_at(ROW_LENGTH, y, slab)) =
+          row_output(ARGUMENTS, field, ROW_LENGTH, v[s], v[s]);
     }
   }
 }

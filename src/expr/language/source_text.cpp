@@ -23,8 +23,7 @@ std::string Excerpt(const std::string& text, std::size_t before) {
   const std::size_t start = before > kWidth - 20 ? before - kWidth / 2 : 0;
   const std::size_t count = std::min(kWidth, characters.size() - start);
   std::string shown = fmt::to_string(fmt::join(std::span(characters).subspan(start, count), ""));
-  std::ranges::replace_if(
-      shown, [](unsigned char c) { return c < ' ' || c == 127; }, ' ');
+  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c == 127; }, ' ');
   const std::string_view lead = start > 0 ? "..." : "";
   return fmt::format("\n  {}{}{}\n  {:>{}}", lead, shown, start + count < characters.size() ? "..." : "", '^',
                      lead.size() + before - start + 1);

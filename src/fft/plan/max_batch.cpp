@@ -14,16 +14,16 @@ std::size_t MaxFftBatch(const OpenclBackend& backend, FftSpec spec) {
   if (std::max(single.Bytes(kSignal), single.Bytes(kSpectrum)) > largest_buffer) return 0;
 
   // The workspace grows no faster than the batch. The tables do not grow, and some scratch stops growing.
-  std::size_t workspace_each = FftPlan(backend, spec).WorkspaceBytes(), bounded = 0, bound = 0;
+  std::size_t workspace_each = FftPlan(backend, spec).WorkspaceBytes(), bound = 0;
   std::size_t taken = backend.MemoryInUse();
   const auto plan = fft::CompiledPlan::Get(backend, spec);
   for (const auto& transform : plan->MainRoute().Transforms()) {
     taken += transform->table_bytes;
-    if (transform->most_scratch_bytes > 0) bounded = std::max(bounded, transform->scratch_bytes);
     bound = std::max(bound, transform->most_scratch_bytes);
   }
-  workspace_each -= bounded;
-  taken += bound;
+  // Scratch starts on a page of its own, after the plan's copies of its arrays.
+  if (bound > 0) workspace_each = plan->MainRoute().ArrayBytes();
+  taken += bound > 0 ? bound + fft::Route::kAlignment : 0;
   const std::size_t free = backend.MemoryLimit() - std::min(taken, backend.MemoryLimit());
   const auto fits = [&](std::size_t batch) {
     spec.batch = batch;

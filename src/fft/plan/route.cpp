@@ -4,11 +4,12 @@
 #include <future>
 #include <map>
 
+#include "core/arithmetic.hpp"
+
 namespace nablacl::fft {
 namespace {
 
-// The parts of the workspace start where any device allows a sub-buffer.
-std::size_t Align(std::size_t bytes) { return (bytes + 4095) / 4096 * 4096; }
+std::size_t Align(std::size_t bytes) { return CeilDivide(bytes, Route::kAlignment) * Route::kAlignment; }
 
 using Plans = std::map<std::string, std::shared_future<std::shared_ptr<const Transform>>>;
 
@@ -38,6 +39,7 @@ Route::Route(const OpenclBackend& backend, const FftSpec& spec, const Provider& 
   const Plans plans = StartPlanning(backend, spec, provider, schedules);
   for (const Side from : {kSignal, kSpectrum}) {
     const std::size_t packed_bytes = workspace_bytes_[from] = schedules[from].packed_bytes;
+    array_bytes_ = std::max(array_bytes_, packed_bytes);
     for (const Step& step : schedules[from].steps) {
       Action& action = steps_[from].emplace_back(BuiltStep{step.from, step.to}).action;
       if (const auto* pass = std::get_if<PassStep>(&step.work)) {

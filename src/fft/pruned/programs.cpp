@@ -90,7 +90,6 @@ GroupShape ShapeOf(const DeviceInfo& device, const Box& box, AxisIndex axis) {
   std::optional<GroupShape> best;
   double least = 0;
   for (const int elements : {8, 12, 16}) {
-    if (getenv("PE") && atoi(getenv("PE")) != elements) continue;  // TEMP
     const line::SharedLine shared = length > 1 ? line::ShareLine(length, elements) : line::SharedLine();
     int lines = axis == kX ? std::max(kRowItems / shared.threads, 1) : kAccessBytes / cell;
     while (axis != kX && 2 * lines * shared.threads <= kRowItems) lines *= 2;

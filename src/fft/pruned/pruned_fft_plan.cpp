@@ -67,8 +67,7 @@ struct PrunedFftPlan::State {
 
   /// A few groups at a time go through the workspace, so that it stays small, and in the cache if they fit.
   void LayOutWorkspace(const Extents& extents) {
-    static const std::size_t kCoreBytes = (getenv("PB") ? atoi(getenv("PB")) : 8) << 20,
-                             kGpuBytes = std::size_t(getenv("PB") ? atoi(getenv("PB")) : 256) << 20;  // TEMP
+    constexpr std::size_t kCoreBytes = 8 << 20, kGpuBytes = 512 << 20;
     const std::size_t cell = 2 * RealBytes() * box.numbers.lanes, plane = 1UL * box.lengths[kY] * extents.x_pitch;
     const std::size_t sticks = 1UL * box.lengths[kZ] * extents.stick_pitch,
                       planes = box.IsForCores() ? 0 : plane * box.lengths[kZ];

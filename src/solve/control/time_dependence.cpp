@@ -57,8 +57,7 @@ TimeDependence::TimeDependence(const System& system) : system_(system) {
 TimeDependence::Values TimeDependence::At(double time, const Point& point) {
   system_.Set(system_.graph->Time(), time);
   Values values = evaluate_([&](Term coordinate) { return point.at(coordinate->tag); });
-  std::ranges::replace_if(
-      values, [](double value) { return !std::isfinite(value); }, 0.0);
+  std::ranges::replace_if(values, [](double value) { return !std::isfinite(value); }, 0.0);
   return values;
 }
 

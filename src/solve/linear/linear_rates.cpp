@@ -134,8 +134,7 @@ double LinearRates::LongestStep(const std::vector<double>& extremes, PhaseLimit 
   }
   for (const double value : std::vector(changing_())) system_.Set(*stand_in++, Coarse(value));
   std::vector<double> key = steady_();
-  std::ranges::replace_if(
-      key, [](double value) { return std::isnan(value); }, 0.0);
+  std::ranges::replace_if(key, [](double value) { return std::isnan(value); }, 0.0);
   key.insert(key.end(), {waves.longest, waves.shortest, damping.longest, damping.shortest});
   if (known_.size() >= kMostKnown) known_.clear();
   const auto known = known_.find(key);

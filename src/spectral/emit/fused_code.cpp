@@ -1,5 +1,6 @@
 #include "spectral/emit/fused_code.hpp"
 
+#include "spectral/emit/load_code.hpp"
 #include "spectral/emit/pointwise_code.hpp"
 #include "spectral/emit/source_code.hpp"
 #include "spectral/emit/update_code.hpp"
@@ -71,7 +72,15 @@ void AppendFusedWork(RoundCode& code, const FusedPasses& passes) {
   code.source.Define({{"RUNS_STAGES", passes.runs_stages},
                       {"HANDS_OVER", passes.chaining == Chaining::kHandOver},
                       {"REPEATS", code.context.Repeats()}});
+  std::string rows;
+  for (std::size_t field = 0; StoresRowsAsTheyAre(code.context) && field < code.context.round.forwards.size(); ++field)
+    rows += fmt::format("if (field == {}) return &{}; ", field,
+                        TemporaryElement(code.context, code.context.round.forwards[field]));
   code.source.Include({"spectral/fused/buffers.cl"});
+  code.source.Append(
+      fmt::format("INLINE global cplx* forward_result(PARAMETERS, int field, Mode m) {{ {}return in_rows(ARGUMENTS, "
+                  "field, m); }}\n",
+                  rows));
   AppendSources(code, passes);
   AppendPointwise(code, passes.stream);
   AppendUpdate(code, passes.fields.clusters);

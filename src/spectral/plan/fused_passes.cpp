@@ -39,6 +39,15 @@ bool CanRunStages(const RoundContext& context) {
          !context.setup.takes_views;
 }
 
+bool StoresRowsAsTheyAre(const RoundContext& context) {
+  const Round& round = context.round;
+  const auto only_waits = [&](const Term& forward) {
+    return forward->arguments.size() == 1 && context.schedule.temporaries.contains(forward);
+  };
+  return context.last_axis == 0 && context.forwards > 0 && round.variants.empty() &&
+         std::ranges::all_of(round.forwards, only_waits);
+}
+
 void PlanFusedWork(const RoundContext& context, const FusedPasses& passes, bool transposes, RoundWork& work) {
   KernelArguments& arguments = work.arguments;
   for (int axis = context.last_axis; axis > 0; --axis)
@@ -56,7 +65,8 @@ void PlanFusedWork(const RoundContext& context, const FusedPasses& passes, bool 
       AddSources(context, *results | std::views::values | std::ranges::to<std::vector>(), arguments);
   }
   work.update = PlanUpdate(context, handed, arguments);
-  work.sweeps_modes = context.last_axis == 0 && context.forwards > 0 && !passes.runs_stages;
+  work.sweeps_modes =
+      context.last_axis == 0 && context.forwards > 0 && !passes.runs_stages && !StoresRowsAsTheyAre(context);
   if (!passes.runs_stages) return;
   // The kernel itself points its input at each stage's state copy.
   for (const int input : context.schedule.inputs) arguments.AddStateCopy(context.setup, {input});

@@ -33,6 +33,9 @@ struct FusedPasses {
 /// Whether the one work-group of a 1-D round can do it in one launch.
 bool CanRunStages(const RoundContext& context);
 
+/// Whether a 1-D round has nothing to update, so that its pass can write each row to where it waits for a later round.
+bool StoresRowsAsTheyAre(const RoundContext& context);
+
 /// Plans the work at the ends of the transforms. `transposes` is as for PlanPointwise.
 void PlanFusedWork(const RoundContext& context, const FusedPasses& passes, bool transposes, RoundWork& work);
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <sstream>  // TEMP
 
 #include "codegen/device_profile.hpp"
 #include "line/radices.hpp"
@@ -73,31 +72,6 @@ Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, D
       tuning(options.tuning),
       communicator(options.communicator),
       device(std::move(device_info)) {
-  if (const char* knobs = std::getenv("KNOBS")) {
-    std::istringstream in(knobs);
-    std::string k;
-    int v;
-    while (in >> k >> v) {
-      if (k == "teams") tuning.teams = v;
-      if (k == "re") tuning.rows.elements = v;
-      if (k == "rl") tuning.rows.lines = v;
-      if (k == "rb") tuning.rows.split = v;
-      if (k == "me") tuning.middle.elements = v;
-      if (k == "ml") tuning.middle.lines = v;
-      if (k == "le") tuning.last_forward.elements = v;
-      if (k == "ll") tuning.last_forward.lines = v;
-      if (k == "fe") tuning.first_inverse.elements = v;
-      if (k == "fl") tuning.first_inverse.lines = v;
-      if (k == "twins") tuning.twins = v;
-      if (k == "chain") tuning.chain = v;
-      if (k == "stream") tuning.streams = v;
-      if (k == "one") tuning.one_launch = v;
-      if (k == "gpu") tuning.shape = FusedTuning::Shape::kGpu;
-      if (k == "slabs") tuning.slabs = v;
-      if (k == "row") tuning.row_bytes = v;
-      if (k == "lanes") tuning.lanes = v;
-    }
-  }  // TEMP
   if (grid.Dimensions() == 0) throw InputError("the grid has no axes");
   if (precision == Precision::kHalf) throw InputError("equations run in single or double precision, not half");
   device.Require(precision);

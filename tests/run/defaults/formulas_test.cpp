@@ -129,11 +129,8 @@ BOOST_AUTO_TEST_CASE(WhatTheGridCannotHoldIsRefusedAtItsPlace) {
   CheckThrows([] { TypedRun(kForced, {"parameters.q=30"}); }, {"typed.yaml:6:", "wavenumber 30 along x"});
   CheckThrows([] { TypedRun(kForced, {"parameters.p=33"}); }, {"typed.yaml:4:", "wavenumber 33 along x"});
   for (const std::string level : {"0", "1e9"}) {
-    CheckThrows(
-        [&] {
-          TypedRun(kForced, {"parameters.p=12", "parameters.level=" + level});
-        },
-        {"typed.yaml:4:", "of the variation of the initial 'engine_heat'"});
+    CheckThrows([&] { TypedRun(kForced, {"parameters.p=12", "parameters.level=" + level}); },
+                {"typed.yaml:4:", "of the variation of the initial 'engine_heat'"});
   }
   CheckThrows([] { Checked(kForced, {"time.stepper=strang"}); }, {"typed.yaml:6:", "strang needs"});
 }

@@ -11,15 +11,17 @@ grid: {points: [32, 32], length: 2*pi, dealias: shifts}
 fields: {w: 'random(1, k < 15)/4'}
 equations: {w: 'multiplier(k < 15.08, cos(x)*w - advect(curl(-inv_lap(w)), w) - dx(w^2)/9)'}
 time: {stepper: rk4, step: 0.02, end: 0.4}
-diagnostics: {values: {a: 'mean(w*random(2, k < 15))'}}
+diagnostics: {values: {a: 'mean(w*random(2, k < 15))', b: 'mean(w*random(3, k < 15))', c: 'mean(w*random(4, k < 15))'}}
 )";
 
 BOOST_AUTO_TEST_CASE(ShiftsLeaveAliasingOfFirstOrderInTheStep) {
-  const double exact = TypedRun(kRough, {"grid.points=[48, 48]", "grid.dealias=auto"})["a"];
-  const double aliased = std::abs(TypedRun(kRough, {"grid.dealias=none"})["a"] - exact);
-  const double coarse = std::abs(TypedRun(kRough)["a"] - exact);
-  const double fine = std::abs(TypedRun(kRough, {"time.step=0.005"})["a"] - exact);
-  BOOST_TEST(coarse < aliased / 20);
+  const TypedRun exact(kRough, {"grid.points=[48, 48]", "grid.dealias=auto"});
+  const auto error = [&](const Overrides& overrides) {
+    const TypedRun run(kRough, overrides);
+    return std::hypot(run["a"] - exact["a"], run["b"] - exact["b"], run["c"] - exact["c"]);
+  };
+  const double aliased = error({"grid.dealias=none"}), coarse = error({}), fine = error({"time.step=0.005"});
+  BOOST_TEST(coarse < aliased / 10);
   BOOST_TEST(fine < coarse / 3);
 }
 

@@ -63,8 +63,7 @@ BOOST_AUTO_TEST_CASE(ALineRunsWholeStages) {
 
 BOOST_AUTO_TEST_CASE(ALinearStepIsOneSweep) {
   expr::Graph graph(Grid({32, 32}, {1}));
-  const PassPlan plan = PlanStep(
-      graph, [](Term u) { return Derivative(u, 0); }, Gpu())[0];
+  const PassPlan plan = PlanStep(graph, [](Term u) { return Derivative(u, 0); }, Gpu())[0];
   BOOST_TEST(std::holds_alternative<NoTransforms>(plan.passes));
   BOOST_TEST(plan.work.sweeps_modes);
   BOOST_TEST(plan.work.update.MostReads() == 2);

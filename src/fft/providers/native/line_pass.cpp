@@ -137,7 +137,7 @@ void LinePass::Run(Chain& chain, Side from, Operand in, Operand out, double scal
   kernel_.SetArgument(2, workspace.memory);
   kernel_.SetArgument(5, pass);
   SetReal(kernel_, 6, precision_, scale * scales_[from]);
-  LaunchOnCores(chain, "fft", kernel_, cores, workspace);
+  LaunchOnCores(chain, "fft pass", kernel_, cores, workspace);
 }
 
 }  // namespace nablacl::fft::native

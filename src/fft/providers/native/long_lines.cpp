@@ -92,7 +92,7 @@ class LongLines : public Transform {
                  cl_int{from == kSignal});
     const std::array<std::size_t, 2> global = {CeilDivide(rows_ * columns_ / 2, kPairSpan), axis_.lines.Total()},
                                      local = {1, 1};
-    chain.Launch("fft", pairing_->Handle()(), 2, global.data(), local.data());
+    chain.Launch("fft pass", pairing_->Handle()(), 2, global.data(), local.data());
   }
 
   AxisLines axis_;

@@ -12,7 +12,7 @@ namespace {
 
 struct Setting {
   std::string_view name;
-  int VkfftSettings::*member;
+  int VkfftSettings::* member;
   int least;
   int most;
   bool power_of_two;
