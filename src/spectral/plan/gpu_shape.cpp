@@ -348,8 +348,7 @@ std::optional<GroupShape> ShapeRows(const Setup& setup, const Band& band, const 
     if (!shape && tuning.teams == 0) shape = LeanRows(setup, band, fields, std::min(most_teams, kMostLeanTeams));
     if (!shape) shape = FitRows(setup, band, fields, 1, 4, Budget::kLeanWithStash);
   } else if (tuning.teams == 0 && tuning.rows.elements == 0 && band.dimensions > 1 && !IsSmall(setup, band) &&
-             (fields > kMostUsualFields || (fields > 6 && fields % 4 != 0) ||
-              (fields > 4 && !IsUsualLength(RowLength(setup, band))))) {
+             (fields > kMostUsualFields || (fields > 4 && !IsUsualLength(RowLength(setup, band))))) {
     shape = CheapestRows(setup, band, work);
   }
   return shape ? shape : usual(Budget::kDevice);

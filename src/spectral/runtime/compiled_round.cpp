@@ -69,15 +69,26 @@ CompiledRound::CompiledRound(const OpenclBackend& backend, const TaskPlan& task,
   const std::span tables(reinterpret_cast<const double*>(round.tables.data()), 2 * round.tables.size());
   tables_ = UploadReals(backend, precision_, "tables", tables);
   const KernelArguments& arguments = round.plan.work.arguments;
-  for (const BufferUse& use : arguments.buffers) {
-    bindings_.push_back(Resolve(use, own, workspace));
-    if (takes_views_) bindings_.back().member_step = task.MemberStep(use.name);
-  }
+  for (const BufferUse& use : arguments.buffers) bindings_.push_back(Resolve(use, own, workspace));
   if (arguments.packs_uniforms) packed_uniforms_.emplace(backend, precision_, arguments.uniforms.size());
   // Without signed zeros, the compiler drops the sums with the modes that were cut.
   const Program program =
       backend_.CompileSource(round.source, CompileOption().AddFlags("-cl-no-signed-zeros -w"), "generated");
   for (const Command& command : round.commands) commands_.push_back(Prepare(command, program, workspace));
+  if (takes_views_) SetMemberSteps(task);
+}
+
+void CompiledRound::SetMemberSteps(const TaskPlan& task) const {
+  unsigned index = kFirstBuffer;
+  for (const Binding& binding : bindings_) {
+    index += binding.use.pieces.Count();
+    for (const ReadyCommand& command : commands_) {
+      const auto* ready = std::get_if<ReadyKernel>(&command);
+      if (ready != nullptr && binding.use.kind != BufferUse::Kind::kArray)
+        ready->kernel.SetArgument(index, cl_ulong{task.MemberStep(binding.use.name)});
+    }
+    ++index;
+  }
 }
 
 FftBuffer CompiledRound::Binding::At(std::size_t offset) const {
@@ -140,7 +151,7 @@ void CompiledRound::Bind(const ReadyKernel& ready, const RunArguments& arguments
   kernel.SetArgument(kTables, tables_);
   unsigned index = kFirstBuffer;
   const cl::Buffer none;
-  for (const auto& [use, buffers, member_step] : bindings_) {
+  for (const auto& [use, buffers] : bindings_) {
     const bool skips = Skips(ready.launch, use);
     for (std::size_t piece = 0; piece < use.pieces.Count(); ++piece) {
       const cl::Buffer* buffer = skips             ? nullptr
@@ -148,8 +159,8 @@ void CompiledRound::Bind(const ReadyKernel& ready, const RunArguments& arguments
                                                    : buffers[piece];
       kernel.SetArgument(index++, buffer != nullptr ? *buffer : none);
     }
-    if (takes_views_ && use.kind == BufferUse::Kind::kArray) kernel.SetArgument(index++, arguments.views[use.index]);
-    if (takes_views_ && use.kind != BufferUse::Kind::kArray) kernel.SetArgument(index++, member_step);
+    if (takes_views_ && use.kind == BufferUse::Kind::kArray) kernel.SetArgument(index, arguments.views[use.index]);
+    if (takes_views_) ++index;
   }
   if (packed_uniforms_) return kernel.SetArgument(index, packed_uniforms_->Memory());
   for (const double value : *uniform_values_) SetReal(kernel, index++, precision_, value);

@@ -65,7 +65,6 @@ class CompiledRound {
 
     BufferUse use;
     std::vector<const cl::Buffer*> buffers;  // one for each piece, unless the run supplies them
-    std::uint64_t member_step = 0;
   };
   struct ReadyKernel {
     LaunchKernel launch;
@@ -84,6 +83,7 @@ class CompiledRound {
 
   Binding Resolve(const BufferUse& use, const OwnBuffers& own, Workspace& workspace) const;
   ReadyCommand Prepare(const Command& command, const Program& program, const Workspace& workspace) const;
+  void SetMemberSteps(const TaskPlan& task) const;
   void Bind(const ReadyKernel& ready, const RunArguments& arguments, int input) const;
   void Perform(const ReadyKernel& ready, const RoundRun& run) const;
   void Perform(const ReadyFft& ready, const RoundRun& run) const;
