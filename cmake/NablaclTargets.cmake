@@ -1,6 +1,9 @@
 # The settings that all of the project's targets share.
 
 function(nablacl_configure_target target)
+  if(CMAKE_UNITY_BUILD)  # GCC then takes each source for a header
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  endif()
   set_target_properties(${target} PROPERTIES
     C_STANDARD 23 CXX_STANDARD 23 CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE

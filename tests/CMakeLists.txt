@@ -1,3 +1,6 @@
+# The tests spend their time in the libraries and the driver, and compile much sooner like this.
+add_compile_options(-O1)
+
 find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
 
 add_library(nablacl_test_main OBJECT support/main.cpp)

@@ -10,3 +10,5 @@ nablacl_add_library(expr
 target_include_directories(nablacl_expr SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(nablacl_expr PRIVATE XXH_INLINE_ALL)
 target_link_libraries(nablacl_expr PUBLIC nablacl::core PRIVATE nablacl::backend fmt::fmt $<BUILD_INTERFACE:taocpp::pegtl>)
+# The names of its grammar rules are those of other types in this library.
+set_source_files_properties(language/syntax.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
