@@ -35,7 +35,8 @@ INLINE index_t point_index(Point p, int lane) {
 // How an array lies: DENSE, or as strides_of() its view.
 typedef struct {
   bool is_dense;
-  size_t x, y, z;
+  uint x;
+  size_t y, z;
 } Strides;
 #define DENSE ((Strides){true, 1, X_AXIS.points, 0})
 INLINE Strides strides_of(View view) { return (Strides){false, view.x, view.y, view.z}; }

@@ -203,7 +203,7 @@ BOOST_AUTO_TEST_CASE(ReductionsTakeViews) {
   const View first(Upload(cells), {.points = {71, 5}, .ghosts = {2, 1}, .components = 2, .members = 2});
   double sum = 0;
   for (int i = 0; i < 2 * 5 * 71; ++i) {
-    const double value = 2 * ((i / 355 * 7 + i / 71 % 5 + 1) * 75 + i % 71 + 2);
+    const int value = 2 * ((i / 355 * 7 + i / 71 % 5 + 1) * 75 + i % 71 + 2);
     sum += value * (value + 1) + i;
   }
   BOOST_TEST(Backend().Reduce(Reduction::kSum, first, first.Component(1), "x * y + i") == sum);

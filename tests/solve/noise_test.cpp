@@ -32,9 +32,9 @@ BOOST_AUTO_TEST_CASE(HasItsSpectrumAndIsRealBetweenWalls) {
   // The first is a sum over modes, and the second one over the points.
   const std::vector<double> measured =
       Simulation(problem).Measure({Mean(u * u), Mean(Pow(u, 4)), Mean(Dot(Grad(u), Grad(u)))});
-  BOOST_CHECK_CLOSE_FRACTION(measured[0], 6, 0.02);
-  BOOST_CHECK_CLOSE_FRACTION(measured[1], 3 * 6 * 6, 0.05);  // a Gaussian's
-  BOOST_CHECK_CLOSE_FRACTION(measured[2], 4 * 4 * 4 - 2 * 2 * 2, 0.02);
+  BOOST_CHECK_CLOSE_FRACTION(measured[0], 6.0, 0.02);
+  BOOST_CHECK_CLOSE_FRACTION(measured[1], 3 * 6 * 6.0, 0.05);  // a Gaussian's
+  BOOST_CHECK_CLOSE_FRACTION(measured[2], 4 * 4 * 4 - 2 * 2 * 2.0, 0.02);
 }
 
 BOOST_AUTO_TEST_CASE(WhiteNoiseInjectsAtTheSameRateForAnyStep) {

@@ -158,6 +158,7 @@ BOOST_AUTO_TEST_CASE(InputsThatAreHandedOverTakeNoMemory) {
     for (const std::string stepper : {"rk4", "ifrk4", "etdrk4"}) {
       const auto bytes = [&](bool chain, const std::string& name) {
         passes.tuning.chain = chain;
+        passes.tuning.one_launch = false;
         return Start(Backend(), grid, kMhd, passes.Options(), {name, 0.05}).Summary().device_bytes;
       };
       BOOST_TEST_INFO_SCOPE(passes.name << ", " << stepper);

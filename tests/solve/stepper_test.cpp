@@ -47,7 +47,7 @@ BOOST_FIXTURE_TEST_CASE(AToleranceSetsTheError, Soliton) {
     BOOST_TEST(simulation.Time() == 3);
     BOOST_TEST(simulation.Measure(error) < 5 * tolerance * steps.back());
   }
-  BOOST_CHECK_CLOSE_FRACTION(steps[1] / steps[0], 10, 0.3);  // the fifth root of the tolerances' ratio
+  BOOST_CHECK_CLOSE_FRACTION(steps[1] / steps[0], 10.0, 0.3);  // the fifth root of the tolerances' ratio
 }
 
 /// Continues `to` from where `from` stands.
@@ -164,9 +164,9 @@ BOOST_AUTO_TEST_CASE(ABlowUpEndsInAStepErrorAndLeavesTheLastGoodState) {
   problem.Evolve(u, u * u);
   Simulation simulation(problem, Stepping{.tolerance = 1e-6});
   simulation.AdvanceTo(0.5);
-  BOOST_CHECK_CLOSE_FRACTION(simulation.Measure(Mean(u)), 2, 1e-5);
+  BOOST_CHECK_CLOSE_FRACTION(simulation.Measure(Mean(u)), 2.0, 1e-5);
   BOOST_CHECK_THROW(simulation.AdvanceTo(2), StepError);
-  BOOST_CHECK_CLOSE_FRACTION(simulation.Time(), 1, 1e-4);
+  BOOST_CHECK_CLOSE_FRACTION(simulation.Time(), 1.0, 1e-4);
   BOOST_TEST(!simulation.NonFiniteField());
 }
 
@@ -196,7 +196,7 @@ BOOST_AUTO_TEST_CASE(StrangIsOfSecondOrderWithDampingToo) {
     simulation.AdvanceTo(1);
     errors.push_back(simulation.Measure(Mean(u)) - 1 / std::sqrt(2 - std::exp(-2.0)));
   }
-  BOOST_CHECK_CLOSE_FRACTION(errors[0] / errors[1], 4, 0.05);
+  BOOST_CHECK_CLOSE_FRACTION(errors[0] / errors[1], 4.0, 0.05);
 }
 
 BOOST_AUTO_TEST_CASE(PhiIsAccurateForZeroTinyAndComplexArguments) {

@@ -52,8 +52,8 @@ std::vector<Given> Resolve(const OpenclBackend& backend, const Setup& setup, std
     if (!list.Layouts()[i]) CheckWhole(setup, ports[i], view, name);
     const Strided array(view, backend.Context()(), setup.precision, ports[i].is_complex, ExtentsOf(setup, ports[i]),
                         name);
-    if (std::max({array.strides[0], array.strides[1], array.strides[2]}) > UINT32_MAX)
-      throw InputError(name + " has a stride of more than 2^32 reals");
+    if (std::max({array.strides[0] * array.counts[0], array.strides[1], array.strides[2]}) > UINT32_MAX)
+      throw InputError(name + " has a row or a stride of more than 2^32 reals");
     given.push_back({ports[i], array, name});
   }
   return given;

@@ -22,15 +22,15 @@ diagnostics: {{every: 1, values: {{variance: 20*mean(a^2)}}}})yaml",
 
 BOOST_AUTO_TEST_CASE(HasItsVarianceOnAnyLattice) {
   const std::string square = "{points: [16, 16], length: 2*pi}";
-  BOOST_CHECK_CLOSE_FRACTION(MeanVariance(square, "(k > 0.9)*(k < 1.1)/0.2"), 1, 0.04);
-  BOOST_CHECK_CLOSE_FRACTION(MeanVariance(square, "(abs(k - 5) < 1e-4)/2e-4"), 1, 0.04);
+  BOOST_CHECK_CLOSE_FRACTION(MeanVariance(square, "(k > 0.9)*(k < 1.1)/0.2"), 1.0, 0.04);
+  BOOST_CHECK_CLOSE_FRACTION(MeanVariance(square, "(abs(k - 5) < 1e-4)/2e-4"), 1.0, 0.04);
   BOOST_CHECK_CLOSE_FRACTION(MeanVariance("{points: [8, 16], length: [2, 5], basis: [sine, cosine]}", "exp(-k^2/4)"),
                              std::sqrt(M_PI), 0.06);
 }
 
 BOOST_AUTO_TEST_CASE(HasItsVarianceInStiffModesUnderEveryExponentialStepper) {
   for (const std::string stepper : {"etdrk4", "ifrk4", "etdab2"})
-    BOOST_CHECK_CLOSE_FRACTION(MeanVariance("{points: [32], length: 2*pi}", "(k < 10)/10", stepper), 1, 0.03);
+    BOOST_CHECK_CLOSE_FRACTION(MeanVariance("{points: [32], length: 2*pi}", "(k < 10)/10", stepper), 1.0, 0.03);
 }
 
 BOOST_AUTO_TEST_CASE(TimesAFieldHasStratonovichsMeaning) {
@@ -79,10 +79,10 @@ diagnostics: {values: {variance: mean(u^2)}})yaml";
   const auto from = [&](const std::string& path) {
     return "fields.u={file: " + (scratch.folder / path).string() + "}";
   };
-  BOOST_CHECK_CLOSE_FRACTION(walk("first", {}), 1, 0.07);
-  BOOST_CHECK_CLOSE_FRACTION(walk("second", {from("first")}), 2, 0.07);
-  BOOST_CHECK_CLOSE_FRACTION(walk("third", {from("second/snapshots/000001.h5")}), 3, 0.07);
-  BOOST_CHECK_CLOSE_FRACTION(walk("third", {from("second/snapshots/000001.h5"), "time.end=2"}, true), 4, 0.07);
+  BOOST_CHECK_CLOSE_FRACTION(walk("first", {}), 1.0, 0.07);
+  BOOST_CHECK_CLOSE_FRACTION(walk("second", {from("first")}), 2.0, 0.07);
+  BOOST_CHECK_CLOSE_FRACTION(walk("third", {from("second/snapshots/000001.h5")}), 3.0, 0.07);
+  BOOST_CHECK_CLOSE_FRACTION(walk("third", {from("second/snapshots/000001.h5"), "time.end=2"}, true), 4.0, 0.07);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
