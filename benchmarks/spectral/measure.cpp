@@ -69,6 +69,15 @@ Measurement MeasurePoisson(const OpenclBackend& backend, const Case& spec, const
   std::vector<R> values(grid.TotalPoints());
   std::minstd_rand random(1);
   for (R& value : values) value = (static_cast<R>(random() % 2001) - 1000) / 1024;
+  // Solvers in free space agree only on a source that is resolved, and vanishes at the edges.
+  for (std::size_t point = 0; spec.equation == "poisson_free" && point < values.size(); ++point) {
+    double square = 0;
+    std::size_t rest = point;
+    for (int axis = 0; axis < 3; rest /= grid.Points(axis++))
+      square +=
+          std::pow(static_cast<double>(rest % grid.Points(axis)) / static_cast<double>(grid.Points(axis)) - 0.48, 2);
+    values[point] = static_cast<R>(square < 0.23 ? std::exp(-170 * square) : 0);
+  }
   const Buffer<R> source(backend.Allocate("source", sizeof(R) * values.size()));
   const Buffer<R> solution(backend.Allocate("solution", source.Bytes()));
   backend.Write(source, values);
