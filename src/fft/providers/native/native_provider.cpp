@@ -72,7 +72,8 @@ class NativeProvider : public Provider {
     return HasCores(device) && !spec.tune && spec.vkfft == VkfftSettings();
   }
 
-  std::unique_ptr<Transform> Plan(const OpenclBackend& backend, const Geometry& pass, const FftSpec&) const override {
+  std::unique_ptr<Transform> Plan(const OpenclBackend& backend, const Geometry& pass, const FftSpec&) const override
+      try {
     std::unique_ptr<Transform> transform = Build(backend, pass);
     // The programs do not depend on the number of lines, so a few are enough to check them, once.
     const std::string key =
@@ -84,6 +85,8 @@ class NativeProvider : public Provider {
         .Check(checked.Key() == pass.Key() ? *transform : *Build(backend, checked), "the native provider");
     backend.Cache().Store(key, "passed");
     return transform;
+  } catch (const OpenclError& error) {
+    throw Refusal(fmt::format("the driver rejects the native provider's kernels: {}", error.what()));
   }
 };
 
