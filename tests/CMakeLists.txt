@@ -25,9 +25,11 @@ if(TARGET nablacl_mpi)
   add_library(nablacl_test_world OBJECT support/world.cpp)
   nablacl_configure_target(nablacl_test_world)
   target_link_libraries(nablacl_test_world PUBLIC nablacl_test_main nablacl::mpi)
-  # Open MPI otherwise refuses root, and more ranks than cores. The last two let one rank compile for all.
+  # Open MPI otherwise refuses root, and more ranks than cores, and a waiting rank takes a core from those that
+  # compile. The last two let one rank compile for all.
   set(NABLACL_MPI_ENVIRONMENT
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    OMPI_MCA_mpi_yield_when_idle=1
     OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     POCL_WORK_GROUP_SPECIALIZATION=0 NABLACL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
 endif()

@@ -21,7 +21,7 @@ INLINE void NAME(group)(PARAMETERS, local pair* shared, uint number, uint w, uin
              number % COLUMN_PARTS};
   p.outer = ALONG == 2 ? mode_in_own_row(Y_AXIS, rank, p.slab) : DIMENSIONS == 3 ? selector + p.slab : 0;
   // Where groups share a launch, several may share their barriers too, and none can leave.
-  if (ALONG == 2 && !RUNS_STAGES && !is_in_sphere(BAND, group % strips * LINES, p.outer, 0)) return;
+  if (ALONG == 2 && MAY_LEAVE && !RUNS_STAGES && !is_in_sphere(BAND, group % strips * LINES, p.outer, 0)) return;
   NAME(column)(ARGUMENTS, (local real*)shared + w * (LINE.turns == 1 ? 2 : 1), p);
 }
 

@@ -70,6 +70,7 @@ void AppendFusedWork(RoundCode& code, const FusedPasses& passes) {
   DefineArrays(code, passes.arrays);
   DefineRows(code);
   code.source.Define({{"RUNS_STAGES", passes.runs_stages},
+                      {"MAY_LEAVE", BranchesAroundBarriers(code.context.setup.device)},
                       {"HANDS_OVER", passes.chaining == Chaining::kHandOver},
                       {"REPEATS", code.context.Repeats()}});
   std::string rows;
