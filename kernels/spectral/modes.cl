@@ -42,6 +42,7 @@ INLINE Mode mode_at(int cell, int y, int z) {
   const Mode m = {cell, y, z};
   return m;
 }
+INLINE bool holds_mean(Mode m) { return m.cell == 0 && m.y == 0 && m.z == 0; }
 INLINE lanes x_modes(Mode m) { return (lanes)(m.cell * LANES) + IOTA; }
 
 INLINE index_t at(Layout layout, int field, uint cell, uint y, uint z) {

@@ -7,6 +7,7 @@
 #include <map>
 #include <ranges>
 
+#include <algorithm>
 #include "expr/graph/algebra.hpp"
 #include "expr/graph/functions.hpp"
 #include "nablacl/backend/compile_option.hpp"
@@ -147,7 +148,29 @@ std::string Emitter::OnCircle(const Term& angle) {
   return circles_.at(angle);
 }
 
+bool HasComplexEntry(const Term& matrix) {
+  return std::ranges::any_of(matrix->arguments | std::views::drop(1) | std::views::stride(2),
+                             [](const Term& part) { return !part.Is(0.0); });
+}
+
+std::string MatrixFunctionsName(const Term& matrix) {
+  return fmt::format("{}_functions{}", HasComplexEntry(matrix) ? "complex" : "real", matrix->tag);
+}
+
+std::string Emitter::MatrixFunctions(const Term& matrix) {
+  if (const auto known = names_.find(matrix); known != names_.end()) return known->second;
+  std::vector<std::string> entries;
+  for (std::size_t i = 0; i < matrix->arguments.size(); i += 2)
+    entries.push_back(Complex(matrix[i] + kI * matrix[i + 1]));
+  const std::string name = fmt::format("f{}", names_.size());
+  statements_ += fmt::format("  const cplx of_{0}[] = {{{1}}};\n  cplx {0}[{2}];\n  {3}(of_{0}, {0});\n", name,
+                             fmt::join(entries, ", "), 8 * entries.size(), MatrixFunctionsName(matrix));
+  return names_[matrix] = name;
+}
+
 std::string Emitter::Formula(Term term) {
+  if (term.Is(Op::kMatrixEntry))
+    return fmt::format("{}[{}].{}", MatrixFunctions(term[0]), term->tag / 2, "xy"[term->tag % 2]);
   if (IsOneOf(term, {"cos", "sin"})) return OnCircle(term[0]) + (IsCall(term, "cos") ? ".x" : ".y");
   if (row_ && (term.Is(Op::kAdd) || (term.Is(Op::kMul) && term[0].Is(Op::kConstant)))) return Weighted(term);
   if (term.Is(Op::kAdd)) {

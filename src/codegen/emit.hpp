@@ -31,6 +31,7 @@ class Emitter {
  private:
   std::string Formula(expr::Term term);
   std::string Summand(expr::Term term);
+  std::string MatrixFunctions(const expr::Term& matrix);
   std::string OnCircle(const expr::Term& angle);
   std::optional<std::string> Load(const expr::Term& term);
   std::string Name(const expr::Term& term, const std::string& formula);
@@ -45,6 +46,10 @@ class Emitter {
   /// Within the loop of a long sum: the numbers of this turn, which the code reads from `row`.
   std::optional<std::vector<double>> row_;
 };
+
+/// Of an Op::kMatrixFunctions node: the function in the kernel that computes it, and whether its matrix is complex.
+std::string MatrixFunctionsName(const expr::Term& matrix);
+bool HasComplexEntry(const expr::Term& matrix);
 
 /// The name under which kernels call a user's function on `lanes`.
 std::string LanewiseName(const expr::UserFunction& function);

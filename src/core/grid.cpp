@@ -6,7 +6,9 @@
 #include <functional>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
+#include <algorithm>
 #include "nablacl/core/error.hpp"
 
 namespace nablacl {
@@ -61,6 +63,17 @@ double Grid::ShellWidth() const {
     if (Points(axis) > 1) width = std::max(width, Fundamental(axis));
   }
   return width;
+}
+
+std::vector<std::string> ComponentSuffixes(const std::vector<int>& shape) {
+  const char first = std::ranges::any_of(shape, [](int extent) { return extent > 3; }) ? '1' : 'x';
+  std::vector<std::string> suffixes = {shape.empty() ? "" : "."};
+  for (const int extent : shape) {
+    for (const std::string& start : std::exchange(suffixes, {})) {
+      for (int index = 0; index < extent; ++index) suffixes.push_back(start + static_cast<char>(first + index));
+    }
+  }
+  return suffixes;
 }
 
 double Grid::Volume() const { return std::accumulate(length_.begin(), length_.end(), 1.0, std::multiplies()); }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <hdf5_hl.h>
 
+#include <ranges>
 #include "io/header.hpp"
 
 namespace nablacl::io {
@@ -45,10 +46,29 @@ void CreateDatasets(const Hdf5File& file, const SnapshotLayout& layout, double t
 
 }  // namespace
 
+std::vector<int> Variable::Shape() const {
+  std::vector shape = {rows, components};
+  std::erase(shape, 0);
+  return shape;
+}
+
+std::vector<int> Variable::StoredIndices() const {
+  const int columns = std::max(components, 1);
+  std::vector<int> indices;
+  for (int i = 0, stored = 0; i < std::max(rows, 1) * columns; ++i) {
+    const int mirrored = i % columns * columns + i / columns;
+    indices.push_back(symmetric && mirrored < i ? indices[mirrored] : stored++);
+  }
+  return indices;
+}
+
 std::vector<std::string> Variable::Datasets() const {
+  const std::vector<std::string> suffixes = ComponentSuffixes(Shape());
   std::vector<std::string> names;
-  for (int component = 0; component < std::max(components, 1); ++component) {
-    const std::string stem = components == 0 ? name : fmt::format("{}.{}", name, AxisName(component));
+  for (int stored = 0; const auto& [suffix, index] : std::views::zip(suffixes, StoredIndices())) {
+    if (index != stored) continue;
+    ++stored;
+    const std::string stem = name + suffix;
     names.push_back(complex ? stem + ".re" : stem);
     if (complex) names.push_back(stem + ".im");
   }

@@ -73,7 +73,9 @@ std::string XdmfEntry(const std::string& file, const SnapshotLayout& layout, dou
       const bool is_whole = region.FreeAxes().size() == 3 || region.Points() == 1;
       attributes += Attribute(dataset, "Scalar", is_whole ? items.back() : Function("$0", extents, items.back()));
     }
-    if (variable.components < 2 || variable.complex || region.Points() == 1) continue;
+    if (variable.components < 2 || variable.components > 3 || variable.rows > 0 || variable.complex ||
+        region.Points() == 1)
+      continue;
     const std::string_view join = variable.components == 3 ? "JOIN($0, $1, $2)" : "JOIN($0, $1, 0 * $0)";
     attributes +=
         Attribute(variable.name, "Vector", Function(join, extents + " 3", fmt::to_string(fmt::join(items, ""))));

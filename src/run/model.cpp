@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "nablacl/core/text.hpp"
@@ -15,10 +16,17 @@ Expr Parse(Problem& problem, const Formula& formula) {
   std::vector<Expr> parts;
   for (const SourceText& text : formula.parts) {
     parts.push_back(problem.Parse(text));
-    if (formula.is_list && parts.back().IsVector())
-      throw SourceError(text, 0, "a component must be a scalar, not a vector");
+    if (parts.size() > 1 && parts.back().Shape() != parts.front().Shape())
+      throw SourceError(text, 0, "the components must be alike: all scalars or, for a tensor, all vectors");
   }
-  return formula.is_list ? At(formula.name, 0, [&] { return Vector(parts); }) : parts.front();
+  if (!formula.is_list) return parts.front();
+  return At(formula.name, 0, [&] {
+    if (formula.columns == 0) return Vector(parts);
+    std::vector<Expr> rows;
+    for (const auto row : std::views::chunk(parts, static_cast<std::ptrdiff_t>(formula.columns)))
+      rows.push_back(Vector({row.begin(), row.end()}));
+    return Vector(rows);
+  });
 }
 
 /// Where a fault of the formula as a whole is shown.
@@ -34,7 +42,8 @@ void DefineNames(const Settings& settings, const std::optional<StoredState>& sto
         const Expr initial = !field.file ? Parse(problem, field.initial)
                              : stored    ? UnusedInitialValue(field, problem, stored->names)
                                          : LoadInitialValue(field, problem);
-        problem.Field(field.initial.name.text, initial, {field.complex, field.basis});
+        problem.Field(field.initial.name.text, field.uniform && field.file ? Mean(initial) : initial,
+                      {field.complex, field.basis, field.uniform});
       });
     });
   }
@@ -56,16 +65,18 @@ void AddEquations(const Settings& settings, Problem& problem) {
   }
 }
 
-SeriesValues ParseSeries(const SeriesSettings& series, Problem& problem) {
+SeriesValues ParseSeries(const SeriesSettings& series, Problem& problem, const Simulation& simulation) {
   SeriesValues values;
   std::set<std::string> datasets;
   for (const Formula& formula : series.values) {
     At(PlaceOf(formula), 0, [&] {
       Expr value = Parse(problem, formula);
-      if (series.kind == SeriesSettings::Kind::kPictures && (value.IsVector() || value.IsComplex())) value = Abs(value);
-      values.variables.push_back({formula.name.text, value.IsVector() ? value.Size() : 0, value.IsComplex()});
+      if (series.kind == SeriesSettings::Kind::kPictures && (!value.IsScalar() || value.IsComplex()))
+        value = Abs(value);
+      values.variables.push_back({formula.name.text, value.IsScalar() ? 0 : value.Shape().back(), value.IsComplex(),
+                                  value.IsTensor() ? value.Shape()[0] : 0, simulation.IsSymmetric(value)});
       values.whole.push_back(value);
-      for (const Expr& part : RealParts(value)) {
+      for (const Expr& part : RealParts(value, values.variables.back())) {
         // What has no mean has no values at the grid points either.
         Simulation::CheckMeasurable(Mean(part));
         values.parts.push_back(part);
@@ -85,7 +96,8 @@ Simulation Plan(const Settings& settings, Problem& problem, std::int64_t first_d
                 .step = time->step,
                 .cfl = time->cfl,
                 .tolerance = time->tolerance,
-                .first_draw = first_draw};
+                .first_draw = first_draw,
+                .exact_coupling = time->exact_coupling};
     if (time->velocity) stepping->velocity = Parse(problem, *time->velocity);
   }
   // What has no part of the problem to blame is a lack of memory.
@@ -115,10 +127,11 @@ SourceText PlaceOf(const Settings& settings, const ProblemError::Place& place) {
   return settings.PlaceOf("time");
 }
 
-std::vector<Expr> RealParts(const Expr& value) {
+std::vector<Expr> RealParts(const Expr& value, const io::Variable& kind) {
   std::vector<Expr> parts;
-  for (int index = 0; index < value.Size(); ++index) {
-    const Expr component = value.IsVector() ? value[index] : value;
+  for (int stored = 0; const auto& [component, index] : std::views::zip(value.Components(), kind.StoredIndices())) {
+    if (index != stored) continue;
+    ++stored;
     parts.push_back(Re(component));
     if (value.IsComplex()) parts.push_back(Im(component));
   }
@@ -144,7 +157,8 @@ Model BuildModel(const Settings& settings, const OpenclBackend& backend, const C
                    {},
                    communicator,
                    settings.tune,
-                   settings.truncation});
+                   settings.truncation,
+                   settings.dealias_by_axis});
   DefineNames(settings, stored, problem);
   AddEquations(settings, problem);
   std::vector<Expr> diagnostics;
@@ -152,14 +166,15 @@ Model BuildModel(const Settings& settings, const OpenclBackend& backend, const C
     diagnostics.push_back(Parse(problem, formula));
     At(PlaceOf(formula), 0, [&] { Simulation::CheckMeasurable(diagnostics.back()); });
   }
-  std::vector<SeriesValues> series;
-  for (const SeriesSettings& each : settings.output) series.push_back(ParseSeries(each, problem));
   // The noise of a run that goes on from another's fields must not repeat what is in them.
   std::int64_t first_draw = stored ? stored->first_draw : 0;
   for (const FieldSettings& field : settings.fields) {
     if (field.file && !stored) first_draw = std::max(first_draw, DrawsBehind(*field.file));
   }
-  return {Plan(settings, problem, first_draw), std::move(diagnostics), std::move(series), first_draw};
+  Model model{Plan(settings, problem, first_draw), std::move(diagnostics), {}, first_draw};
+  for (const SeriesSettings& each : settings.output)
+    model.series.push_back(ParseSeries(each, problem, model.simulation));
+  return model;
 }
 
 }  // namespace nablacl::run

@@ -49,7 +49,7 @@ auto WithPlace(const Settings& settings, const Action& action) {
   }
 }
 
-/// Real scalars, in the order of io::Variable::Datasets().
-std::vector<Expr> RealParts(const Expr& value);
+/// Real scalars, in the order of kind.Datasets().
+std::vector<Expr> RealParts(const Expr& value, const io::Variable& kind);
 
 }  // namespace nablacl::run

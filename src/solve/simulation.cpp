@@ -19,6 +19,7 @@
 #include "solve/model/cut_survey.hpp"
 #include "solve/model/scaled_reductions.hpp"
 #include "solve/model/solenoidal.hpp"
+#include "solve/model/symmetric_tensors.hpp"
 #include "solve/summary.hpp"
 #include "spectral/runtime/point_array.hpp"
 #include "spectral/runtime/shell_sums.hpp"
@@ -36,7 +37,7 @@ class Simulation::Implementation {
 
   Implementation(const Problem& problem, const std::optional<Stepping>& stepping)
       : backend(problem.Backend()),
-        system(problem),
+        system(problem, stepping && solve::IsExplicit(stepping->stepper) ? std::nullopt : stepping),
         samples(problem.AllSamples()),
         initial(PlanStart()),
         awaits_tuning(problem.Options().tune && stepping) {
@@ -177,7 +178,7 @@ class Simulation::Implementation {
     }
     expr::CheckNoSamples(terms);
     for (const Term& term : PostOrder(terms)) {
-      if (term.Is(expr::Op::kField) && term->tag >= std::ssize(system.components)) {
+      if (term.Is(expr::Op::kField) && term->tag >= std::ssize(system.fields.of_component)) {
         throw InputError(fmt::format("the field '{}' was added after the simulation was made",
                                      system.graph->components[term->tag].name));
       }
@@ -220,7 +221,8 @@ class Simulation::Implementation {
     const auto& fields = system.fields.stored;
     for (int f = 0; f < std::ssize(fields); ++f) refs.push_back({fields[f].name, {0, f}});
     for (int f = 0; steps && steps->scheme.is_multistep && f < system.fields.evolving; ++f) {
-      refs.push_back({"history(" + fields[f].name + ")", {1, f}});
+      // What the history holds depends on what the linear part leaves, so its name does too.
+      refs.push_back({(system.has_moved_terms ? "remainder(" : "history(") + fields[f].name + ")", {1, f}});
     }
     return refs;
   }
@@ -305,7 +307,7 @@ void Simulation::CheckMeasurable(const Expr& quantity) {
 std::vector<double> Simulation::Measure(const std::vector<Expr>& quantities) {
   Implementation& self = *implementation_;
   for (const Expr& quantity : quantities) {
-    if (!quantity.IsUniform() || quantity.IsVector()) CheckMeasurable(quantity);
+    if (!quantity.IsUniform() || !quantity.IsScalar()) CheckMeasurable(quantity);
   }
   const Terms terms = self.ScalarsOf(quantities);
   self.Start();
@@ -333,17 +335,19 @@ void Simulation::Evaluate(const std::vector<Expr>& values, const BufferList& out
       .Run({.copies = self.state, .arrays = outputs.Buffers()});
 }
 
+bool Simulation::IsSymmetric(const Expr& value) const {
+  const solve::System& system = implementation_->system;
+  return solve::IsSymmetric(MoveTo(system.graph, value), system.twins, system.setup.state);
+}
+
 std::vector<double> Simulation::Read(const Expr& value) {
   Implementation& self = *implementation_;
   const spectral::Setup& setup = self.system.setup;
   self.Start();
-  std::vector<Expr> components;
   std::vector<spectral::PointArray> arrays;
-  for (int i = 0; i < value.Size(); ++i) {
-    components.push_back(value.IsVector() ? value[i] : value);
+  for (int i = 0; i < value.Size(); ++i)
     arrays.emplace_back(self.backend, spectral::PointLayout(setup), "values to read");
-  }
-  Evaluate(components, spectral::PointArray::BuffersOf(arrays));
+  Evaluate(value.Components(), spectral::PointArray::BuffersOf(arrays));
   std::vector<double> values;
   for (const spectral::PointArray& array : arrays) {
     const std::vector<double> part = array.Read(self.backend);

@@ -45,13 +45,13 @@ std::string WrittenWhole(const System& system, Term term) {
 
 /// Those of one stored field, as in "-N^2*u.y". The pressure that they cause is left out. Terms that take a transform
 /// to write down are only named.
-std::string DescribeExplicitTerms(const System& system, const StepPlan& steps, int stored) {
+std::string DescribeLinearTerms(const System& system, const std::vector<Coupling>& terms, int stored, bool are_exact) {
   const bool is_projected = std::ranges::count(system.solenoidal, system.OwnerOf(stored), &StoredVector::owner) > 0;
   Term sum = system.graph->Constant(0);
   std::set<std::string> named;
-  for (const auto& [target, source, outer, coefficient, inner] : steps.explicit_linear) {
+  for (const auto& [target, source, outer, coefficient, inner, is_exact] : terms) {
     const Term symbol = (is_projected ? WithoutPressure(outer) : outer) * inner;
-    if (target != stored || symbol.Is(0.0)) continue;
+    if (target != stored || is_exact != are_exact || symbol.Is(0.0)) continue;
     if (coefficient.IsUniform() || (symbol.IsUniform() && system.fields.stored[source].partner == source)) {
       sum = sum + symbol * coefficient * spectral::Modes(*system.graph, {0, source});
     } else {
@@ -74,22 +74,30 @@ MemoryNeed MemoryNeedOf(const System& system, const spectral::TaskPlan& initial,
   if (steps == nullptr) return start;
   int stage_copies = steps->speed ? 1 : 0;
   for (int index = 1; index < steps->scheme.copies; ++index) stage_copies += steps->Stores(index) ? 1 : 0;
-  const std::size_t tables = setup.StateBytes(steps->scheme.TableFields());
+  const std::size_t tables =
+      setup.StateBytes(steps->scheme.TableFields()) +
+      setup.Folded(steps->scheme.task.sparsity.even_tables).StateBytes(steps->scheme.BlockTableFields());
   const MemoryNeed run = NeedOf(steps->stage, state + tables + stage_copies * setup.StateBytes(system.fields.evolving));
   return {std::max(start.total, run.total), std::max(start.largest_buffer, run.largest_buffer)};
 }
 
 SimulationSummary Summarize(const System& system, const StepPlan* steps, const MemoryNeed& memory) {
-  SimulationSummary summary{.engine = system.setup.GetEngine(),
-                            .dealias_degree = system.dealias_degree,
-                            .truncation = system.truncation,
-                            .device_bytes = memory.total,
-                            .remarks = system.remarks};
+  SimulationSummary summary{
+      .engine = system.setup.GetEngine(),
+      .dealias_degree = system.LeastDealiasDegree(),
+      .dealias_by_axis = {system.dealiasing.begin(), system.dealiasing.begin() + system.setup.state.dimensions},
+      .truncation = system.truncation,
+      .device_bytes = memory.total,
+      .remarks = system.remarks};
   for (int axis = 0; axis < system.setup.state.dimensions; ++axis)
     summary.highest_mode.push_back(system.setup.state[axis].limit);
   if (steps == nullptr) return summary;
   summary.remarks.insert(summary.remarks.end(), steps->scheme.remarks.begin(), steps->scheme.remarks.end());
   for (const Term& speed : steps->velocity) summary.velocity.push_back(WrittenWhole(system, speed));
+  for (const CoupledBlock& block : system.blocks) {
+    summary.blocks.emplace_back();
+    for (const int field : block.fields) summary.blocks.back().push_back(system.fields.stored[field].name);
+  }
   summary.passes = DescribePasses(steps->stage);
   summary.stages = static_cast<int>(steps->scheme.stage_times.size());
   for (const spectral::Round& round : steps->stage.schedule.rounds) {
@@ -111,10 +119,11 @@ SimulationSummary Summarize(const System& system, const StepPlan* steps, const M
   for (std::size_t i = 0; i < system.evolving; ++i) {
     const int stored = system.components[i].stored;
     const RateParts& rate = system.rates[stored];
-    if (const std::string terms = DescribeExplicitTerms(system, *steps, stored); !terms.empty())
+    if (const std::string terms = DescribeLinearTerms(system, steps->explicit_linear, stored, false); !terms.empty())
       summary.explicit_terms.push_back(system.fields.stored[stored].name + ": " + terms);
     summary.equations.push_back({system.fields.stored[stored].name, Written(rate.linear, name_of),
-                                 Written(spectral::ToTerm(*system.graph, system.remainders[stored]), name_of)});
+                                 Written(spectral::ToTerm(*system.graph, system.remainders[stored]), name_of),
+                                 DescribeLinearTerms(system, steps->couplings, stored, true)});
   }
   for (std::size_t i = 0; i < products.size(); ++i) {
     summary.products.push_back(fmt::format("F#{} = fft({})", i + 1, Written(products[i][0], name_of)));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -57,5 +58,9 @@ class Grid {
 
 /// 'x', 'y' or 'z'.
 constexpr char AxisName(int axis) { return static_cast<char>('x' + axis); }
+
+/// What follows a value's name for each of its components, row by row: "" for a scalar, ".x" for a vector, ".xy" for a
+/// tensor. `shape` has the extent of each index. Beyond three components, indices count from 1: ".4", ".14".
+std::vector<std::string> ComponentSuffixes(const std::vector<int>& shape);
 
 }  // namespace nablacl

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "nablacl/expr/expr.hpp"
+#include "nablacl/expr/tensor.hpp"
 
 // Operators that look beyond one point. docs/language.md defines each.
 namespace nablacl {
@@ -9,7 +10,9 @@ Expr Derivative(const Expr& f, int axis);
 inline Expr Dx(const Expr& f) { return Derivative(f, 0); }
 inline Expr Dy(const Expr& f) { return Derivative(f, 1); }
 inline Expr Dz(const Expr& f) { return Derivative(f, 2); }
+/// Of a vector it is a tensor, with the derivative's index first.
 Expr Grad(const Expr& f);
+/// Of a tensor, over its first index.
 Expr Div(const Expr& u);
 /// In two dimensions a scalar stands for a vector along z, here and in Cross.
 Expr Curl(const Expr& u);
@@ -18,14 +21,14 @@ Expr Lap(const Expr& f);
 Expr InvLap(const Expr& f);
 /// Removes the gradient part and keeps the mean.
 Expr Project(const Expr& u);
-/// Without conjugation.
-Expr Dot(const Expr& u, const Expr& v);
 Expr Cross(const Expr& u, const Expr& v);
 /// (u·∇)f
 Expr Advect(const Expr& u, const Expr& f);
 
-/// Multiplies each Fourier mode of `f` by `symbol`, an expression in the wavenumbers.
+/// Multiplies each Fourier mode of `f` by `symbol`, an expression in the wavenumbers. A matrix acts on a vector.
 Expr Multiplier(const Expr& symbol, const Expr& f);
+/// The v with Multiplier(matrix, v) = f or, if the matrix has no wavenumbers, with Dot(matrix, v) = f.
+Expr Solve(const Expr& matrix, const Expr& f);
 
 /// ∫ kernel(x − x′) f(x′) dx′ over the box, with f zero outside it.
 Expr Convolve(const Expr& kernel, const Expr& f);
@@ -44,6 +47,9 @@ Expr Mean(const Expr& f);
 Expr Integral(const Expr& f);
 Expr Min(const Expr& f);
 Expr Max(const Expr& f);
+/// Along some axes only. The result is constant along those.
+Expr Mean(const Expr& f, const std::vector<int>& axes);
+Expr Integral(const Expr& f, const std::vector<int>& axes);
 
 /// A Gaussian field of zero mean whose variance is ∫ spectrum(k) dk. A seed gives the same field on every device
 /// and, mode for mode, at every resolution. A vector of seeds gives a vector.

@@ -10,20 +10,27 @@ namespace nablacl {
 
 struct ExprData;
 
-/// A scalar or vector expression, real or complex. Building one computes nothing; it is a cheap, immutable handle.
-/// Every operation checks its operands and throws InputError with the cause.
+/// A scalar, vector or tensor expression, real or complex. Building one computes nothing; it is a cheap, immutable
+/// handle. Every operation checks its operands and throws InputError with the cause.
 class Expr {
  public:
   Expr(double value = 0);            // NOLINT(google-explicit-constructor)
   Expr(std::complex<double> value);  // NOLINT(google-explicit-constructor)
 
-  bool IsVector() const;
+  /// The extent of each index: none for a scalar, one for a vector, two for a tensor.
+  const std::vector<int>& Shape() const;
+  bool IsScalar() const { return Shape().empty(); }
+  bool IsVector() const { return Shape().size() == 1; }
+  bool IsTensor() const { return Shape().size() == 2; }
   bool IsComplex() const;
   /// Whether it is the same at every point, as reductions and parameters are.
   bool IsUniform() const;
   /// The number of components: 1 for a scalar.
   int Size() const;
+  /// A component of a vector, or a row of a tensor.
   Expr operator[](int component) const;
+  /// All components as scalars, row by row.
+  std::vector<Expr> Components() const;
 
   /// The value of a scalar that is made of numbers and parameters.
   std::complex<double> Value() const;
@@ -35,7 +42,7 @@ class Expr {
   std::shared_ptr<const ExprData> data_;
 };
 
-/// A vector of one to three scalars.
+/// A vector of one to eight scalars, or a tensor with such vectors as its rows.
 Expr Vector(const std::vector<Expr>& components);
 
 Expr operator+(const Expr& a, const Expr& b);
@@ -60,7 +67,7 @@ Expr Where(const Expr& condition, const Expr& yes, const Expr& no);
 Expr Re(const Expr& a);
 Expr Im(const Expr& a);
 Expr Conj(const Expr& a);
-/// The modulus of a scalar or the length of a vector.
+/// The modulus of a scalar or the length of a vector; for a tensor, the root of the sum of its squares.
 Expr Abs(const Expr& a);
 
 /// Any function of the equation language, by its name there: `Call("erfc", {x})`.

@@ -13,12 +13,17 @@
 
 namespace nablacl::io {
 
-/// A scalar or vector in a snapshot. Each real part is one dataset: "p", "u.x", "psi.re", "a.x.im".
+/// A scalar, vector or tensor in a snapshot. Each real part is one dataset: "p", "u.x", "psi.re", "a.xy.im".
 struct Variable {
   std::string name;
   int components = 0;  ///< 0 for a scalar
   bool complex = false;
+  int rows = 0;            ///< of a tensor, each with so many `components`
+  bool symmetric = false;  ///< whether the tensor has no datasets below its diagonal
 
+  std::vector<int> Shape() const;
+  /// For each component of the shape, which of the stored ones it is.
+  std::vector<int> StoredIndices() const;
   /// Component by component, the real part first.
   std::vector<std::string> Datasets() const;
 };

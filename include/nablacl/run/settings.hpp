@@ -21,6 +21,7 @@ struct Formula {
   SourceText name;
   std::vector<SourceText> parts;
   bool is_list = false;
+  std::size_t columns = 0;  ///< if it is a list of lists, for a tensor; `parts` then runs row by row
 };
 
 struct ParameterSettings {
@@ -41,6 +42,7 @@ struct FieldSettings {
   std::optional<FieldFile> file;
   bool complex = false;
   std::vector<std::vector<Basis>> basis;  ///< as in FieldOptions
+  bool uniform = false;
 };
 
 struct TimeSettings {
@@ -50,6 +52,7 @@ struct TimeSettings {
   std::optional<double> tolerance;
   std::optional<Formula> velocity;
   double end = 0;
+  bool exact_coupling = true;
 };
 
 /// One stream of output.
@@ -80,6 +83,7 @@ struct Settings {
   bool tune = false;
   Grid grid;
   std::optional<double> dealias_degree;
+  std::vector<std::optional<double>> dealias_by_axis;  ///< as in ProblemOptions
   Truncation truncation = Truncation::kBox;
   std::vector<ParameterSettings> parameters;
   std::vector<FieldSettings> fields;

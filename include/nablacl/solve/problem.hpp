@@ -25,6 +25,8 @@ struct ProblemOptions {
   /// Whether a Simulation on one GPU starts by timing shapes of its passes, or takes the winner from the disk cache.
   bool tune = false;
   Truncation truncation = Truncation::kBox;
+  /// In place of `dealias_degree`, one for each axis. An empty entry leaves that axis to the equations.
+  std::vector<std::optional<double>> dealias_by_axis;
 };
 
 struct FieldOptions {
@@ -32,6 +34,8 @@ struct FieldOptions {
   /// For each component, the basis along each axis; or one list for all components. By default a scalar takes the
   /// grid's basis, and a vector slips freely: sine along its own direction, cosine along the others.
   std::vector<std::vector<Basis>> basis;
+  /// The same at every point, so that its equation is an ordinary differential equation.
+  bool uniform = false;
 };
 
 /// Bad input that shows only when a problem is planned or started, with the part of the problem that is at fault.
@@ -56,11 +60,12 @@ class Problem : public Scope {
     Expr value;
     Expr initial;
     std::optional<Expr> rate;  ///< without one, the field keeps its initial value
+    Expr stored;               ///< the same as `value`, but that a uniform field's value is the mean of this
   };
 
   Problem(OpenclBackend backend, const Grid& grid, const ProblemOptions& options = {});
 
-  /// A scalar or vector field, as `initial` is. The initial value may use earlier fields.
+  /// A scalar, vector or tensor field, as `initial` is. The initial value may use earlier fields.
   Expr Field(const std::string& name, const Expr& initial, const FieldOptions& options = {});
   Expr VectorField(const std::string& name, const std::vector<Expr>& initial, const FieldOptions& options = {}) {
     return Field(name, Vector(initial), options);

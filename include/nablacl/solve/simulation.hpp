@@ -20,6 +20,7 @@ struct SimulationSummary {
     std::string field;      ///< "u.x"
     std::string linear;     ///< the factor on the field's own mode, which exponential steppers integrate exactly
     std::string remainder;  ///< the rest, in terms of the `products`
+    std::string coupling;   ///< the linear terms in other fields that they integrate exactly too; may be empty
   };
 
   Engine engine = Engine::kAuto;  ///< fused or library
@@ -28,8 +29,10 @@ struct SimulationSummary {
   std::vector<std::string> velocity;  ///< for `cfl`, the speed along each axis
   /// The linear terms that are not integrated exactly, and so limit the step: "b: -N^2*u.y".
   std::vector<std::string> explicit_terms;
-  std::vector<std::string> passes;  ///< the plan of a stage, in a few lines for each round
-  double dealias_degree = 1;
+  std::vector<std::vector<std::string>> blocks;  ///< the sets of fields whose coupling is integrated exactly
+  std::vector<std::string> passes;               ///< the plan of a stage, in a few lines for each round
+  double dealias_degree = 1;                     ///< the least of `dealias_by_axis`
+  std::vector<double> dealias_by_axis;
   Truncation truncation = Truncation::kBox;
   std::vector<int> highest_mode;  ///< along each axis
   int stages = 0;                 ///< evaluations of the right-hand side in a step
@@ -81,6 +84,8 @@ class Simulation {
   /// Throws the InputError that Measure would, without touching the device.
   static void CheckMeasurable(const Expr& quantity);
 
+  /// Whether it is a tensor that equals its transpose at all times. A field of that kind is stored once.
+  bool IsSymmetric(const Expr& value) const;
   /// A real expression at the grid points: [component][z][y][x].
   std::vector<double> Read(const Expr& value);
   /// Queues the same for real scalars, into device buffers of the problem's precision, one for each. Values that

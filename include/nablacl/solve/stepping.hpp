@@ -23,6 +23,8 @@ struct Stepping {
   /// White noise is drawn by number, one for each step from this one on. To go on from another simulation's fields with
   /// fresh noise, give the sum of its own and its steps.
   std::int64_t first_draw = 0;
+  /// Whether the exponential steppers also integrate the linear terms that couple fields exactly.
+  bool exact_coupling = true;
 };
 
 std::vector<std::string> StepperNames();

@@ -10,7 +10,7 @@ namespace {
 constexpr int kNoTerm = -1;
 
 /// The highest degree in the fields among a sum's terms with a uniform coefficient, and among those with a varying one.
-struct Degrees {
+struct TermDegrees {
   int plain = kNoTerm;
   int weighted = kNoTerm;
   bool has_other_terms = false;
@@ -19,13 +19,13 @@ struct Degrees {
   bool HasFields() const { return plain > 0 || weighted > 0 || has_other_terms; }
 };
 
-constexpr Degrees kNumber{.plain = 0}, kCoefficient{.weighted = 0};
+constexpr TermDegrees kNumber{.plain = 0}, kCoefficient{.weighted = 0};
 
-Degrees OfSum(const Degrees& a, const Degrees& b) {
+TermDegrees OfSum(const TermDegrees& a, const TermDegrees& b) {
   return {std::max(a.plain, b.plain), std::max(a.weighted, b.weighted), a.has_other_terms || b.has_other_terms};
 }
 
-Degrees OfProduct(const Degrees& a, const Degrees& b) {
+TermDegrees OfProduct(const TermDegrees& a, const TermDegrees& b) {
   constexpr int kCeiling = 1 << 28;
   const auto add = [&](int p, int q) {
     return p == kNoTerm || q == kNoTerm ? kNoTerm : std::min(p + q, int{kCeiling});
@@ -35,11 +35,11 @@ Degrees OfProduct(const Degrees& a, const Degrees& b) {
           a.has_other_terms || b.has_other_terms};
 }
 
-Degrees Combine(Term term, const TermMap<Degrees>& known) {
+TermDegrees Combine(Term term, const TermMap<TermDegrees>& known) {
   if (term.Is(Op::kField) || term.Is(Op::kRandom)) return {.plain = 1};
   if (!term.Uses(kUsesPosition)) return kNumber;
   if (term->arguments.empty()) return kCoefficient;
-  const Degrees first = known.at(term[0]), last = known.at(term->arguments.back());
+  const TermDegrees first = known.at(term[0]), last = known.at(term->arguments.back());
   if (term.Is(Op::kAdd)) return OfSum(first, last);
   if (term.Is(Op::kMul)) return OfProduct(first, last);
   const auto has_fields = [&](Term argument) { return known.at(argument).HasFields(); };
@@ -55,7 +55,7 @@ Degrees Combine(Term term, const TermMap<Degrees>& known) {
 }  // namespace
 
 Degree DegreeOf(Term term) {
-  TermMap<Degrees> known;
+  TermMap<TermDegrees> known;
   for (const Term& part : PostOrder({term}, &Term::IsUniform)) known[part] = Combine(part, known);
   return {known.at(term).Total(), known.at(term).has_other_terms};
 }

@@ -147,11 +147,11 @@ AxisMask SineAxes(const Grid& grid) {
   return axes;
 }
 
-AxisMask ExpansionOf(Term operand, bool for_derivative) {
+AxisMask ExpansionOf(Term operand, bool for_derivative, AxisMask in_cosines) {
   const Parity parity = ParityOf(operand);
-  CheckUnmixed(parity);
+  CheckUnmixed({.mixed = parity.mixed & ~in_cosines});
   const AxisMask from_grid = for_derivative ? 0 : parity.loose;
-  return (parity.odd & ~from_grid) | (SineAxes(operand->graph->grid) & from_grid);
+  return ((parity.odd & ~from_grid) | (SineAxes(operand->graph->grid) & from_grid)) & ~in_cosines;
 }
 
 void CheckParity(Term term, AxisMask odd, const std::string& needed_by) {

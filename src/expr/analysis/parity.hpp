@@ -17,7 +17,8 @@ AxisMask SineAxes(const Grid& grid);
 
 /// The sine axes in which a multiplier expands `operand`. Where the operand has no firm parity, a derivative follows
 /// the symmetry that it shows, and other multipliers take the grid's basis. Throws InputError if parities are mixed.
-AxisMask ExpansionOf(Term operand, bool for_derivative);
+/// Along the axes `in_cosines`, any operand is expanded in cosines.
+AxisMask ExpansionOf(Term operand, bool for_derivative, AxisMask in_cosines = 0);
 
 /// Throws InputError unless `term` can be expanded in sines along `odd` and in cosines along the other walls.
 void CheckParity(Term term, AxisMask odd, const std::string& needed_by);

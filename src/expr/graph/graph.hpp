@@ -59,6 +59,11 @@ enum class Op {
   kModeArray,  ///< a real number for each mode, from the caller's array; tag: a ModeArray
   kImpulse,    ///< the field whose coefficients are all 1
   kGreen,      ///< see spectral/basis/green_function.hpp
+
+  // For coupled fields; see solve/linear/block_algebra.hpp.
+  kMatrixFunctions,  ///< (the real and imaginary part of each entry of a matrix); tag: its order
+  kMatrixEntry,      ///< (matrix functions); tag: which of their real numbers
+  kTable,            ///< a real number for each mode, computed beforehand; tag: which
 };
 
 enum class ReduceKind { kMean, kMin, kMax };
@@ -143,6 +148,7 @@ struct ComponentInfo {
   std::string name;
   bool is_complex = false;
   AxisMask odd = 0;
+  bool is_uniform = false;  ///< whether only its mean is ever used
 };
 
 struct UserFunction {

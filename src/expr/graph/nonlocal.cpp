@@ -126,6 +126,20 @@ Term Substitute(Term root, const std::function<std::optional<Term>(Term)>& repla
   return image.at(root);
 }
 
+Term ValueAtZero(Term symbol) {
+  const Term k2 = symbol->graph->SquaredWavenumber();
+  try {
+    return Substitute(symbol, [&](Term term) -> std::optional<Term> {
+      if (IsCall(term, "choose") && term[0] == k2) return ValueAtZero(term[2]);
+      return !term.Uses(kUsesK)         ? std::optional(term)
+             : term.Is(Op::kWavenumber) ? std::optional(k2.Constant(0))
+                                        : std::nullopt;
+    });
+  } catch (const InputError&) {
+    return symbol.Constant(0);
+  }
+}
+
 Term Reflect(Term symbol, AxisMask axes) {
   return Substitute(symbol, [axes](Term term) -> std::optional<Term> {
     if (!term.Uses(axes)) return term;

@@ -60,6 +60,8 @@ inline Term Substitute(Term root, Term old_term, Term new_term) {
   return Substitute(root, [&](Term term) { return term == old_term ? std::optional(new_term) : std::nullopt; });
 }
 
+/// A symbol at k = 0; 0 if it has no value there.
+Term ValueAtZero(Term symbol);
 /// A symbol with the sign of the wavenumber reversed along `axes`.
 Term Reflect(Term symbol, AxisMask axes);
 /// The symbol that acts on conj(f) as `symbol` does on f. It is the same one if real fields stay real.

@@ -30,6 +30,13 @@ constexpr Operator Binary(std::string_view name) {
   return {name, 2, [](const Arguments& a) { return kFunction(a[0], a[1]); }};
 }
 
+int WholeNumberOf(const Expr& value, std::string_view user) {
+  const std::complex<double> number = value.Value();
+  if (number != std::rint(number.real()) || std::abs(number) > 1e9)
+    throw InputError(fmt::format("{} takes a whole number", user));
+  return static_cast<int>(expr::GraphOf(value)->Freeze(expr::TermsOf(Re(value)).front()));
+}
+
 // clang-format off
 constexpr Operator kOperators[] = {
     Unary<Abs>("abs"), Unary<Re>("re"), Unary<Im>("im"), Unary<Conj>("conj"), Binary<Pow>("pow"),
@@ -39,6 +46,9 @@ constexpr Operator kOperators[] = {
     Binary<Convolve>("convolve"), Binary<PeriodicConvolve>("periodic_convolve"), Unary<AnyParity>("any_parity"),
     Binary<Random>("random"), Binary<WhiteNoise>("white_noise"), Unary<Mean>("mean"), Unary<Integral>("integral"),
     Unary<Min>("min"), Unary<Max>("max"),
+    Binary<Outer>("outer"), Unary<Transpose>("transpose"), Unary<Trace>("trace"), Unary<Det>("det"),
+    Unary<Inverse>("inverse"), Binary<Solve>("solve"),
+    {"identity", 1, [](const Arguments& a) { return Identity(WholeNumberOf(a[0], "identity")); }},
     {"where", 3, [](const Arguments& a) { return Where(a[0], a[1], a[2]); }},
     {"sech", 1, [](const Arguments& a) { return 1 / Cosh(a[0]); }},
     {"ln", 1, [](const Arguments& a) { return Log(a[0]); }},
@@ -46,15 +56,19 @@ constexpr Operator kOperators[] = {
 };
 // clang-format on
 
-Expr InvLapWithOpenAxes(const Arguments& arguments) {
+/// The arguments after the first.
+std::vector<int> AxesAmong(const Arguments& arguments, std::string_view function) {
   std::vector<int> axes;
   for (std::size_t i = 1; i < arguments.size(); ++i) {
-    const expr::Term axis = expr::ScalarOf(arguments[i], "an open axis");
-    if (!axis.Is(expr::Op::kCoordinate))
-      throw InputError("after its source, inv_lap_free takes the open axes: inv_lap_free(f, x, y)");
+    const expr::Term axis = expr::TermsOf(arguments[i]).front();
+    if (!arguments[i].IsScalar() || !axis.Is(expr::Op::kCoordinate)) {
+      throw InputError(fmt::format("after its {0}, {1} takes {2}: {1}(f, x, y)",
+                                   function == "inv_lap_free" ? "source" : "argument", function,
+                                   function == "inv_lap_free" ? "the open axes" : "axes"));
+    }
     axes.push_back(axis->tag);
   }
-  return InvLapFree(arguments[0], axes);
+  return axes;
 }
 
 }  // namespace
@@ -79,7 +93,11 @@ Expr Call(std::string_view function, const std::vector<Expr>& arguments) {
     const std::string_view pointwise = function == "min" ? "smaller" : "larger";
     return expr::MapComponents(arguments, [&](const expr::Terms& terms) { return Apply(pointwise, terms); });
   }
-  if (function == "inv_lap_free" && arguments.size() > 1) return InvLapWithOpenAxes(arguments);
+  if (arguments.size() > 1) {
+    if (function == "inv_lap_free") return InvLapFree(arguments[0], AxesAmong(arguments, function));
+    if (function == "mean") return Mean(arguments[0], AxesAmong(arguments, function));
+    if (function == "integral") return Integral(arguments[0], AxesAmong(arguments, function));
+  }
   for (const Operator& entry : kOperators) {
     if (entry.name != function) continue;
     expr::CheckArity(function, entry.arity, arguments.size());

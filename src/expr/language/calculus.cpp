@@ -39,7 +39,7 @@ Graph& GridGraphOf(const Expr& f) {
 int DimensionsOf(const Expr& f) { return GridGraphOf(f).grid.Dimensions(); }
 
 void CheckSpansGrid(const Expr& u, std::string_view user) {
-  if (!u.IsVector()) throw InputError(fmt::format("{} needs a vector, but this is a scalar", user));
+  if (!u.IsVector()) throw InputError(fmt::format("{} needs a vector, but this is {}", user, RankOf(u)));
   if (u.Size() < DimensionsOf(u)) {
     throw InputError(
         fmt::format("{} needs a component for each of the {} axes, but this is {}", user, DimensionsOf(u), RankOf(u)));
@@ -52,6 +52,18 @@ Expr Filter(Term symbol, const Expr& f) {
   return MapComponents({f}, [&](const Terms& t) {
     return symbol.IsUniform() ? symbol * t[0] : Filter(symbol, t[0], ExpansionOf(t[0], false));
   });
+}
+
+Expr FilterByMatrix(const expr::TermMatrix& symbols, const Expr& f) {
+  if (!f.IsVector() || f.Size() != std::ssize(symbols.front())) {
+    throw InputError(fmt::format("a matrix of {0} columns acts on a vector of {0} components, but this is {1}",
+                                 symbols.front().size(), RankOf(f)));
+  }
+  std::vector<Expr> rows(symbols.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (int column = 0; column < f.Size(); ++column) rows[row] = rows[row] + Filter(symbols[row][column], f[column]);
+  }
+  return Vector(rows);
 }
 
 /// 0 along an axis that the grid lacks.
@@ -106,7 +118,7 @@ Expr FromSpace(const std::vector<Expr>& w, int first, int second) {
 
 void CheckHasRotation(const Expr& u, std::string_view user) {
   const bool in_plane = expr::GraphOf(u)->grid.Dimensions() == 2;
-  if (u.IsVector() ? u.Size() == 3 || (in_plane && u.Size() == 2) : in_plane) return;
+  if (u.IsVector() ? u.Size() == 3 || (in_plane && u.Size() == 2) : in_plane && u.IsScalar()) return;
   throw InputError(
       fmt::format("{} needs a vector of {} components, but this is {}", user, in_plane ? "2 or 3" : "3", RankOf(u)));
 }
@@ -117,9 +129,9 @@ Expr Reduce(ReduceKind reduction, const Expr& f) {
 }
 
 Expr Noise(const Expr& seed, const Expr& spectrum, bool is_white) {
-  if (seed.IsVector()) {
+  if (!seed.IsScalar()) {
     std::vector<Expr> components;
-    for (int i = 0; i < seed.Size(); ++i) components.push_back(Noise(seed[i], spectrum, is_white));
+    for (int i = 0; i < seed.Shape()[0]; ++i) components.push_back(Noise(seed[i], spectrum, is_white));
     return Vector(components);
   }
   const std::vector<Expr> operands = expr::Unify({seed, spectrum});
@@ -150,16 +162,18 @@ Expr Derivative(const Expr& f, int axis) {
 }
 
 Expr Grad(const Expr& f) {
-  ScalarOf(f, "grad");
+  if (f.IsTensor()) throw InputError("grad needs a scalar or a vector, but this is " + RankOf(f));
+  // A flow in the plane may have a component along z.
+  const int rows = f.Size() == 3 ? 3 : DimensionsOf(f);
   std::vector<Expr> components;
-  for (int axis = 0; axis < DimensionsOf(f); ++axis) components.push_back(Partial(f, axis));
+  for (int axis = 0; axis < rows; ++axis) components.push_back(Partial(f, axis));
   return Vector(components);
 }
 
 Expr Div(const Expr& u) {
-  CheckSpansGrid(u, "div");
-  Expr sum;
-  for (int axis = 0; axis < DimensionsOf(u); ++axis) sum = sum + Partial(u[axis], axis);
+  CheckSpansGrid(u.IsTensor() ? Transpose(u)[0] : u, "div");
+  Expr sum = Partial(u[0], 0);
+  for (int axis = 1; axis < DimensionsOf(u); ++axis) sum = sum + Partial(u[axis], axis);
   return sum;
 }
 
@@ -196,15 +210,6 @@ Expr Project(const Expr& u) {
   return ToExpr(expr::GraphOf(u), terms, true);
 }
 
-Expr Dot(const Expr& u, const Expr& v) {
-  if (!u.IsVector() || !v.IsVector() || u.Size() != v.Size()) {
-    throw InputError(fmt::format("dot needs two vectors of one length, but got {} and {}", RankOf(u), RankOf(v)));
-  }
-  Expr sum;
-  for (int axis = 0; axis < u.Size(); ++axis) sum = sum + u[axis] * v[axis];
-  return sum;
-}
-
 Expr Cross(const Expr& u, const Expr& v) {
   const std::vector<Expr> operands = expr::Unify({u, v});
   for (const Expr& operand : operands) CheckHasRotation(operand, "cross");
@@ -217,7 +222,7 @@ Expr Cross(const Expr& u, const Expr& v) {
 Expr Advect(const Expr& u, const Expr& f) {
   const std::vector<Expr> operands = expr::Unify({u, f});
   const int dimensions = DimensionsOf(operands[0]);
-  const Expr velocity = dimensions == 1 && !u.IsVector() ? Vector({operands[0]}) : operands[0];
+  const Expr velocity = dimensions == 1 && u.IsScalar() ? Vector({operands[0]}) : operands[0];
   CheckSpansGrid(velocity, "advect's first argument");
   Expr sum = velocity[0] * Partial(operands[1], 0);
   for (int axis = 1; axis < dimensions; ++axis) sum = sum + velocity[axis] * Partial(operands[1], axis);
@@ -226,7 +231,21 @@ Expr Advect(const Expr& u, const Expr& f) {
 
 Expr Multiplier(const Expr& symbol, const Expr& f) {
   const std::vector<Expr> operands = expr::Unify({symbol, f});
-  return Filter(WithoutPole(CheckedSymbol(operands[0], "a multiplier's symbol")), operands[1]);
+  expr::TermMatrix matrix;
+  for (const Expr& entry : operands[0].Components()) {
+    if (matrix.empty() || std::ssize(matrix.back()) == symbol.Shape().back()) matrix.emplace_back();
+    matrix.back().push_back(WithoutPole(CheckedSymbol(symbol.IsTensor() ? entry : symbol, "a multiplier's symbol")));
+  }
+  return symbol.IsTensor() ? FilterByMatrix(matrix, operands[1]) : Filter(matrix[0][0], operands[1]);
+}
+
+Expr Solve(const Expr& matrix, const Expr& f) {
+  const std::vector<Expr> operands = expr::Unify({matrix, f});
+  if (std::ranges::none_of(TermsOf(matrix), [](const Term& entry) { return entry.Uses(expr::kUsesK); }))
+    return matrix.IsScalar() ? f / matrix : Dot(Inverse(matrix), f);
+  if (matrix.IsScalar()) return Multiplier(1 / matrix, f);
+  for (const Expr& entry : matrix.Components()) CheckedSymbol(entry, "a matrix with wavenumbers");
+  return FilterByMatrix(expr::InverseSymbol(expr::SquareMatrixOf(operands[0], "solve")), operands[1]);
 }
 
 Expr AnyParity(const Expr& f) {
@@ -239,6 +258,34 @@ Expr Integral(const Expr& f) {
   Graph& graph = GridGraphOf(f);
   return ToExpr(expr::GraphOf(f), {graph.Number("volume", graph.grid.Volume())}, false) * Mean(f);
 }
+// It keeps the modes that are constant along the axes. Between walls, only a cosine series has those.
+Expr Mean(const Expr& f, const std::vector<int>& axes) {
+  Graph& graph = GridGraphOf(f);
+  expr::CheckNoWavenumbers(f);
+  expr::AxisMask along = 0;
+  Term symbol = graph.Constant(1);
+  for (const int axis : axes) {
+    expr::CheckHasAxis(graph.grid, axis);
+    if ((along >> axis & 1) != 0) throw InputError(fmt::format("the axis {} is named twice", AxisName(axis)));
+    along |= 1U << axis;
+    symbol = symbol * Choose(Norm(graph.Wavenumber(axis)), graph.Constant(0), graph.Constant(1));
+  }
+  if (std::ssize(axes) == graph.grid.Dimensions()) return Mean(f);
+  return MapComponents({f}, [&](const Terms& t) {
+    return t[0].IsUniform() ? t[0] : Filter(symbol, t[0], ExpansionOf(t[0], false, along));
+  });
+}
+
+Expr Integral(const Expr& f, const std::vector<int>& axes) {
+  Expr integral = Mean(f, axes);
+  Graph& graph = GridGraphOf(f);
+  for (const int axis : axes) {
+    const Term length = graph.Number(fmt::format("length {}", axis), graph.grid.Length(axis));
+    integral = ToExpr(expr::GraphOf(f), {length}, false) * integral;
+  }
+  return integral;
+}
+
 Expr Min(const Expr& f) { return Reduce(ReduceKind::kMin, f); }
 Expr Max(const Expr& f) { return Reduce(ReduceKind::kMax, f); }
 

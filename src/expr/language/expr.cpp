@@ -21,7 +21,8 @@ using expr::TermsOf;
 namespace {
 
 void CheckSameRank(const Expr& a, const Expr& b, std::string_view verb) {
-  if (a.IsVector() != b.IsVector()) throw InputError(fmt::format("cannot {} {} and {}", verb, RankOf(a), RankOf(b)));
+  if (a.Shape().size() != b.Shape().size())
+    throw InputError(fmt::format("cannot {} {} and {}", verb, RankOf(a), RankOf(b)));
 }
 
 Expr Compare(std::string_view function, const Expr& a, const Expr& b) {
@@ -39,7 +40,7 @@ Expr::Expr(std::complex<double> value) {
   *this = ToExpr(graph, {graph->Constant(value)}, false);
 }
 
-bool Expr::IsVector() const { return data_->is_vector; }
+const std::vector<int>& Expr::Shape() const { return data_->shape; }
 int Expr::Size() const { return static_cast<int>(data_->components.size()); }
 
 bool Expr::IsComplex() const {
@@ -49,13 +50,21 @@ bool Expr::IsComplex() const {
 bool Expr::IsUniform() const { return std::ranges::all_of(TermsOf(*this), &Term::IsUniform); }
 
 Expr Expr::operator[](int component) const {
-  if (!IsVector()) throw InputError("a scalar has no components");
-  if (component < 0 || component >= Size()) {
+  if (IsScalar()) throw InputError("a scalar has no components");
+  if (component < 0 || component >= Shape()[0]) {
     const std::string name =
         component < 0 || component > 2 ? std::to_string(component) : std::string{AxisName(component)};
     throw InputError(fmt::format("{} has no component {}", RankOf(*this), name));
   }
-  return ToExpr(data_->graph, {data_->components[component]}, false);
+  const std::ptrdiff_t size = Size() / Shape()[0];
+  const auto first = data_->components.begin() + component * size;
+  return ToExpr(data_->graph, Terms(first, first + size), IsTensor());
+}
+
+std::vector<Expr> Expr::Components() const {
+  std::vector<Expr> components;
+  for (const Term& term : data_->components) components.push_back(ToExpr(data_->graph, {term}, false));
+  return components;
 }
 
 std::complex<double> Expr::Value() const {
@@ -67,13 +76,22 @@ std::complex<double> Expr::Value() const {
 }
 
 Expr Vector(const std::vector<Expr>& components) {
-  if (components.empty() || components.size() > 3) {
-    throw InputError(fmt::format("a vector has 1 to 3 components, not {}", components.size()));
+  constexpr std::size_t kLongest = 8;
+  if (components.empty() || components.size() > kLongest) {
+    throw InputError(fmt::format("a vector has 1 to {} components, not {}", kLongest, components.size()));
   }
   const std::vector<Expr> unified = expr::Unify(components);
-  Terms terms;
-  for (const Expr& component : unified) terms.push_back(ScalarOf(component, "a vector's component"));
-  return ToExpr(expr::GraphOf(unified.front()), terms, true);
+  ExprData data{expr::GraphOf(unified.front()), {}, unified.front().Shape()};
+  for (const Expr& component : unified) {
+    if (component.IsTensor()) throw InputError("a tensor has two indices, so it cannot be a component");
+    if (component.Shape() != data.shape) {
+      throw InputError(
+          fmt::format("the components must be alike, but they are {} and {}", RankOf(unified[0]), RankOf(component)));
+    }
+    data.components.append_range(TermsOf(component));
+  }
+  data.shape.insert(data.shape.begin(), static_cast<int>(components.size()));
+  return ExprData::ToExpr(data);
 }
 
 Expr operator+(const Expr& a, const Expr& b) {
@@ -92,6 +110,8 @@ Expr operator-(const Expr& a) {
 
 Expr operator*(const Expr& a, const Expr& b) {
   if (a.IsVector() && b.IsVector()) throw InputError("cannot multiply two vectors; use dot(a, b) or cross(a, b)");
+  if (!a.IsScalar() && !b.IsScalar())
+    throw InputError(fmt::format("cannot multiply {} by {}; use dot(a, b)", RankOf(a), RankOf(b)));
   return MapComponents({a, b}, [](const Terms& t) { return t[0] * t[1]; });
 }
 
@@ -101,7 +121,10 @@ Expr operator/(const Expr& a, const Expr& b) {
 }
 
 Expr Pow(const Expr& base, const Expr& exponent) {
-  if (base.IsVector()) throw InputError("a power needs a scalar, but this is a vector; its square is dot(a, a)");
+  if (!base.IsScalar()) {
+    throw InputError(fmt::format("a power needs a scalar, but this is a {}; its square is dot(a, a)",
+                                 base.IsVector() ? "vector" : "tensor"));
+  }
   ScalarOf(exponent, "an exponent");
   return MapComponents({base, exponent}, [](const Terms& t) { return Power(t[0], t[1]); });
 }

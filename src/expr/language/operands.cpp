@@ -21,7 +21,11 @@ constexpr const char* kWavenumberPlaces =
 }  // namespace
 
 Expr ToExpr(const std::shared_ptr<Graph>& graph, const Terms& components, bool is_vector) {
-  return ExprData::ToExpr({graph, components, is_vector});
+  return ExprData::ToExpr({graph, components, std::vector(is_vector ? 1 : 0, static_cast<int>(components.size()))});
+}
+
+Expr ShapedLike(const Expr& like, const Terms& components) {
+  return ExprData::ToExpr({GraphOf(like), components, like.Shape()});
 }
 
 Expr MoveTo(const std::shared_ptr<Graph>& graph, const Expr& value) {
@@ -29,7 +33,7 @@ Expr MoveTo(const std::shared_ptr<Graph>& graph, const Expr& value) {
   if (!IsConstant(value)) throw InputError("the expression belongs to another problem");
   Terms terms = TermsOf(value);
   for (Term& term : terms) term = graph->Constant(term->value);
-  return ToExpr(graph, terms, value.IsVector());
+  return ExprData::ToExpr({graph, terms, value.Shape()});
 }
 
 std::vector<Expr> Unify(std::vector<Expr> operands) {
@@ -40,12 +44,13 @@ std::vector<Expr> Unify(std::vector<Expr> operands) {
 }
 
 std::string RankOf(const Expr& value) {
-  if (!value.IsVector()) return "a scalar";
+  if (value.IsScalar()) return "a scalar";
+  if (value.IsTensor()) return fmt::format("a {}×{} tensor", value.Shape()[0], value.Shape()[1]);
   return fmt::format("a vector of {} component{}", value.Size(), value.Size() == 1 ? "" : "s");
 }
 
 Term ScalarOf(const Expr& value, std::string_view user) {
-  if (value.IsVector()) throw InputError(fmt::format("{} needs a scalar, but this is {}", user, RankOf(value)));
+  if (!value.IsScalar()) throw InputError(fmt::format("{} needs a scalar, but this is {}", user, RankOf(value)));
   return TermsOf(value).front();
 }
 
@@ -85,22 +90,22 @@ void CheckNoWhiteNoise(const Terms& terms) {
 
 Expr MapComponents(const std::vector<Expr>& operands, const std::function<Term(const Terms&)>& function) {
   const std::vector<Expr> unified = Unify(operands);
-  const auto first_vector = std::ranges::find_if(unified, &Expr::IsVector);
+  const auto first_vector = std::ranges::find_if_not(unified, &Expr::IsScalar);
   const Expr& shape = first_vector != unified.end() ? *first_vector : unified.front();
   Terms results;
   for (int component = 0; component < shape.Size(); ++component) {
     Terms arguments;
     for (const Expr& operand : unified) {
-      if (operand.IsVector() && operand.Size() != shape.Size()) {
+      if (!operand.IsScalar() && operand.Shape() != shape.Shape()) {
         throw InputError(fmt::format("cannot combine {} with {}", RankOf(shape), RankOf(operand)));
       }
-      arguments.push_back(TermsOf(operand)[operand.IsVector() ? component : 0]);
+      arguments.push_back(TermsOf(operand)[operand.IsScalar() ? 0 : component]);
     }
     const Term result = function(arguments);
     results.push_back(Im(result).Is(0.0) ? Re(result) : result);  // a·conj(a) is real
     CheckOneSpace(results.back());
   }
-  return ToExpr(GraphOf(shape), results, shape.IsVector());
+  return ShapedLike(shape, results);
 }
 
 }  // namespace nablacl::expr

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "expr/analysis/matrix.hpp"
 #include "expr/graph/graph.hpp"
 #include "nablacl/expr/scope.hpp"
 
@@ -16,7 +17,7 @@ struct ExprData {
 
   std::shared_ptr<expr::Graph> graph;
   std::vector<expr::Term> components;
-  bool is_vector = false;
+  std::vector<int> shape;
 };
 
 }  // namespace nablacl
@@ -29,17 +30,21 @@ inline std::shared_ptr<Graph> GraphOf(const Expr& value) { return ExprData::Of(v
 inline std::shared_ptr<Graph> GraphOf(const Scope& scope) { return GraphOf(scope.Time()); }
 inline Terms TermsOf(const Expr& value) { return ExprData::Of(value).components; }
 Expr ToExpr(const std::shared_ptr<Graph>& graph, const Terms& components, bool is_vector);
+/// Other components in the shape of `like`.
+Expr ShapedLike(const Expr& like, const Terms& components);
 
 /// The same expression in `graph`. Only constants can move between graphs.
 Expr MoveTo(const std::shared_ptr<Graph>& graph, const Expr& value);
 /// The operands, all in one graph.
 std::vector<Expr> Unify(std::vector<Expr> operands);
 
-/// "a scalar", "a vector of 3 components".
+/// "a scalar", "a vector of 3 components", "a 2×2 tensor".
 std::string RankOf(const Expr& value);
 /// The one term of a scalar; else throws InputError, which names `user`.
 Term ScalarOf(const Expr& value, std::string_view user);
 
+/// The terms of a square tensor; else the same.
+TermMatrix SquareMatrixOf(const Expr& value, std::string_view user);
 /// Throws InputError if a term depends on both wavenumbers and positions.
 void CheckOneSpace(Term term);
 /// Throws InputError if a value depends on wavenumbers.

@@ -15,6 +15,7 @@
 #include "expr/language/spelling.hpp"
 #include "expr/language/syntax.hpp"
 #include "nablacl/core/text.hpp"
+#include "nablacl/expr/tensor.hpp"
 
 namespace nablacl {
 
@@ -26,7 +27,8 @@ namespace {
 
 constexpr std::array<std::string_view, 10> kBuiltinValues = {"x", "y", "z", "t", "pi", "i", "kx", "ky", "kz", "k"};
 /// Built in, unless the user has given the name to something else.
-constexpr std::array<std::string_view, 2> kYieldingNames = {"π", "ln"};
+constexpr auto kYieldingNames =
+    std::to_array<std::string_view>({"π", "ln", "outer", "transpose", "trace", "det", "inverse", "solve", "identity"});
 
 /// Unwinds the calls of definitions that wait for each other, before they exhaust the stack.
 struct Postponed {};
@@ -72,6 +74,20 @@ void CheckCross(const Expr& a, const Expr& b) {
       !expr::TermsOf(scalar).front().Is(expr::Op::kConstant)) {
     throw InputError("in 2-D, '×' between a scalar and a vector has two meanings; write * or cross(a, b)");
   }
+}
+
+/// "x", "xy", or with indices that count from 1, "4" and "14".
+Expr ComponentNamed(Expr value, const std::string& name) {
+  if (name.find_first_not_of("xyz12345678") != std::string::npos || name.size() > std::max(value.Shape().size(), 1UZ)) {
+    throw InputError(fmt::format("unknown component '{}'; {}", name,
+                                 value.IsTensor() ? "tensors have xx, xy and so on" : "vectors have x, y and z"));
+  }
+  for (const char index : name) {
+    if (index < 'x' && !value.IsScalar() && index - '0' > value.Shape()[0])
+      throw InputError(fmt::format("{} has no component {}", expr::RankOf(value), index));
+    value = value[index - (index < 'x' ? '1' : 'x')];
+  }
+  return value;
 }
 
 void CheckIsName(const std::string& name) {
@@ -167,7 +183,7 @@ Scope::Function Scope::DefineFunction(const std::string& name, int arity, const 
     expr::CheckArity(name, arity, arguments.size());
     for (Expr& argument : arguments) {
       argument = MoveTo(graph, argument);
-      if (argument.IsVector() || argument.IsComplex()) throw InputError(name + " takes real scalars");
+      if (!argument.IsScalar() || argument.IsComplex()) throw InputError(name + " takes real scalars");
     }
     return expr::MapComponents(arguments, [&](const expr::Terms& terms) { return UserCall(index, terms); });
   };
@@ -183,6 +199,8 @@ Expr Scope::Lookup(const std::string& name) {
   if (const auto value = values_.find(name); value != values_.end()) return value->second;
   if (!declarations_.contains(name)) {
     if (name == "π") return Lookup("pi");
+    if (name == "identity" && GetGrid().Dimensions() > 0 && !functions_.contains(name))
+      return Adopt(Identity(GetGrid().Dimensions()));
     if (IsBuiltinFunction(name) || functions_.contains(name)) {
       throw InputError(fmt::format("'{0}' is a function; write {0}(...)", name));
     }
@@ -250,8 +268,7 @@ Expr Scope::Parse(const SourceText& source) {
           return ApplyOperator(token.text, operands[0], operands[1]);
         case Token::Kind::kComponent: break;
       }
-      if (const auto axis = AxisNamed(token.text)) return operands[0][*axis];
-      throw InputError(fmt::format("unknown component '{}'; vectors have x, y and z", token.text));
+      return ComponentNamed(operands[0], token.text);
     }));
   }
   return stack.back();

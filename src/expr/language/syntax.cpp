@@ -56,7 +56,7 @@ struct OpenVector : peg::one<'['> {};
 struct List : peg::seq<OpenVector, Blank, Items, peg::must<CloseBracket>> {};
 struct Group : peg::seq<Mark<'('>, Expression, peg::must<CloseParenthesis>> {};
 struct Primary : peg::sor<Number, Call, Name, Group, List> {};
-struct Component : Identifier {};
+struct Component : peg::plus<NameCharacter> {};
 struct Postfix : peg::seq<peg::must<Primary>, peg::star<peg::one<'.'>, peg::must<Component>>, Blank> {};
 
 template <class Symbol> struct Infix : Symbol {};

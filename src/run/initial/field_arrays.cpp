@@ -158,11 +158,18 @@ io::Variable ReadOne(const io::Path& path, const FieldSettings& field, const Gri
 
 std::optional<io::Variable> KindAmong(const std::vector<std::string>& names, const std::string& name) {
   if (std::ranges::count(names, name) > 0) return io::Variable{name};
-  io::Variable vector{name};
-  while (vector.components < 3 && std::ranges::count(names, name + '.' + AxisName(vector.components)) > 0) {
-    ++vector.components;
+  // The largest shape whose components are all there.
+  constexpr int kLongest = 8;
+  std::optional<io::Variable> found;
+  for (int shape = 0; shape < 2 * (kLongest + 1) * kLongest; ++shape) {
+    const io::Variable kind{name, shape / 2 % kLongest + 1, false, shape / 2 / kLongest, shape % 2 == 0};
+    if (kind.symmetric && kind.rows != kind.components) continue;
+    const std::vector<std::string> datasets = kind.Datasets();
+    const bool is_there =
+        std::ranges::all_of(datasets, [&](const std::string& each) { return std::ranges::contains(names, each); });
+    if (is_there && (!found || datasets.size() > found->Datasets().size())) found = kind;
   }
-  return vector.components > 0 ? std::optional(vector) : std::nullopt;
+  return found;
 }
 
 void CheckSameBox(const Grid& stored, const Grid& grid) {
@@ -185,9 +192,9 @@ FieldArrays ReadFieldArrays(const FieldSettings& field, const Grid& grid, const 
   for (const io::Path& path : paths) arrays.kind = ReadOne(path, field, grid, communicator, arrays);
   const bool scalar_files = arrays.kind.components == 0;
   if (paths.size() > 1) arrays.kind.components = static_cast<int>(paths.size());
-  if (arrays.kind.components > 3 || arrays.kind.Datasets().size() != arrays.parts.size() ||
+  if (arrays.kind.components > 8 || arrays.kind.Datasets().size() != arrays.parts.size() ||
       (paths.size() > 1 && !scalar_files)) {
-    throw InputError("a vector has up to three components, each one scalar array, and all real or all complex");
+    throw InputError("a vector has up to eight components, each one scalar array, and all real or all complex");
   }
   return arrays;
 }

@@ -22,7 +22,7 @@ FieldArrays ReadFieldArrays(const FieldSettings& field, const Grid& grid, const 
 /// Throws InputError unless the grids differ in their numbers of points at most.
 void CheckSameBox(const Grid& stored, const Grid& grid);
 
-/// The scalar or vector that the names "u" or "u.x", "u.y" and so on make up; never complex.
+/// The scalar, vector or tensor that the names "u", "u.x" or "u.xy" and so on make up; never complex.
 std::optional<io::Variable> KindAmong(const std::vector<std::string>& names, const std::string& name);
 
 }  // namespace nablacl::run

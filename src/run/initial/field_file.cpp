@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <ranges>
 #include "nablacl/core/text.hpp"
 #include "nablacl/io/checkpoint.hpp"
 #include "nablacl/solve/simulation.hpp"
@@ -30,7 +31,26 @@ Expr Assemble(const io::Variable& kind, const std::function<Expr(std::size_t par
     components.push_back(part(index));
     if (kind.complex) components.back() = components.back() + std::complex(0.0, 1.0) * part(++index);
   }
-  return kind.components == 0 ? components.front() : Vector(components);
+  std::vector<Expr> all, rows;
+  for (const int index : kind.StoredIndices()) all.push_back(components[index]);
+  if (kind.components == 0) return all.front();
+  for (const auto row : std::views::chunk(all, kind.components)) rows.push_back(Vector({row.begin(), row.end()}));
+  return kind.rows == 0 ? rows.front() : Vector(rows);
+}
+
+/// A value that is about to be replaced. It is not 0, which other initial values might divide by, and it is symmetric
+/// only if the kind is.
+Expr Placeholder(const io::Variable& kind, const Problem& problem) {
+  return Assemble(kind, [&](std::size_t part) { return static_cast<double>(part + 1) * AnyParity(problem.X()); });
+}
+
+/// A uniform field is a cosine series.
+std::vector<std::vector<Basis>> BasisOf(const FieldSettings& field, const Problem& problem) {
+  if (!field.uniform) return field.basis;
+  std::vector<Basis> bases;
+  for (int axis = 0; axis < problem.GetGrid().Dimensions(); ++axis)
+    bases.push_back(problem.GetGrid().HasWalls(axis) ? Basis::kCosine : Basis::kFourier);
+  return {bases};
 }
 
 Expr AsSamples(FieldArrays arrays, Problem& problem) {
@@ -41,13 +61,12 @@ Expr AsSamples(FieldArrays arrays, Problem& problem) {
 FieldArrays FromModes(const io::Variable& kind, const FieldSettings& field, const Problem& like, const Grid& from,
                       const ModeSource& read) {
   Problem problem(like.Backend(), like.GetGrid(), LinearOptions(like));
-  const Expr value =
-      problem.Field(kind.name, Assemble(kind, [](std::size_t) { return 0.0; }), {kind.complex, field.basis});
+  const Expr value = problem.Field(kind.name, Placeholder(kind, problem), {kind.complex, BasisOf(field, problem)});
   Simulation simulation(problem);
   simulation.Restore(
       {}, [&](const std::string& name) { return Regrid(read(name, simulation.OwnModes()), from, problem.GetGrid()); });
   FieldArrays arrays{problem.GetGrid(), kind};
-  for (const Expr& part : RealParts(value)) arrays.parts.push_back(simulation.Read(part));
+  for (const Expr& part : RealParts(value, kind)) arrays.parts.push_back(simulation.Read(part));
   return arrays;
 }
 
@@ -55,7 +74,7 @@ FieldArrays Resample(FieldArrays arrays, const FieldSettings& field, const Probl
   arrays.kind.name = field.initial.name.text;
   const io::Variable kind = arrays.kind;
   Problem problem(like.Backend(), arrays.grid, LinearOptions(like));
-  problem.Field(kind.name, AsSamples(std::move(arrays), problem), {kind.complex, field.basis});
+  problem.Field(kind.name, AsSamples(std::move(arrays), problem), {kind.complex, BasisOf(field, problem)});
   Simulation source(problem);
   return FromModes(kind, field, like, problem.GetGrid(),
                    [&](const std::string& name, const ModeShare&) { return source.ReadStored(name); });
@@ -122,9 +141,7 @@ Expr LoadInitialValue(const FieldSettings& field, Problem& problem) {
 
 Expr UnusedInitialValue(const FieldSettings& field, const Problem& problem,
                         const std::vector<std::string>& stored_names) {
-  // Not 0, which other initial values might divide by.
-  return Assemble(StoredKind(stored_names, field.initial.name.text),
-                  [&](std::size_t) { return AnyParity(problem.X()); });
+  return Placeholder(StoredKind(stored_names, field.initial.name.text), problem);
 }
 
 }  // namespace nablacl::run

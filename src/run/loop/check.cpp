@@ -18,12 +18,21 @@ std::string DescribeTime(const TimeSettings& time) {
   return fmt::format("{}, to t = {:g}", text, time.end);
 }
 
-std::string DescribeModes(const SimulationSummary& summary) {
-  const double degree = summary.dealias_degree;
+std::string DescribeCut(double degree) {
   const std::string share =
       std::fmod(degree, 2) == 1 ? fmt::format("1/{:g}", (degree + 1) / 2) : fmt::format("2/{:g}", degree + 1);
-  std::string rule =
-      degree <= 1 ? "no dealiasing" : fmt::format("dealiased for degree {:g}, the {} rule", degree, share);
+  return degree <= 1 ? "no dealiasing" : fmt::format("dealiased for degree {:g}, the {} rule", degree, share);
+}
+
+std::string DescribeModes(const SimulationSummary& summary) {
+  const double degree = summary.dealias_degree;
+  std::string rule = DescribeCut(degree);
+  if (std::ranges::max(summary.dealias_by_axis) > degree) {
+    std::vector<std::string> rules;
+    for (const double each : summary.dealias_by_axis)
+      rules.push_back(fmt::format("along {}, {}", AxisName(static_cast<int>(rules.size())), DescribeCut(each)));
+    rule = fmt::to_string(fmt::join(rules, "; "));
+  }
   if (summary.truncation == Truncation::kSphereWithShifts) rule = fmt::format("phase shifts for degree {:g}", degree);
   const bool is_sphere = summary.truncation != Truncation::kBox && summary.highest_mode.size() > 1;
   return fmt::format("kept modes: |m| <= {}{}; {}", fmt::join(summary.highest_mode, ", "),
@@ -61,6 +70,8 @@ std::vector<std::string> DescribeSetup(const Settings& settings, const DeviceInf
   if (settings.time) lines.push_back("time: " + DescribeTime(*settings.time));
   lines.push_back(DescribeModes(summary));
   if (!summary.velocity.empty()) lines.push_back(fmt::format("cfl velocity: [{}]", fmt::join(summary.velocity, ", ")));
+  for (const std::vector<std::string>& block : summary.blocks)
+    lines.push_back(fmt::format("coupled and integrated exactly: {}", fmt::join(block, ", ")));
   if (!summary.explicit_terms.empty())
     lines.push_back(fmt::format("explicit linear terms: {}", fmt::join(summary.explicit_terms, "; ")));
   return lines;
@@ -76,7 +87,8 @@ CheckReport Check(const Settings& settings, const Communicator& communicator) {
 
   std::vector<std::string> lines = run::DescribeSetup(settings, backend.Info(), summary, communicator);
   for (const SimulationSummary::Equation& equation : summary.equations) {
-    lines.push_back(fmt::format("equation of {}\n  linear: {}\n  nonlinear: {}", equation.field, equation.linear,
+    lines.push_back(fmt::format("equation of {}\n  linear: {}{}\n  nonlinear: {}", equation.field, equation.linear,
+                                equation.coupling.empty() ? "" : "\n  coupling: " + equation.coupling,
                                 equation.remainder));
   }
   for (const std::string& product : summary.products) lines.push_back("where " + product);

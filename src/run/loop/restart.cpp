@@ -68,7 +68,7 @@ Model Restart::BuildModel(const OpenclBackend& backend, const Communicator& comm
            checkpoint_->Modes(stored.names[0]) == std::array{band[0].modes, band[1].modes, band[2].modes};
   };
   Model model = build(settings_);
-  if (fits(degree_of(model))) return model;
+  if (!settings_.dealias_by_axis.empty() || fits(degree_of(model))) return model;
   const std::optional<Settings> before = TryParseSettings(checkpoint_->Header().provenance.settings);
   if (changes_.alter_equations && (!before || degree_of(build(*before)) != degree_of(model))) {
     throw InputError(
@@ -86,8 +86,16 @@ Model Restart::BuildModel(const OpenclBackend& backend, const Communicator& comm
 }
 
 void Restart::Restore(Simulation& simulation) const {
-  simulation.Restore(ResumedClock(),
-                     [&](const std::string& name) { return checkpoint_->Read(name, simulation.OwnModes()); });
+  // A multistep history serves only if it holds the same terms of the rates. Otherwise the scheme starts anew.
+  const std::vector<std::string> stored = checkpoint_->Names(), wanted = simulation.StoredNames();
+  const auto is_missing = [&](const std::string& name) {
+    return (name.starts_with("history(") || name.starts_with("remainder(")) && !std::ranges::contains(stored, name);
+  };
+  Clock clock = ResumedClock();
+  if (std::ranges::any_of(wanted, is_missing)) clock.last_step = 0;
+  simulation.Restore(clock, [&](const std::string& name) {
+    return checkpoint_->Read(is_missing(name) ? wanted.front() : name, simulation.OwnModes());
+  });
 }
 
 void Restart::RewindFolder(const LogSink& log) const {

@@ -22,6 +22,7 @@ std::string TextOf(const Formula& formula) {
   for (const SourceText& part : formula.parts) {
     text.append(text.empty() ? "" : ",").append(WithoutBlanks(expr::PlainSpelling(part.text)));
   }
+  if (formula.columns > 0) return fmt::format("[{}] in rows of {}", text, formula.columns);
   return formula.is_list ? '[' + text + ']' : text;
 }
 
@@ -39,7 +40,10 @@ void AddGrid(const Settings& settings, Identity& identity) {
   identity["grid.length"] = AlongAxes(axes, [&](int axis) { return grid.Length(axis); });
   identity["grid.origin"] = AlongAxes(axes, [&](int axis) { return grid.Origin(axis); });
   identity["grid.basis"] = AlongAxes(axes, [&](int axis) { return io::BasisName(grid.BasisOf(axis)); });
-  if (settings.dealias_degree) identity["grid.dealias"] = fmt::to_string(2 / (*settings.dealias_degree + 1));
+  const auto share = [](std::optional<double> degree) { return degree ? fmt::to_string(2 / (*degree + 1)) : "auto"; };
+  if (settings.dealias_degree) identity["grid.dealias"] = share(settings.dealias_degree);
+  if (!settings.dealias_by_axis.empty())
+    identity["grid.dealias"] = AlongAxes(axes, [&](int axis) { return share(settings.dealias_by_axis[axis]); });
   if (settings.truncation == Truncation::kSphereWithShifts) identity["grid.dealias"] = "shifts";
   if (settings.truncation == Truncation::kSphere) identity["grid.truncation"] = "sphere";
 }
@@ -88,6 +92,7 @@ Identity IdentityOf(const Settings& settings) {
     } else {
       AddNamesIn(identity[key] = TextOf(field.initial), used);
     }
+    if (field.uniform) identity[key + ".uniform"] = "true";
     if (field.complex) identity[key + ".complex"] = "true";
     if (!field.basis.empty()) identity[key + ".basis"] = BasisText(field);
   }
@@ -115,6 +120,7 @@ Identity StepControlOf(const Settings& settings) {
   const TimeSettings& time = *settings.time;
   Identity control = time.velocity ? UsedBy(settings, {*time.velocity}) : Identity();
   if (time.velocity) control["time.velocity"] = TextOf(*time.velocity);
+  if (!time.exact_coupling) control["time.coupling"] = "explicit";
   if (time.step) control["time.step"] = fmt::to_string(*time.step);
   if (time.cfl) control["time.cfl"] = fmt::to_string(*time.cfl);
   if (time.tolerance) control["time.tolerance"] = fmt::to_string(*time.tolerance);

@@ -127,8 +127,10 @@ class SeriesReader {
     if (values && !values->IsNull()) {
       series.values = Formulas(values, settings_.grid.Dimensions());
     } else {
-      for (const FieldSettings& field : settings_.fields)
-        series.values.push_back({field.initial.name, {field.initial.name}});
+      for (const FieldSettings& field : settings_.fields) {
+        if (!field.uniform || kind == Kind::kSnapshots)
+          series.values.push_back({field.initial.name, {field.initial.name}});
+      }
     }
     if (series.values.empty()) group.Refuse("there is nothing to write; give 'values'");
     for (const Formula& value : series.values)

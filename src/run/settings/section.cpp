@@ -157,7 +157,13 @@ Precision PrecisionOf(const Node& node) {
 Formula FormulaOf(const Node& node, int axes) {
   Formula formula{.name = node.key, .is_list = node.IsList()};
   if (node.IsList()) RefuseDecimalCommas(node, axes);
-  for (const Node* item : Items(node)) formula.parts.push_back(Text(*item));
+  const std::vector<const Node*> items = Items(node);
+  if (std::ranges::any_of(items, &Node::IsList)) formula.columns = Items(*items.front()).size();
+  for (const Node* item : items) {
+    if (formula.columns > 0 && (!item->IsList() || Items(*item).size() != formula.columns))
+      item->Refuse("the rows of a tensor are lists of one length");
+    for (const Node* entry : Items(*item)) formula.parts.push_back(Text(*entry));
+  }
   return formula;
 }
 

@@ -32,6 +32,15 @@ std::optional<double> ReadDealiasDegree(const Node& node, Constants& constants) 
 void ReadKeptModes(const Section& grid, Constants& constants, Settings& settings) {
   const Node *dealias = grid.Find("dealias"), *truncation = grid.Find("truncation");
   const bool is_sphere = truncation != nullptr && Choice(*truncation, {"box", "sphere"}) == "sphere";
+  if (dealias != nullptr && dealias->IsList()) {
+    if (is_sphere) truncation->Refuse("a sphere of modes needs the same dealiasing along all axes");
+    for (const Node* item : AxisItems(*dealias, settings.grid.Dimensions())) {
+      if (Lowercase(Text(*item).text) == "shifts")
+        item->Refuse("phase shifts act on all axes; write 'dealias: shifts'");
+      settings.dealias_by_axis.push_back(ReadDealiasDegree(*item, constants));
+    }
+    return;
+  }
   if (dealias != nullptr && Lowercase(Text(*dealias).text) == "shifts") {
     if (truncation != nullptr && !is_sphere) truncation->Refuse("phase shifts keep a sphere of modes, not a box");
     settings.truncation = Truncation::kSphereWithShifts;
@@ -89,7 +98,7 @@ std::vector<Basis> ReadAxisBases(const Node& node, const Grid& grid) {
 FieldSettings ReadField(const Node& node, const Grid& grid) {
   if (!node.IsMap()) return {FormulaOf(node, grid.Dimensions())};
   const Section section(&node, "fields." + node.key.text,
-                        {"initial", "complex", "basis", "file", "dataset", "axes", "resample"});
+                        {"initial", "complex", "uniform", "basis", "file", "dataset", "axes", "resample"});
   FieldSettings field;
   if (section.Find("file") || section.Find("dataset") || section.Find("axes") || section.Find("resample")) {
     const Node& file = section.Need("file");
@@ -107,6 +116,7 @@ FieldSettings ReadField(const Node& node, const Grid& grid) {
   }
   field.initial.name = node.key;
   if (const Node* complex = section.Find("complex")) field.complex = Flag(*complex);
+  if (const Node* uniform = section.Find("uniform")) field.uniform = Flag(*uniform);
   if (const Node* basis = section.Find("basis")) {
     const bool by_component = Items(*basis).front()->IsList();
     for (const Node* item : by_component ? Items(*basis) : std::vector{basis}) {
@@ -117,13 +127,15 @@ FieldSettings ReadField(const Node& node, const Grid& grid) {
 }
 
 TimeSettings ReadTime(const Node& node, Constants& constants, int axes) {
-  const Section section(&node, "time", {"stepper", "step", "cfl", "tolerance", "velocity", "end"});
+  const Section section(&node, "time", {"stepper", "step", "cfl", "tolerance", "velocity", "coupling", "end"});
   TimeSettings time{.stepper = Stepping().stepper,
                     .step = constants.Positive(section.Find("step")),
                     .cfl = constants.Positive(section.Find("cfl")),
                     .tolerance = constants.Positive(section.Find("tolerance")),
                     .end = constants.Number(section.Need("end"))};
   if (const Node* stepper = section.Find("stepper")) time.stepper = Choice(*stepper, StepperNames());
+  if (const Node* coupling = section.Find("coupling"))
+    time.exact_coupling = Choice(*coupling, {"exact", "explicit"}) == "exact";
   if (const Node* velocity = section.Find("velocity")) {
     if (!time.cfl) velocity->Refuse("'velocity' is only for 'cfl', which is not set");
     time.velocity = FormulaOf(*velocity, axes);

@@ -39,7 +39,7 @@ std::optional<std::string> LinearGrowth(const System& system, double time) {
           "diffusion does. Check the signs of its terms; no smaller step will help.",
           name, fastest);
     }
-    if (system.rates[field].remainder.empty() && fastest * time > 10) {
+    if (system.rates[field].remainder.empty() && system.blocks.empty() && fastest * time > 10) {
       return fmt::format(
           "The equation of '{}' is linear, and grows at the rate {:.3g} until the numbers run out. End the "
           "run earlier, or add the term that saturates it.",

@@ -32,7 +32,7 @@ ErrorMeasure::ErrorMeasure(const OpenclBackend& backend, const System& system, c
 
 spectral::Task ErrorMeasure::MakeTask() {
   const Estimate& estimate = *scheme_.estimate;
-  spectral::Task task;
+  spectral::Task task{.sparsity = scheme_.task.sparsity};
   for (std::size_t owner = 0; owner < system_.infos.size(); ++owner) {
     const NormScale& scale = scales_.emplace_back(system_, system_.infos[owner].name);
     const int earlier = system_.infos[owner].rate ? estimate.before : 0;

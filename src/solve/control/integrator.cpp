@@ -7,6 +7,7 @@
 #include <numbers>
 #include <utility>
 
+#include "expr/graph/algebra.hpp"
 #include "solve/model/solenoidal.hpp"
 
 namespace nablacl::solve {
@@ -41,12 +42,22 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
                           ? spectral::StateCopy(backend, system.setup, "stage values", system.fields.evolving)
                           : state);
   }
+  if (std::vector<Term> numbers = plan.scheme.block_tables; !numbers.empty()) {
+    const spectral::Setup folded = system.setup.Folded(plan.scheme.task.sparsity.even_tables);
+    copies_.resize(spectral::FieldRef::kBlockTables);
+    copies_.emplace_back(backend, folded, "coefficients of coupled fields", plan.scheme.BlockTableFields());
+    numbers.push_back(system.graph->Constant(0));
+    spectral::Task fill{.variants = {{}}};
+    for (int i = 0; i < plan.scheme.BlockTableFields(); ++i)
+      fill.variants[0].push_back({{0, i}, numbers[2UZ * i] + kI * numbers[2UZ * i + 1]});
+    block_tables_.emplace(backend, TaskPlan(folded, fill), *system_.values, workspace);
+  }
   if (const std::vector<Term>& tables = plan.scheme.tables; !tables.empty()) {
-    copies_.resize(Scheme::kTableCopy);
+    copies_.resize(spectral::FieldRef::kTables);
     copies_.emplace_back(backend, system.setup, "coefficients", static_cast<int>(tables.size()));
     spectral::Task fill{.variants = {{}}};
     for (int i = 0; i < std::ssize(tables); ++i) {
-      if (!tables[i].Is(Op::kNoise)) fill.variants[0].push_back({{Scheme::kTableCopy, i}, tables[i]});
+      if (!tables[i].Is(Op::kNoise)) fill.variants[0].push_back({{spectral::FieldRef::kTables, i}, tables[i]});
     }
     if (!fill.variants[0].empty()) tables_.emplace(backend, TaskPlan(system.setup, fill), *system_.values, workspace);
   }
@@ -69,6 +80,10 @@ void Integrator::RunStages(const Clock& clock, double start, double step) {
   system_.Set(scheme.step, step);
   // After a far shorter step the history holds little but rounding, so the scheme starts anew.
   system_.Set(scheme.step_ratio, step < 1000 * clock.last_step ? step / clock.last_step : 0);
+  if (block_tables_ && block_tables_->IsOutdated()) {
+    Flush();
+    block_tables_->Run({.copies = {&copies_[spectral::FieldRef::kBlockTables], 1}});
+  }
   if (tables_ && tables_->IsOutdated()) {
     Flush();
     tables_->Run({.copies = copies_});

@@ -42,7 +42,7 @@ class Integrator {
   std::vector<spectral::StateCopy> copies_;
   spectral::CompiledTask stage_;
   std::optional<spectral::Symmetrizer> symmetrize_;
-  std::optional<spectral::CompiledTask> tables_, project_;
+  std::optional<spectral::CompiledTask> tables_, block_tables_, project_;
   std::optional<ErrorMeasure> error_;
   StepBounds bounds_;
   expr::Evaluator speed_parameters_;

@@ -7,6 +7,10 @@
 namespace nablacl::solve {
 namespace {
 
+LinearRates::Kind KindOf(const StepPlan& plan) {
+  return plan.scheme.is_explicit ? LinearRates::Kind::kAlone : LinearRates::Kind::kBesideExact;
+}
+
 /// The phase ω·dt of one step at which a wave keeps its energy to about 0.2% over 100 radians.
 double AccuratePhase(const Scheme& scheme) { return scheme.order == 4 ? 0.25 : scheme.is_multistep ? 0.03 : 0.04; }
 
@@ -19,9 +23,11 @@ StepBounds::StepBounds(const OpenclBackend& backend, const System& system, const
       plan_(plan),
       workspace_(workspace),
       state_(state),
-      linear_part_{{system, plan.scheme.is_explicit ? LinearPartOf(system) : std::vector<Coupling>(), false}},
-      explicit_terms_{{system, plan.explicit_linear, !plan.scheme.is_explicit}},
-      about_mean_{{system, plan.about_mean.terms, !plan.scheme.is_explicit}} {
+      linear_part_{{system, plan.scheme.is_explicit ? LinearPartOf(system) : std::vector<Coupling>(),
+                    LinearRates::Kind::kAlone}},
+      explicit_terms_{{system, plan.explicit_linear, KindOf(plan)}},
+      about_mean_{{system, plan.about_mean.terms, KindOf(plan)}},
+      exact_terms_{{system, plan.couplings, LinearRates::Kind::kExact}} {
   if (plan.Adapts()) formulas_.emplace(system);
 }
 
@@ -54,8 +60,22 @@ double StepBounds::Accurate(Terms& terms, double time, bool limits_short_waves) 
                     {std::min(4 * accurate, stable), stable});
 }
 
+// A wave is exact at any step, but the other terms oscillate with it, and the stages have to sample that.
+double StepBounds::LongestForExactTerms(double time) {
+  const Stepping& stepping = plan_.stepping;
+  double most = std::numeric_limits<double>::max();
+  for (const CoupledBlock& block : system_.blocks) most = block.polynomial ? std::min(most, block.most_phase) : most;
+  PhaseLimit waves{most, most};
+  if (stepping.cfl && !stepping.tolerance && !stepping.velocity && system_.HasTerm([](Term, Term) { return true; })) {
+    const double longest = 8 * *stepping.cfl * AccuratePhase(plan_.scheme);
+    waves = {std::min(longest, most), std::min(std::max(4 * longest, *stepping.cfl * 2 * std::numbers::pi / 3), most)};
+  }
+  return LongestFor(exact_terms_, time, waves, {most, most});
+}
+
 double StepBounds::Longest(double time) {
-  const double given = plan_.stepping.step.value_or(std::numeric_limits<double>::infinity());
+  const double given =
+      std::min(plan_.stepping.step.value_or(std::numeric_limits<double>::infinity()), LongestForExactTerms(time));
   // With a tolerance alone, the estimate of the error sees to accuracy.
   if (!plan_.stepping.cfl) return std::min(given, StableForLinearPart(time));
   return std::min({given, Accurate(linear_part_, time, false), Accurate(explicit_terms_, time, true)});

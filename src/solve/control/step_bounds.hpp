@@ -42,6 +42,7 @@ class StepBounds {
   };
 
   double LongestFor(Terms& terms, double time, PhaseLimit waves, PhaseLimit damping);
+  double LongestForExactTerms(double time);
   double Stable(Terms& terms, double time);
   double Accurate(Terms& terms, double time, bool limits_short_waves);
 
@@ -50,7 +51,7 @@ class StepBounds {
   const StepPlan& plan_;
   spectral::Workspace& workspace_;
   spectral::StateCopy state_;
-  Terms linear_part_, explicit_terms_, about_mean_;
+  Terms linear_part_, explicit_terms_, about_mean_, exact_terms_;
   std::optional<TimeDependence> formulas_;
 };
 

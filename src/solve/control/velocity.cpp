@@ -23,21 +23,6 @@ struct Expansion {
   Expansion operator*(const Expansion& b) const { return {value * b.value, value * b.slope + slope * b.value}; }
 };
 
-/// 0 if the symbol has none there.
-Term ValueAtZero(Term symbol) {
-  const Term k2 = symbol->graph->SquaredWavenumber();
-  try {
-    return Substitute(symbol, [&](Term term) -> std::optional<Term> {
-      if (IsCall(term, "choose") && term[0] == k2) return ValueAtZero(term[2]);
-      return !term.Uses(kUsesK)         ? std::optional(term)
-             : term.Is(Op::kWavenumber) ? std::optional(k2.Constant(0))
-                                        : std::nullopt;
-    });
-  } catch (const InputError&) {
-    return symbol.Constant(0);
-  }
-}
-
 /// A filter around a product only smooths the motion, so it counts with its value at k = 0, and a pressure with none.
 /// A field that enters a product through a filter, as vorticity enters the velocity, is not what moves.
 Expansion Expand(Term symbol, int axis, bool is_outer) {
@@ -77,27 +62,35 @@ Term Size(Term term) {
   return std::abs(constant) * Modulus({uniform}) * Modulus({rest});
 }
 
-Term SpeedAlong(const System& system, const std::vector<Coupling>& couplings, int axis) {
+/// A wave whose terms are all exact counts only `with_exact`.
+Term SpeedAlong(const System& system, const std::vector<Coupling>& couplings, int axis, bool with_exact) {
   Graph& graph = *system.graph;
   // A wave along the axis has no component along it in a solenoidal field.
   const auto is_absent = [&](int field) {
     return std::ranges::any_of(system.solenoidal, [&](const StoredVector& v) { return v.stored[axis] == field; });
   };
   // The factor of the source's first derivative in the target's rate.
-  std::map<std::pair<int, int>, Term> factors;
-  for (const auto& [target, source, outer, coefficient, inner] : couplings) {
+  struct Parts {
+    Term stepped, exact;
+  };
+  std::map<std::pair<int, int>, Parts> factors;
+  for (const auto& [target, source, outer, coefficient, inner, is_exact] : couplings) {
     const Term slope = (Expand(outer, axis, true) * Expand(inner, axis, false)).slope;
     if (slope.Is(0.0) || is_absent(target) || is_absent(source) || HoldsWhiteNoise(coefficient)) continue;
-    Term& factor = factors.try_emplace({target, source}, graph.Constant(0)).first->second;
+    Parts& parts = factors.try_emplace({target, source}, graph.Constant(0), graph.Constant(0)).first->second;
+    Term& factor = is_exact && !with_exact ? parts.exact : parts.stepped;
     factor = factor + slope * coefficient;
   }
+  const auto root = [](const Term& a, const Term& b) { return Apply("sqrt", {Size(a)}) * Apply("sqrt", {Size(b)}); };
   std::vector<Term> flows, waves(system.fields.evolving, graph.Constant(0));
   for (const auto& [fields, factor] : factors) {
     const auto [target, source] = fields;
     if (target == source) {
-      flows.push_back(Size(factor));
-    } else if (const auto back = factors.find({source, target}); back != factors.end()) {
-      waves[target] = waves[target] + Apply("sqrt", {Size(factor)}) * Apply("sqrt", {Size(back->second)});
+      flows.push_back(Size(factor.stepped));
+    } else if (const auto found = factors.find({source, target}); found != factors.end()) {
+      const Parts& back = found->second;
+      waves[target] =
+          waves[target] + root(factor.stepped, back.stepped + back.exact) + root(factor.exact, back.stepped);
     }
   }
   return Fastest(graph, flows) + Fastest(graph, waves);
@@ -110,7 +103,7 @@ std::vector<Term> GivenVelocity(const System& system, const Expr& given) {
   CheckNoWavenumbers(velocity);
   CheckNoSamples(components);
   CheckNoWhiteNoise(components);
-  if (velocity.IsVector() && velocity.Size() < axes)
+  if (velocity.IsTensor() || (velocity.IsVector() && velocity.Size() < axes))
     throw InputError(fmt::format("the velocity needs a component for each of the {} axes", axes));
   spectral::Lowering lowering = system.MakeStageLowering();
   std::vector<Term> speeds;
@@ -127,13 +120,18 @@ std::vector<Term> CflVelocity(const System& system, const Stepping& stepping, co
   std::vector<Coupling> all = couplings;
   for (const Coupling& own : LinearPartOf(system)) all.push_back(own);
   std::vector<Term> speeds;
-  for (int axis = 0; axis < system.graph->grid.Dimensions(); ++axis) speeds.push_back(SpeedAlong(system, all, axis));
+  const auto is_zero = [](Term speed) { return speed.Is(0.0); };
+  for (const bool with_exact : {false, true}) {
+    if (!std::ranges::all_of(speeds, is_zero)) break;
+    speeds.clear();
+    for (int axis = 0; axis < system.graph->grid.Dimensions(); ++axis)
+      speeds.push_back(SpeedAlong(system, all, axis, with_exact));
+  }
 
   const auto is_linear = [](const Coupling& c) {
     return !ChangesWithState(c.coefficient) && !ChangesWithState(c.outer);
   };
-  if (std::ranges::all_of(speeds, [](Term speed) { return speed.Is(0.0); }) &&
-      (couplings.empty() || !std::ranges::all_of(couplings, is_linear))) {
+  if (std::ranges::all_of(speeds, is_zero) && (couplings.empty() || !std::ranges::all_of(couplings, is_linear))) {
     throw ProblemError({Part::kStepping},
                        "a cfl number needs a velocity, and no term of the equations advects a field; name one with "
                        "'velocity', or give a step or a tolerance in place of cfl");

@@ -4,10 +4,10 @@
 #include <functional>
 #include <vector>
 
-#include "expr/graph/graph.hpp"
+#include "solve/linear/block_algebra.hpp"
 
 // What steppers compute with. They add vectors, apply operators to them, and ask for an operator's exponential. That
-// the operators are diagonal is known only here.
+// an operator is a number for each field and a small matrix for each coupled block is known only here.
 namespace nablacl::solve {
 
 /// The coefficients of all evolving stored fields at one mode.
@@ -23,8 +23,8 @@ inline StateVector operator-(const StateVector& a, const StateVector& b) { retur
 /// A linear map of such vectors: the equations' linear part L, or a function of it. All those commute.
 class LinearOperator {
  public:
-  /// One factor for each field.
-  explicit LinearOperator(std::vector<expr::Term> diagonal) : diagonal_(std::move(diagonal)) {}
+  /// One factor for each field, plus the generator of each block. The factors of a block's fields are 0.
+  explicit LinearOperator(std::vector<expr::Term> diagonal, const std::vector<BlockAlgebra>& blocks = {});
 
   StateVector operator*(StateVector vector) const;
   LinearOperator operator*(const LinearOperator& other) const;
@@ -35,17 +35,29 @@ class LinearOperator {
   LinearOperator Multiple(double value) const;
   bool IsZero() const;
 
-  LinearOperator Exponential() const;
+  // These three are for z = L·dt itself, and `fraction` is 1 or 1/2.
+  LinearOperator Exponential(double fraction) const;
   /// φ₀ to φ₃; see phi.hpp.
-  std::array<LinearOperator, 4> PhiFunctions(bool is_double) const;
-  /// For z = L·dt: the operator by which du = L u dt + dW takes up the dW of one step, with the right variance.
+  std::array<LinearOperator, 4> PhiFunctions(double fraction, bool is_double) const;
+  /// The operator by which du = L u dt + dW takes up the dW of one step, with the right variance. It can be added and
+  /// applied, but not multiplied.
   LinearOperator NoiseGain() const;
 
-  /// The same operator, with `stored` in place of each of its numbers: a way to compute or to look up that number.
+  /// The same operator, with `stored` in place of each field's factor: a way to compute or to look up that number.
   LinearOperator WithEntries(const std::function<expr::Term(expr::Term)>& stored) const;
 
  private:
+  struct Block {
+    std::shared_ptr<const BlockAlgebra> algebra;
+    expr::TermMatrix matrix;
+  };
+
+  /// With `of_factor` of the factor of each field outside the blocks, and `of_block` of each block.
+  LinearOperator Mapped(const std::function<expr::Term(expr::Term)>& of_factor,
+                        const std::function<expr::TermMatrix(const Block&)>& of_block) const;
+
   std::vector<expr::Term> diagonal_;
+  std::vector<Block> blocks_;
 };
 
 inline LinearOperator operator*(double factor, const LinearOperator& a) { return a.Scaled(factor); }

@@ -39,6 +39,27 @@ class Matrix {
     return std::exp(log_radius);
   }
 
+  /// Its own radius or, if that is more, the root of what it adds to the square of another's. Two fields oscillate if
+  /// each drives the other, be one of those terms in this matrix and one in the other.
+  double RadiusBeside(const Matrix& other) const {
+    Matrix sum = *this;
+    std::ranges::transform(entries_, other.entries_, sum.entries_.begin(), std::plus());
+    if (sum.entries_ == entries_) return SpectralRadius();
+    const double both = sum.SpectralRadius(), alone = other.SpectralRadius();
+    return std::max(SpectralRadius(), std::sqrt(std::abs(both - alone) * (both + alone)));
+  }
+
+  /// Only the pairs of entries that make two fields oscillate, and not grow or settle.
+  Matrix Oscillations() {
+    Matrix pairs(size_);
+    for (int row = 0; row < size_; ++row) {
+      for (int column = 0; column < size_; ++column) {
+        if (((*this)(row, column) * (*this)(column, row)).real() < 0) pairs(row, column) = (*this)(row, column);
+      }
+    }
+    return pairs;
+  }
+
  private:
   Matrix Squared() {
     Matrix square(size_);
@@ -70,24 +91,8 @@ double Coarse(double value) {
   return std::isnormal(value) ? std::copysign(std::exp2(std::ceil(8 * std::log2(std::abs(value))) / 8), value) : 0;
 }
 
-std::vector<std::array<int, 3>> SampleModes(const spectral::Band& band) {
-  std::vector<std::array<int, 3>> modes = {{0, 0, 0}};
-  for (int axis = 0; axis < band.dimensions; ++axis) {
-    const std::vector<std::array<int, 3>> across = modes;
-    for (int rung = 1; rung < 4 * band[axis].limit; rung *= 4) {
-      for (std::array<int, 3> mode : across) {
-        mode.at(axis) = std::min(rung, band[axis].limit);
-        modes.push_back(mode);
-        mode.at(axis) *= -1;
-        if (axis > 0) modes.push_back(mode);
-      }
-    }
-  }
-  return modes;
-}
-
-LinearRates::LinearRates(const System& system, const std::vector<Coupling>& terms, bool beside_linear_part)
-    : system_(system) {
+LinearRates::LinearRates(const System& system, const std::vector<Coupling>& terms, Kind kind)
+    : system_(system), kind_(kind) {
   Graph& graph = *system.graph;
   TermMap<Term> stand_in_of;
   const auto stand_in = [&](Term term) {
@@ -96,8 +101,9 @@ LinearRates::LinearRates(const System& system, const std::vector<Coupling>& term
       entry->second = stand_ins_.emplace_back(graph.ClockParameter(fmt::format("linear rate {}", stand_ins_.size())));
     return entry->second;
   };
-  std::map<std::pair<int, int>, Term> entries;
-  for (const auto& [target, source, outer, coefficient, inner] : terms) {
+  std::map<std::tuple<int, int, bool>, Term> entries;
+  for (const auto& [target, source, outer, coefficient, inner, is_exact] : terms) {
+    if (kind == Kind::kExact ? !is_exact : std::ranges::all_of(terms, &Coupling::is_exact)) continue;
     auto [constant, uniform, rest] = Factor(coefficient);
     if (!uniform.IsKnownToHost()) rest = std::exchange(uniform, graph.Constant(1)) * rest;
     if (!rest.Is(1.0) && !stand_in_of.contains(rest)) {
@@ -105,7 +111,7 @@ LinearRates::LinearRates(const System& system, const std::vector<Coupling>& term
       extremes_.insert(extremes_.end(), {Reduce(ReduceKind::kMax, points), Reduce(ReduceKind::kMin, points)});
       coefficients_change_ = coefficients_change_ || rest.Uses(kUsesClock);
     }
-    Term& entry = entries.try_emplace({target, source}, graph.Constant(0)).first->second;
+    Term& entry = entries.try_emplace({target, source, is_exact}, graph.Constant(0)).first->second;
     entry = entry + constant * uniform * outer * inner * (rest.Is(1.0) ? rest : stand_in(rest));
   }
   std::vector<Term> parts, changing;
@@ -118,7 +124,8 @@ LinearRates::LinearRates(const System& system, const std::vector<Coupling>& term
     places_.push_back(place);
     for (const Term& part : {Re(entry), Im(entry)}) parts.push_back(Substitute(part, with_stand_ins));
   }
-  for (const RateParts& rate : system.rates) parts.push_back((beside_linear_part ? -1.0 : 0.0) * Re(rate.linear));
+  for (const RateParts& rate : system.rates)
+    parts.push_back((kind == Kind::kBesideExact ? -1.0 : 0.0) * Re(rate.linear));
   entries_ = system_.EvaluatorOf(parts);
   changing_ = system_.EvaluatorOf(changing);
   steady_ = system_.EvaluatorOf(UniformParts(parts));
@@ -147,20 +154,23 @@ double LinearRates::Search(PhaseLimit waves, PhaseLimit damping) {
   for (const std::array<int, 3>& mode : SampleModes(band)) {
     const std::vector<double>& parts =
         entries_([&](Term k) { return mode.at(k->tag) * system_.graph->grid.Fundamental(k->tag); });
-    Matrix whole(system_.fields.evolving), undamped = whole, relative = whole;
+    Matrix whole(system_.fields.evolving), undamped = whole, exact = whole, relative = whole;
     for (std::size_t i = 0; i < places_.size(); ++i) {
-      const auto [row, column] = places_[i];
+      const auto [row, column, is_exact] = places_[i];
       const Complex entry(parts[2 * i], parts[2 * i + 1]);
       if (!(std::abs(entry) > 0)) continue;
-      whole(row, column) = entry;
-      undamped(row, column) = {row == column ? std::max(entry.real(), 0.0) : entry.real(), entry.imag()};
-      relative(row, column) = std::abs(entry) / std::max(parts[2 * places_.size() + row], 0.0);
+      relative(row, column) += std::abs(entry) / std::max(parts[2 * places_.size() + row], 0.0);
+      (is_exact ? exact : whole)(row, column) = entry;
+      if (!is_exact) undamped(row, column) = {row == column ? std::max(entry.real(), 0.0) : entry.real(), entry.imag()};
     }
     // Short waves that the exact part damps faster than these terms drive them are stable at any step.
     const double shortness = Shortness(band, mode);
     if (shortness > 0 && relative.SpectralRadius() < 0.9) continue;
     const auto allowed = [&](PhaseLimit limit) { return limit.longest + shortness * (limit.shortest - limit.longest); };
-    step = std::min({step, allowed(damping) / whole.SpectralRadius(), allowed(waves) / undamped.SpectralRadius()});
+    const bool is_exact = kind_ == Kind::kExact;
+    step =
+        std::min({step, allowed(damping) / (is_exact ? exact.SpectralRadius() : whole.RadiusBeside(exact)),
+                  allowed(waves) / (is_exact ? exact.Oscillations().SpectralRadius() : undamped.RadiusBeside(exact))});
   }
   return step;
 }

@@ -17,8 +17,15 @@ struct PhaseLimit {
 /// the terms form a small matrix for each mode. The eigenvalues are found on the host for a ladder of modes.
 class LinearRates {
  public:
-  /// `beside_linear_part`: whether the terms act beside the exactly integrated part, whose damping can outweigh them.
-  LinearRates(const System& system, const std::vector<Coupling>& terms, bool beside_linear_part);
+  enum class Kind {
+    kAlone,
+    /// Beside the exactly integrated part, whose damping can outweigh them. The exact terms count only for what the
+    /// others change of their rates.
+    kBesideExact,
+    kExact,  ///< only the exact terms count
+  };
+
+  LinearRates(const System& system, const std::vector<Coupling>& terms, Kind kind);
 
   /// Reductions that the device has to evaluate: the largest and the smallest value of each varying coefficient.
   const std::vector<Term>& Extremes() const { return extremes_; }
@@ -32,18 +39,16 @@ class LinearRates {
 
   const System& system_;
   std::vector<Term> extremes_;
-  std::vector<std::pair<int, int>> places_;  // of the matrix's entries
-  expr::Evaluator entries_;                  // their real and imaginary parts, and then each field's damping rate
-  expr::Evaluator changing_, steady_;        // the uniform parts of the entries that follow the clock, and the others
-  std::vector<Term> stand_ins_;              // parameters in `entries_`: for the coefficients, and for `changing_`
+  Kind kind_;
+  std::vector<std::tuple<int, int, bool>> places_;  // of the matrix's entries, and whether they are exact
+  expr::Evaluator entries_;            // their real and imaginary parts, and then each field's damping rate
+  expr::Evaluator changing_, steady_;  // the uniform parts of the entries that follow the clock, and the others
+  std::vector<Term> stand_ins_;        // parameters in `entries_`: for the coefficients, and for `changing_`
   bool coefficients_change_ = false;
   std::map<std::vector<double>, double> known_;
 };
 
 /// Rounded away from 0 to one of eight values in each octave, so that a value that changes with time recurs.
 double Coarse(double value);
-
-/// The modes at which symbols are sampled: 0, 1, 4, 16, ... and the highest along each axis, with both signs.
-std::vector<std::array<int, 3>> SampleModes(const spectral::Band& band);
 
 }  // namespace nablacl::solve

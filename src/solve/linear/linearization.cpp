@@ -1,6 +1,7 @@
 #include "solve/linear/linearization.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "expr/analysis/chain_rule.hpp"
 #include "expr/graph/algebra.hpp"
@@ -82,6 +83,14 @@ std::vector<Coupling> Linearize(const System& system) {
       const Term outer = spectral::Unbalanced(symbol);
       for (const Coupling& way : linearize(source))
         couplings.push_back({target, way.source, outer, way.coefficient, way.inner});
+    }
+  }
+  const Term one = system.graph->Constant(1);
+  for (const CoupledBlock& block : system.blocks) {
+    for (const auto& [target, row] : std::views::zip(block.fields, block.coupling)) {
+      for (const auto& [source, symbol] : std::views::zip(block.fields, row)) {
+        if (!symbol.Is(0.0)) couplings.push_back({target, source, spectral::Unbalanced(symbol), one, one, true});
+      }
     }
   }
   return couplings;

@@ -13,15 +13,17 @@ namespace nablacl::solve {
 struct Coupling {
   int target = 0, source = 0;
   Term outer, coefficient, inner;
+  bool is_exact = false;  ///< whether it is in one of the system's blocks
 };
 
-/// All of those in the remainders of the rates. Reductions and the user's own functions count as fixed.
+/// All of those in the remainders of the rates and in the blocks. Reductions and the user's own functions count as
+/// fixed.
 std::vector<Coupling> Linearize(const System& system);
 
 /// The rates' linear parts in the same form, one for each evolving stored field.
 std::vector<Coupling> LinearPartOf(const System& system);
 
-/// The part of the couplings that does not depend on the state: the linear terms that a stepper treats explicitly.
+/// The part of the couplings that does not depend on the state: the linear terms beside the diagonal.
 std::vector<Coupling> ExplicitLinearTerms(const std::vector<Coupling>& couplings);
 
 /// The linear terms for small changes about the fields' means, such as the plasma oscillation in dn/dt = −∂(n u)/∂x.

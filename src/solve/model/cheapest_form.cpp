@@ -39,8 +39,7 @@ bool HaveSameLinearTerms(const System& system, const Form& a, const Form& b) {
   Form difference = a;
   spectral::AddScaled(difference, system.graph->Constant(-1), b);
   return std::ranges::all_of(difference, [&](const auto& entry) {
-    return IsProduct(entry) ||
-           (Vanishes(entry.second, system.setup.state) && VanishesForTheMean(entry.second, system.setup.state));
+    return IsProduct(entry) || VanishesForAllModes(entry.second, system.setup.state);
   });
 }
 
@@ -80,7 +79,7 @@ std::vector<Form> CheapestRemainders(const System& system) {
                               .rotates = (choice & 2) != 0,
                               .conserves = (choice & 8) != 0,
                               .factors = (choice & 4) != 0,
-                              .exact_degree = system.dealias_degree,
+                              .exact_degree = system.LeastDealiasDegree(),
                               .is_solenoidal = [&](const auto& vector) { return HasNoDivergence(system, vector); }};
     // The derivative of a product rounds like the product, so a large mean costs the variation digits. Single precision
     // has none to spare, and takes no rule that leaves such a derivative.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "expr/analysis/parity.hpp"
+#include "expr/graph/nonlocal.hpp"
 #include "expr/language/operands.hpp"
 
 namespace nablacl {
@@ -38,7 +39,14 @@ AxisMask SineAxesOf(const Grid& grid, const std::vector<Basis>& basis) {
 
 AxisMask SineAxesOf(const expr::Graph& graph, const Expr& initial, int component, const FieldOptions& options) {
   const std::size_t lists = options.basis.size();
-  if (lists == 0) return initial.IsVector() ? graph.walls & 1U << component : expr::SineAxes(graph.grid);
+  if (options.uniform && lists > 0) throw InputError("a uniform field has no basis");
+  if (options.uniform) return 0;
+  if (lists == 0) {
+    if (initial.IsScalar() || std::ranges::max(initial.Shape()) > 3) return expr::SineAxes(graph.grid);
+    // Each index turns the sign in the mirror across its own axis.
+    const int columns = initial.Shape().back();
+    return graph.walls & (1U << component % columns ^ (initial.IsTensor() ? 1U << component / columns : 0));
+  }
   if (lists != 1 && lists != static_cast<std::size_t>(initial.Size())) {
     throw InputError(fmt::format("the field is {}, but has {} lists of bases", expr::RankOf(initial), lists));
   }
@@ -50,6 +58,10 @@ void CheckFits(const expr::ComponentInfo& component, Term value) {
     throw InputError(fmt::format("a complex value for the real field '{}'; make the field complex, or take re(...)",
                                  component.name));
   }
+  if (component.is_uniform && !value.IsUniform()) {
+    throw InputError(
+        fmt::format("'{}' is uniform, but this varies over the grid; take its mean or integral", component.name));
+  }
   CheckParity(value, component.odd, fmt::format("'{}'", component.name));
 }
 
@@ -57,8 +69,14 @@ void CheckFits(const expr::ComponentInfo& component, Term value) {
 
 Problem::Problem(OpenclBackend backend, const Grid& grid, const ProblemOptions& options)
     : Scope(grid), backend_(backend), options_(options) {
-  if (options.dealias_degree && !(*options.dealias_degree >= 1 && *options.dealias_degree <= 1e9)) {
-    throw InputError(fmt::format("the dealiasing degree must be at least 1, not {}", *options.dealias_degree));
+  std::vector degrees = options.dealias_by_axis;
+  if (!degrees.empty() && std::ssize(degrees) != grid.Dimensions())
+    throw InputError(
+        fmt::format("the grid has {} axes, but its dealiasing has {} entries", grid.Dimensions(), degrees.size()));
+  degrees.push_back(options.dealias_degree);
+  for (const std::optional<double>& degree : degrees) {
+    if (degree && !(*degree >= 1 && *degree <= 1e9))
+      throw InputError(fmt::format("the dealiasing degree must be at least 1, not {}", *degree));
   }
 }
 
@@ -73,13 +91,16 @@ Expr Problem::Field(const std::string& name, const Expr& initial, const FieldOpt
   std::vector<expr::ComponentInfo> infos;
   for (const Term& value : expr::TermsOf(start)) {
     const int component = static_cast<int>(infos.size());
-    infos.push_back({start.IsVector() ? fmt::format("{}.{}", name, AxisName(component)) : name, options.complex,
-                     SineAxesOf(graph, start, component, options)});
+    infos.push_back({name + ComponentSuffixes(start.Shape())[component], options.complex,
+                     SineAxesOf(graph, start, component, options), options.uniform});
     CheckFits(infos.back(), value);
   }
   expr::Terms components;
   for (const expr::ComponentInfo& info : infos) components.push_back(graph.AddComponent(info));
-  fields_.push_back({name, ToExpr(expr::GraphOf(*this), components, start.IsVector()), start});
+  const Expr stored = expr::ShapedLike(start, components);
+  for (Term& component : components)
+    component = options.uniform ? Reduce(expr::ReduceKind::kMean, component) : component;
+  fields_.push_back({.name = name, .value = expr::ShapedLike(start, components), .initial = start, .stored = stored});
   return Define(name, fields_.back().value);
 }
 
@@ -97,18 +118,18 @@ Expr Problem::Samples(std::vector<double> values) {
 void Problem::Evolve(const Expr& field, const Expr& rate) {
   const Expr target = Adopt(field);
   const auto info = std::ranges::find_if(fields_, [&](const FieldInfo& known) {
-    return expr::TermsOf(known.value) == expr::TermsOf(target) && known.value.IsVector() == target.IsVector();
+    return expr::TermsOf(known.value) == expr::TermsOf(target) && known.value.Shape() == target.Shape();
   });
   if (info == fields_.end()) throw InputError("only a whole field can have an equation");
   if (info->rate) throw InputError(fmt::format("'{}' has two equations", info->name));
   Expr value = Adopt(rate);
-  if (!value.IsVector() && expr::TermsOf(value)[0].Is(0.0)) value = 0 * target;
-  if (value.IsVector() != target.IsVector() || value.Size() != target.Size()) {
+  if (value.IsScalar() && expr::TermsOf(value)[0].Is(0.0)) value = 0 * target;
+  if (value.Shape() != target.Shape()) {
     throw InputError(
         fmt::format("'{}' is {}, but its equation gives {}", info->name, expr::RankOf(target), expr::RankOf(value)));
   }
   expr::CheckNoWavenumbers(value);
-  const expr::Terms components = expr::TermsOf(target), rates = expr::TermsOf(value);
+  const expr::Terms components = expr::TermsOf(info->stored), rates = expr::TermsOf(value);
   for (std::size_t i = 0; i < rates.size(); ++i)
     CheckFits(expr::GraphOf(*this)->components[components[i]->tag], rates[i]);
   expr::CheckNoSamples(rates);

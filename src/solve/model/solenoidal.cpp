@@ -53,7 +53,8 @@ class Analysis {
     for (std::size_t first = 0; first < system_.components.size() && axes_ > 1; ++first) {
       const System::Component& component = system_.components[first];
       if (first > 0 && system_.components[first - 1].owner == component.owner) continue;
-      if (system_.infos[component.owner].value.Size() < axes_) continue;
+      const Expr& value = system_.infos[component.owner].value;
+      if (!value.IsVector() || value.Size() < axes_ || value.IsUniform()) continue;
       StoredVector vector{component.owner, first}, conjugate = vector;
       std::set<AxisMask> bases;
       for (int axis = 0; axis < axes_; ++axis) {

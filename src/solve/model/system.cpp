@@ -10,7 +10,9 @@
 #include "expr/graph/nonlocal.hpp"
 #include "expr/language/operands.hpp"
 #include "solve/model/cheapest_form.hpp"
+#include "solve/model/hidden_linear_terms.hpp"
 #include "solve/model/solenoidal.hpp"
+#include "solve/model/symmetric_tensors.hpp"
 
 namespace nablacl::solve {
 
@@ -19,7 +21,6 @@ using namespace expr;
 namespace {
 
 double DealiasDegree(const Problem& problem, std::vector<std::string>& remarks) {
-  if (problem.Options().dealias_degree) return *problem.Options().dealias_degree;
   int highest = 1;
   for (const Problem::FieldInfo& field : problem.Fields()) {
     if (!field.rate) continue;
@@ -39,10 +40,19 @@ double DealiasDegree(const Problem& problem, std::vector<std::string>& remarks) 
   return highest;
 }
 
-spectral::Setup SetupOf(const Problem& problem, double dealias_degree) {
+spectral::Degrees DealiasingOf(const Problem& problem, std::vector<std::string>& remarks) {
+  std::vector given = problem.Options().dealias_by_axis;
+  if (given.empty()) given.resize(3, problem.Options().dealias_degree);
+  spectral::Degrees degrees =
+      std::ranges::contains(given, std::optional<double>()) ? DealiasDegree(problem, remarks) : 1;
+  for (std::size_t axis = 0; axis < given.size(); ++axis) degrees.at(axis) = given[axis].value_or(degrees.at(axis));
+  return degrees;
+}
+
+spectral::Setup SetupOf(const Problem& problem, const spectral::Degrees& dealiasing) {
   const ProblemOptions& options = problem.Options();
   const auto with = [&](Engine engine) {
-    return spectral::Setup(problem.GetGrid(), dealias_degree,
+    return spectral::Setup(problem.GetGrid(), dealiasing,
                            {options.precision, engine, options.tuning, options.communicator}, problem.Backend().Info(),
                            options.truncation);
   };
@@ -99,27 +109,29 @@ std::pair<Term, Term> SeparateSteady(Term symbol) {
   return parts.at(symbol);
 }
 
-System::System(const Problem& problem)
+System::System(const Problem& problem, const std::optional<Stepping>& stepping)
     : graph(GraphOf(problem)),
       values(std::make_unique<Values>(&graph->stated)),
       infos(problem.Fields()),
-      dealias_degree(DealiasDegree(problem, remarks)),
-      setup(SetupOf(problem, dealias_degree)),
-      truncation(problem.Options().truncation) {
+      dealiasing(DealiasingOf(problem, remarks)),
+      setup(SetupOf(problem, dealiasing)),
+      truncation(problem.Options().truncation),
+      twins(FindTwins(infos, setup.state)) {
   if (!setup.fallback_reason.empty()) {
     remarks.push_back("the library engine runs, since the fused engine cannot serve this grid: " +
                       setup.fallback_reason);
   }
   TermMap<Term> initials;
   for (std::size_t owner = 0; owner < infos.size(); ++owner) {
-    const Terms of_field = TermsOf(infos[owner].value), starts = TermsOf(infos[owner].initial);
+    const Terms of_field = TermsOf(infos[owner].stored), starts = TermsOf(infos[owner].initial);
     for (std::size_t i = 0; i < of_field.size(); ++i) {
       initials[of_field[i]] = Concerning({Part::kInitialValue, infos[owner].name}, [&] {
         return Substitute(starts[i], [&](Term term) {
           return term.Is(Op::kField) ? std::optional(initials.at(term)) : std::nullopt;
         });
       });
-      const Term rate = infos[owner].rate ? TermsOf(*infos[owner].rate)[i] : Term();
+      if (twins.contains(of_field[i])) continue;
+      const Term rate = infos[owner].rate ? InStoredComponents(TermsOf(*infos[owner].rate)[i]) : Term();
       components.push_back({of_field[i], initials[of_field[i]], rate, 0, owner});
     }
   }
@@ -127,7 +139,7 @@ System::System(const Problem& problem)
                                             [&](const Component& c) { return infos[c.owner].rate.has_value(); });
   evolving = steady - components.begin();
   if (evolving > 0) CheckRankCount(setup);
-  fields.of_component.resize(components.size());
+  fields.of_component.resize(components.size() + twins.size());
   for (std::size_t i = 0; i < components.size(); ++i) {
     const ComponentInfo& info = graph->components[components[i].field->tag];
     const int stored = static_cast<int>(fields.stored.size());
@@ -136,12 +148,18 @@ System::System(const Problem& problem)
     if (info.is_complex) fields.stored.push_back({"conj(" + info.name + ")", info.odd, stored});
     if (i < evolving) fields.evolving = static_cast<int>(fields.stored.size());
   }
+  for (const auto& [twin, stored] : twins) fields.of_component[twin->tag] = fields.of_component[stored->tag];
+  has_exact_coupling = stepping && stepping->exact_coupling;
+  if (has_exact_coupling && stepping->stepper != "strang") ExposeLinearTerms(*this);
   for (const Form& rate : StoredModes(MakeStageLowering(), Rates(), Part::kEquation))
     rates.push_back(
         SeparateLinear(rate, spectral::Modes(*graph, {spectral::FieldRef::kInput, static_cast<int>(rates.size())})));
   RegroupSolenoidalRates(*this);
+  if (has_exact_coupling) FindCoupledBlocks(*this, stepping->step);
   remainders = CheapestRemainders(*this);
 }
+
+Term System::InStoredComponents(const Term& term) const { return twins.empty() ? term : WithTwins(term, twins); }
 
 std::vector<Form> System::StoredModes(spectral::Lowering lowering, const std::vector<Term>& terms, Part part) const {
   std::vector<std::pair<Term, AxisMask>> wanted;

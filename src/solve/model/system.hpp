@@ -6,6 +6,8 @@
 
 #include "expr/graph/evaluate.hpp"
 #include "nablacl/solve/problem.hpp"
+#include "nablacl/solve/stepping.hpp"
+#include "solve/model/coupled_blocks.hpp"
 #include "spectral/lower/lowering.hpp"
 #include "spectral/plan/setup.hpp"
 
@@ -30,7 +32,8 @@ auto Concerning(const ProblemError::Place& place, const Action& action) {
   }
 }
 
-/// A rate as L·u + N for one stored field: L is constant in time, and N holds all else.
+/// A rate as L·u + N for one stored field: L is constant in time, and N holds all else. `linear` is the diagonal of L;
+/// the system's blocks have the rest.
 struct RateParts {
   Form Whole(Term own_modes) const;
 
@@ -58,7 +61,8 @@ struct System {
     std::size_t owner = 0;  ///< the index of its field
   };
 
-  explicit System(const Problem& problem);
+  /// Only with `stepping` does the linear part couple fields.
+  System(const Problem& problem, const std::optional<Stepping>& stepping);
 
   /// For values of the state in state copy 0.
   spectral::Lowering MakeLowering() const { return {*graph, setup.state, setup.precision, fields}; }
@@ -80,6 +84,11 @@ struct System {
   /// The index of the field that a stored array belongs to.
   std::size_t OwnerOf(int stored) const;
   const std::string& NameOf(const Component& component) const { return infos[component.owner].name; }
+  double LeastDealiasDegree() const {
+    return *std::min_element(dealiasing.begin(), dealiasing.begin() + graph->grid.Dimensions());
+  }
+  /// With the components below the diagonal of each symmetric tensor replaced by those above.
+  Term InStoredComponents(const Term& term) const;
   /// The spacing of the precision's numbers at 1.
   double Epsilon() const;
 
@@ -87,7 +96,7 @@ struct System {
   std::unique_ptr<expr::Values> values;  ///< this simulation's own: its time, its step and the like
   std::vector<Problem::FieldInfo> infos;
   std::vector<std::string> remarks;
-  double dealias_degree;
+  spectral::Degrees dealiasing;
   spectral::Setup setup;
   std::vector<Component> components;  ///< those that evolve come first
   std::size_t evolving = 0;
@@ -95,6 +104,10 @@ struct System {
   std::vector<RateParts> rates;  ///< for each evolving stored field, lowered
   std::vector<Form> remainders;  ///< those of `rates`, as the stages compute them
   Truncation truncation;
+  expr::TermMap<Term> twins;  ///< for each component that is not stored, the one that equals it
+  std::vector<CoupledBlock> blocks;
+  bool has_exact_coupling = false;       ///< whether no constant linear term is left in a remainder
+  bool has_moved_terms = false;          ///< whether L holds more than each field's own terms as they were typed
   std::vector<StoredVector> solenoidal;  ///< the evolving fields that are kept free of divergence
 };
 

@@ -1,10 +1,13 @@
 #include "solve/model/vanishing.hpp"
 
 #include <cmath>
+#include <map>
 #include <random>
+#include <utility>
 
 #include "expr/graph/algebra.hpp"
 #include "expr/graph/functions.hpp"
+#include "expr/graph/nonlocal.hpp"
 
 namespace nablacl::solve {
 
@@ -30,8 +33,10 @@ class Trial {
         decades_(seed == 0 ? 0.3 : 25) {}
 
   Sample operator()(Term term) {
-    if (const auto known = known_.find(term); known != known_.end()) return known->second;
-    return known_[term] = Evaluate(term);
+    TermMap<Sample>& known = known_[term.Uses(kUsesPosition) ? operators_ : 0];
+    if (const auto found = known.find(term); found != known.end()) return found->second;
+    const Sample sample = Evaluate(term);
+    return known[term] = sample;
   }
 
  private:
@@ -45,6 +50,16 @@ class Trial {
     return term == BelowNyquist(*term->graph, band_, axis);
   }
 
+  /// A derivative or a multiplier gives all that varies beneath it other values. So it is linear, commutes with the
+  /// others, and obeys no further rule.
+  Sample UnderOperator(const Term& term) {
+    const Multiplication by = *AsMultiplication(term);
+    const std::uint64_t outside = std::exchange(operators_, operators_ + by.symbol->hash);
+    const Sample sample = (*this)(by.operand);
+    operators_ = outside;
+    return sample;
+  }
+
   Sample Evaluate(Term term) {
     if (term.Is(Op::kConstant)) return Exact(term->value);
     if (term.Is(Op::kWavenumber)) return Exact(is_mean_ ? 0 : wavenumber_ * Draw(0.3));
@@ -53,6 +68,7 @@ class Trial {
       return term.Is(Op::kAdd) ? Sample{a.value + b.value, a.size + b.size}
                                : Sample{a.value * b.value, a.size * b.size};
     }
+    if (term.Is(Op::kDerivative) || term.Is(Op::kFilter)) return UnderOperator(term);
     if (IsCall(term, "grouped") || IsCall(term, "any_parity")) return (*this)(term[0]);
     if (IsCall(term, "choose") && term[0] == term->graph->SquaredWavenumber()) return (*this)(term[is_mean_ ? 2 : 1]);
     if (IsCall(term, "reciprocal")) return Exact(1.0L / (*this)(term[0]).value);
@@ -66,7 +82,8 @@ class Trial {
   std::mt19937 random_;
   WideReal wavenumber_;
   double decades_;
-  TermMap<Sample> known_;
+  std::uint64_t operators_ = 0;  // the sum of the hashes of those above the present term
+  std::map<std::uint64_t, TermMap<Sample>> known_;
 };
 
 bool VanishesInAllTrials(Term term, const spectral::Band& band, bool is_mean) {

@@ -13,4 +13,8 @@ bool Vanishes(expr::Term term, const spectral::Band& band);
 /// The same for the mean, k = 0.
 bool VanishesForTheMean(expr::Term term, const spectral::Band& band);
 
+inline bool VanishesForAllModes(const expr::Term& term, const spectral::Band& band) {
+  return Vanishes(term, band) && VanishesForTheMean(term, band);
+}
+
 }  // namespace nablacl::solve

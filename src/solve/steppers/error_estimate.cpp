@@ -76,14 +76,18 @@ std::map<std::size_t, std::set<std::size_t>> DriversOf(const System& system) {
       if (term.Is(Op::kModes) && spectral::FieldRefOf(term).buffer == spectral::FieldRef::kInput)
         of_field.insert(system.OwnerOf(spectral::FieldRefOf(term).field));
     }
+    // A wave of coupled fields drives each of them, through products with itself too.
+    const auto holds_field = [&](const CoupledBlock& block) { return std::ranges::contains(block.fields, field); };
     of_field.erase(owner);
+    if (std::ranges::any_of(system.blocks, holds_field)) of_field.insert(owner);
   }
   return drivers;
 }
 
 /// (ω·dt)²/8 for the fastest rate ω at which a field changes: the square of the factor between one difference and
 /// the next of anything that it drives.
-Term Pace(const System& system, const Scheme& scheme, std::size_t owner, const Densities& densities) {
+Term Pace(const System& system, const Scheme& scheme, std::size_t owner, const Densities& densities,
+          const StateVector& free) {
   const NormScale scale(system, system.infos[owner].name);
   const auto square = [&](const std::function<Term(int)>& of) { return scale.Density(ListModes(system, owner, of)); };
   const auto modes = [&](int buffer, int field) { return Modes(*system.graph, {buffer, field}); };
@@ -96,10 +100,19 @@ Term Pace(const System& system, const Scheme& scheme, std::size_t owner, const D
   Term z2 = size.Constant(0);
   for (const Term& each : ListModes(system, owner, z).modes)
     z2 = z2.Is(0.0) ? Norm(each) : Apply("fmax", {z2, Norm(each)});
+  bool is_coupled = false;
+  for (const CoupledBlock& block : system.blocks) {
+    for (std::size_t row = 0; row < block.fields.size(); ++row) {
+      if (system.OwnerOf(block.fields[row]) != owner) continue;
+      is_coupled = true;
+      z2 = z2 + Modulus({MatrixProduct(block.z.rest, block.z.rest)[row][row]});
+    }
+  }
   if (z2.Is(0.0) || scheme.is_explicit) return of_slopes;
   constexpr double kMostPace = 16;
   const Term change = square([&](int f) { return modes(0, f) - modes(1, f); });
-  const Term forced = square([&](int f) { return modes(0, f) - Apply("exp", {z(f)}) * modes(1, f); });
+  const Term forced =
+      square([&](int f) { return modes(0, f) - (is_coupled ? free.fields[f] : Apply("exp", {z(f)}) * modes(1, f)); });
   const Term of_mode =
       Apply("fmin", {1 / (8 * kMostPace) * z2, z2.Constant(1)}) * Share(system, change, change + forced);
   const Term weight = change * of_mode;
@@ -110,7 +123,8 @@ Term Pace(const System& system, const Scheme& scheme, std::size_t owner, const D
 }  // namespace
 
 // Four stages hold no third-order solution, so both parts of the error are extrapolated from lower differences.
-Estimate SlopeEstimate(const System& system, Scheme& scheme, const SlopeDifferences& differences) {
+Estimate SlopeEstimate(const System& system, Scheme& scheme, const SlopeDifferences& differences,
+                       const LinearOperator& whole) {
   // With these weights, the true errors of the problems in docs/steppers.md stay below the estimate.
   constexpr double kQuadratureWeight = 1.0 / 6, kFeedbackWeight = 0.6;
   const auto drivers = DriversOf(system);
@@ -122,13 +136,18 @@ Estimate SlopeEstimate(const System& system, Scheme& scheme, const SlopeDifferen
   const Term zero = system.graph->Constant(0);
   Estimate estimate{.squares = {system.infos.size(), {zero, zero}}, .power = 4, .before = 1};
   // A step of two whole periods would see nothing of a wave, so steps must not leap to there.
-  if (are_coupled && std::ranges::any_of(system.rates, [](const RateParts& rate) { return rate.linear->is_complex; }))
+  const auto oscillates = [](const RateParts& rate) { return rate.linear->is_complex; };
+  if (are_coupled && (!system.blocks.empty() || std::ranges::any_of(system.rates, oscillates)))
     estimate.most_growth = 1.5;
+  StateVector before;
+  for (int field = 0; field < system.fields.evolving; ++field)
+    before.fields.push_back(Modes(*system.graph, {1, field}));
+  const StateVector free = whole * before;
   for (const auto& [owner, others] : drivers) {
     // A large, steady change of the slope hides how fast a small part of it oscillates. The driving field shows that.
     Term pace = zero;
     for (const std::size_t other : others)
-      pace = Apply("fmax", {pace, Pace(system, scheme, other, densities.at(other))});
+      pace = Apply("fmax", {pace, Pace(system, scheme, other, densities.at(other), free)});
     const Densities& d = densities.at(owner);
     const auto error = [&](Term (*sum)(Term)) {
       const Term quadrature = Apply("larger", {sum(d.third), pace * sum(d.bend)});

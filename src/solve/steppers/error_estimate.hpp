@@ -6,7 +6,9 @@
 namespace nablacl::solve {
 
 /// Judges a step of four stages by the differences of its slopes.
-Estimate SlopeEstimate(const System& system, Scheme& scheme, const SlopeDifferences& differences);
+/// `whole` is exp(L·dt).
+Estimate SlopeEstimate(const System& system, Scheme& scheme, const SlopeDifferences& differences,
+                       const LinearOperator& whole);
 
 /// For stages that leave in state copy 1 how far the result lies from that of a scheme of one order less.
 Estimate EmbeddedEstimate(const System& system, Scheme& scheme);

@@ -8,19 +8,20 @@
 #include "nablacl/solve/stepping.hpp"
 #include "solve/linear/linearization.hpp"
 #include "solve/steppers/error_estimate.hpp"
+#include "solve/steppers/splitting.hpp"
 #include "solve/steppers/steppers.hpp"
 
 namespace nablacl::solve {
 namespace {
 
-void WriteStrang(const System& system, Scheme& scheme) {
-  scheme.stage_times = {0.5};
-  scheme.is_splitting = true;
-  auto& assignments = scheme.task.variants.emplace_back();
-  for (const Form& form :
-       system.StoredModes(system.MakeStageLowering(), StrangStep(system, scheme.step), Part::kEquation)) {
-    assignments.push_back({{0, static_cast<int>(assignments.size())}, spectral::ToTerm(*system.graph, form)});
+spectral::Sparsity SparsityOf(const System& system) {
+  spectral::Sparsity sparsity{.even_tables = expr::kUsesK};
+  for (const CoupledBlock& block : system.blocks) sparsity.even_tables &= EvenAxes(block, system.setup.state);
+  for (const System::Component& component : system.components) {
+    if (!system.graph->components[component.field->tag].is_uniform) continue;
+    sparsity.uniform_fields.insert({component.stored, system.fields.stored[component.stored].partner});
   }
+  return sparsity;
 }
 
 void WriteStages(const System& system, const Stepper& stepper, bool with_estimate, Scheme& scheme) {
@@ -32,7 +33,8 @@ void WriteStages(const System& system, const Stepper& stepper, bool with_estimat
     WriteExactStep(step);
     if (with_estimate) scheme.estimate = ZeroEstimate(system, scheme);
   } else if (stepper.tableau != nullptr && stages_estimate) {
-    scheme.estimate = SlopeEstimate(system, scheme, WriteKeepingSlopes(step, stepper.tableau(step)));
+    scheme.estimate =
+        SlopeEstimate(system, scheme, WriteKeepingSlopes(step, stepper.tableau(step)), step.z.Exponential(1));
   } else if (stepper.tableau != nullptr) {
     WriteInTwoCopies(step, stepper.tableau(step));
   } else if (stepper.stages != nullptr) {
@@ -40,7 +42,7 @@ void WriteStages(const System& system, const Stepper& stepper, bool with_estimat
     scheme.is_multistep = stepper.is_multistep;
     if (stages_estimate) scheme.estimate = EmbeddedEstimate(system, scheme);
   } else {
-    WriteStrang(system, scheme);
+    WriteStrang(system, step.z, scheme);
   }
   if (with_estimate && !scheme.estimate) scheme.estimate = DoublingEstimate(system, scheme);
   if (stepper.response != nullptr && system.HasTerm(IsAddedNoise)) step.GiveNoiseItsVariance(stepper.response(step));
@@ -67,8 +69,14 @@ Scheme MakeScheme(const System& system, const std::string& name, bool with_estim
                 .stability_radius = stepper->stability_radius,
                 .step = system.Step(),
                 .step_ratio = system.graph->ClockParameter("dt/dt_last")};
+  scheme.task.sparsity = SparsityOf(system);
   WriteStages(system, *stepper, with_estimate, scheme);
   return scheme;
+}
+
+bool IsExplicit(const std::string& stepper) {
+  const auto found = std::ranges::find(Steppers(), stepper, &Stepper::name);
+  return found != Steppers().end() && found->is_explicit;
 }
 
 }  // namespace nablacl::solve

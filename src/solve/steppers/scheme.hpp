@@ -25,13 +25,14 @@ struct Estimate {
 
 /// One time step as a task with a variant for each stage. State copy 0 holds the state before and after.
 struct Scheme {
-  static constexpr int kTableCopy = spectral::FieldRef::kMostCopies - 1;
-
   int TableFields() const { return static_cast<int>(tables.size()); }
+  int BlockTableFields() const { return static_cast<int>(block_tables.size() + 1) / 2; }
 
   spectral::Task task;
-  /// What the stages read as the fields of kTableCopy: coefficients, and white noise, which the first stage draws.
+  /// What the stages read as the fields of FieldRef::kTables: coefficients, and white noise, which the first stage
+  /// draws.
   std::vector<Term> tables;
+  std::vector<Term> block_tables;   ///< the real number that each Op::kTable stands for
   std::vector<double> stage_times;  ///< as fractions of the step
   int copies = 1;
   int order = 0;
@@ -47,7 +48,7 @@ struct Scheme {
 /// Throws InputError for an unknown stepper, or one that does not suit the equations.
 Scheme MakeScheme(const System& system, const std::string& stepper, bool with_estimate);
 
-/// For each evolving component, its value after one step of Strang splitting.
-std::vector<Term> StrangStep(const System& system, Term step);
+/// Whether the stepper of that name treats the linear part like the rest.
+bool IsExplicit(const std::string& stepper);
 
 }  // namespace nablacl::solve

@@ -12,10 +12,18 @@ using spectral::FieldRef;
 
 namespace {
 
-LinearOperator LinearPartTimes(const System& system, const Term& step) {
+/// L·dt. What its blocks look up goes into the scheme's tables.
+LinearOperator LinearPartTimesStep(const System& system, Scheme& scheme) {
   std::vector<Term> diagonal;
-  for (const RateParts& rate : system.rates) diagonal.push_back(Grouped(step * rate.linear));
-  return LinearOperator(diagonal);
+  for (const RateParts& rate : system.rates) diagonal.push_back(Grouped(scheme.step * rate.linear));
+  const auto lookup = [&tables = scheme.block_tables](const Term& number) {
+    const auto index = std::ranges::find(tables, number) - tables.begin();
+    if (index == std::ssize(tables)) tables.push_back(number);
+    return number->graph->Intern({.op = Op::kTable, .tag = static_cast<int>(index), .uses = expr::kUsesK});
+  };
+  std::vector<BlockAlgebra> blocks;
+  for (const CoupledBlock& block : system.blocks) blocks.emplace_back(block, lookup);
+  return LinearOperator(diagonal, blocks);
 }
 
 /// Whether a spectrum is not yet 0 half way to the highest mode.
@@ -28,7 +36,7 @@ bool IsBroad(const System& system, const Term& spectrum) {
 }  // namespace
 
 StageWriter::StageWriter(const System& system, Scheme& scheme)
-    : dt(scheme.step), z(LinearPartTimes(system, dt)), system_(system), scheme_(scheme) {}
+    : dt(scheme.step), z(LinearPartTimesStep(system, scheme)), system_(system), scheme_(scheme) {}
 
 StateVector StageWriter::StageRate(int input, double time, bool with_added_noise) {
   scheme_.stage_times.push_back(time);
@@ -93,7 +101,7 @@ Term StageWriter::TableEntry(const Term& value) const {
   std::vector<Term>& tables = scheme_.tables;
   const auto index = std::ranges::find(tables, value) - tables.begin();
   if (index == std::ssize(tables)) tables.push_back(value);
-  return spectral::Modes(*system_.graph, {Scheme::kTableCopy, static_cast<int>(index)});
+  return spectral::Modes(*system_.graph, {FieldRef::kTables, static_cast<int>(index)});
 }
 
 // White noise is the same in all stages of a step. If most modes have some, the first stage keeps what it draws.
@@ -117,10 +125,10 @@ LinearOperator StageWriter::Tabulated(const LinearOperator& coefficient) const {
   });
 }
 
-LinearOperator StageWriter::Exponential(double fraction) const { return Tabulated((fraction * z).Exponential()); }
+LinearOperator StageWriter::Exponential(double fraction) const { return Tabulated(z.Exponential(fraction)); }
 
 std::array<LinearOperator, 4> StageWriter::Phi(double fraction) const {
-  std::array<LinearOperator, 4> phi = (fraction * z).PhiFunctions(system_.setup.precision == Precision::kDouble);
+  std::array<LinearOperator, 4> phi = z.PhiFunctions(fraction, system_.setup.precision == Precision::kDouble);
   for (LinearOperator& each : phi) each = Tabulated(each);
   return phi;
 }

@@ -50,12 +50,15 @@ AxisMask Band::NyquistAxes() const {
 
 std::size_t Band::TotalLength() const { return std::size_t{1} * axes[0].length * axes[1].length * axes[2].length; }
 
-Band MakeBand(const Grid& grid, Space space, double degree, Truncation truncation) {
+Band MakeBand(const Grid& grid, Space space, const Degrees& degrees, Truncation truncation) {
   Band band{.dimensions = grid.Dimensions()};
-  const double radius = RadiusOf(grid, degree, truncation);
+  const double radius = RadiusOf(grid, degrees[0], truncation);
   for (int index = 0; index < grid.Dimensions(); ++index) {
     BandAxis& axis = band.axes[index];
     const int points = static_cast<int>(grid.Points(index));
+    const double degree = degrees.at(index);
+    if (truncation != Truncation::kBox && degree != degrees[0])
+      throw InputError("a sphere of modes needs the same dealiasing along all axes");
     axis.basis = grid.BasisOf(index);
     axis.length = axis.HasWalls() || space.IsOpen(index) ? 2 * points : points;
     axis.points = space.kind == Space::kDoubled && space.IsOpen(index) ? axis.length : points;
@@ -67,6 +70,22 @@ Band MakeBand(const Grid& grid, Space space, double degree, Truncation truncatio
   }
   if (truncation != Truncation::kBox && band.dimensions > 1) CutToSphere(band, radius);
   return band;
+}
+
+std::vector<std::array<int, 3>> SampleModes(const Band& band) {
+  std::vector<std::array<int, 3>> modes = {{0, 0, 0}};
+  for (int axis = 0; axis < band.dimensions; ++axis) {
+    const std::vector<std::array<int, 3>> across = modes;
+    for (int rung = 1; rung < 4 * band[axis].limit; rung *= 4) {
+      for (std::array<int, 3> mode : across) {
+        mode.at(axis) = std::min(rung, band[axis].limit);
+        modes.push_back(mode);
+        mode.at(axis) *= -1;
+        if (axis > 0) modes.push_back(mode);
+      }
+    }
+  }
+  return modes;
 }
 
 expr::Term SpacingOf(expr::Graph& graph, int axis) {

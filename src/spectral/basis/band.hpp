@@ -58,9 +58,17 @@ struct Band {
   bool operator==(const Band&) const = default;
 };
 
+/// For each axis, the degree of the products that are to be free of aliases.
+struct Degrees : std::array<double, 3> {
+  Degrees(double all = 1) : array{all, all, all} {}  // NOLINT(google-explicit-constructor)
+};
+
 /// Keeps the modes with (degree + 1)·|m| < length, or all of them up to degree 1; or else a sphere. Throws InputError
 /// if the grid does not allow the truncation.
-Band MakeBand(const Grid& grid, Space space, double degree = 1, Truncation truncation = Truncation::kBox);
+Band MakeBand(const Grid& grid, Space space, const Degrees& degrees = {}, Truncation truncation = Truncation::kBox);
+
+/// The modes at which symbols are sampled: 0, 1, 4, 16, ... and the highest along each axis, with both signs.
+std::vector<std::array<int, 3>> SampleModes(const Band& band);
 
 /// The distance between two points, as a Graph::Number.
 expr::Term SpacingOf(expr::Graph& graph, int axis);

@@ -44,14 +44,13 @@ void KernelSource::NotePieces(const std::string& name, const std::string& type, 
   cut_arrays_.push_back({name, type, pieces.ParameterNames(name), ranks * pieces.piece_bytes / element_bytes});
 }
 
-std::string KernelSource::BandCode(const Band& band) {
+std::string KernelSource::BandCode(const Band& band, const Layout& layout) {
   std::string text;
   for (const BandAxis& axis : band.axes) {
     text += fmt::format("{{{}, {}, {}, {}, {:d}, {}, {}}}, ", axis.length, axis.points, axis.limit, axis.modes,
                         axis.HasWalls(), axis.HasWalls() ? Roots(axis.points + 1, 2 * axis.length) : 0, axis.weight);
   }
-  return fmt::format("((Band){{{}{}, {}, {}}})", text, setup_.CellsOf(band), setup_.ModeLayout(band).Code(),
-                     band.reach);
+  return fmt::format("((Band){{{}{}, {}, {}}})", text, setup_.CellsOf(band), layout.Code(), band.reach);
 }
 
 std::string KernelSource::RealCode(double value) const { return codegen::Literal(value, setup_.precision); }

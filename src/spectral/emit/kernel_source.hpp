@@ -26,7 +26,8 @@ class KernelSource : public line::LineSource {
   /// Makes all code reach an array through its pieces, if it has several. Each holds a part for each of `ranks`.
   void NotePieces(const std::string& name, const std::string& type, const Pieces& pieces, std::size_t ranks = 1);
   /// As a `Band` of kernels/spectral/modes.cl.
-  std::string BandCode(const Band& band);
+  std::string BandCode(const Band& band) { return BandCode(band, setup_.ModeLayout(band)); }
+  std::string BandCode(const Band& band, const Layout& layout);
   std::string RealCode(double value) const;
 
   std::string Text() const override;

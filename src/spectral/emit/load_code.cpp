@@ -37,6 +37,10 @@ Loaded LoadAtMode(const RoundCode& code, Term term, codegen::Emitter& emitter, s
       return StoredModes(code.context, field);
     }
     case Op::kForward: return TemporaryElement(code.context, term);
+    case Op::kTable:
+      return fmt::format("{}{}[table_address({}, m)].{}",
+                         code.context.round.all_modes ? "!is_in_band(STATE, m) ? (lanes)0 : " : "",
+                         NameOfStateCopy(FieldRef::kBlockTables), term->tag / 2, "xy"[term->tag % 2]);
     case Op::kShift: return "shift_phase(tables, is_shifted(variant, draw), m)";
     case Op::kGreen: return "green_function(tables, m.cell, m.y, m.z)";
     case Op::kModeArray: {
@@ -63,7 +67,12 @@ std::string WithStrides(const RoundCode& code, const std::string& array) {
   return has_view ? fmt::format("{0}, strides_of({0}_view)", array) : array + ", DENSE";
 }
 
+bool IsUniformField(const RoundContext& context, FieldRef field) {
+  return field.buffer != FieldRef::kTables && context.schedule.sparsity.uniform_fields.contains(field.field);
+}
+
 std::string StoredModes(const RoundContext& context, FieldRef field) {
+  if (IsUniformField(context, field)) return fmt::format("holds_mean(m) ? {} : zero()", StateElement(field));
   if (context.band == context.setup.state) return StateElement(field);
   return fmt::format("is_in_band(STATE, m) ? {} : zero()", StateElement(field));
 }

@@ -34,5 +34,7 @@ std::string TemporaryElement(const RoundContext& context, Term forward);
 
 /// The name of an array of values at the points, and its `Strides`, as two arguments.
 std::string WithStrides(const RoundCode& code, const std::string& array);
+/// Whether only the cell of its mean is read and written.
+bool IsUniformField(const RoundContext& context, FieldRef field);
 
 }  // namespace nablacl::spectral

@@ -1,7 +1,10 @@
 #include "spectral/emit/round_code.hpp"
 
 #include <algorithm>
+#include <ranges>
+#include <set>
 
+#include "codegen/emit.hpp"
 #include "spectral/basis/green_function.hpp"
 
 namespace nablacl::spectral {
@@ -81,6 +84,26 @@ void DefineParameters(const Setup& setup, const KernelArguments& given, KernelSo
                  {"ENTER_MEMBER", entry}});
 }
 
+/// What coupled fields need: the functions of their matrices, or the tables that hold those.
+void AppendBlockCode(const RoundContext& context, KernelSource& source) {
+  std::vector<Term> roots;
+  for (const Round& round : context.schedule.rounds) {
+    for (const Assignment& assignment : round.variants | std::views::join) roots.push_back(assignment.value);
+  }
+  std::set<std::string> included;
+  for (const Term& term : PostOrder(roots)) {
+    if (term.Is(Op::kTable) && included.insert("tables").second) {
+      const Setup folded = context.setup.Folded(context.schedule.sparsity.even_tables);
+      source.Include({"spectral/block_tables.cl"},
+                     {{"TABLES", source.BandCode(folded.state, folded.ModeLayout(folded.state))}});
+    } else if (term.Is(Op::kMatrixFunctions) && included.insert(codegen::MatrixFunctionsName(term)).second) {
+      source.Include({"spectral/matrix_functions.cl"}, {{"ORDER", term->tag},
+                                                        {"IS_COMPLEX", codegen::HasComplexEntry(term)},
+                                                        {"FUNCTIONS", codegen::MatrixFunctionsName(term)}});
+    }
+  }
+}
+
 void AppendGreenFunction(const RoundContext& context, KernelSource& source) {
   const auto needs_it = [&](const Term& forward) {
     return forward->arguments.size() > 1 && Contains({forward[1]}, Op::kGreen);
@@ -104,6 +127,7 @@ RoundCode::RoundCode(const RoundContext& round_context, const RoundWork& round_w
   source.Include({"spectral/noise.cl", "spectral/arrays.cl", "spectral/reductions.cl"});
   if (context.setup.takes_views) source.Include({"spectral/mode_arrays.cl"});
   AppendGreenFunction(context, source);
+  AppendBlockCode(context, source);
   if (!context.schedule.is_shifted) return;
   std::vector<int> roots;
   for (const BandAxis& axis : context.band.axes) roots.push_back(source.Roots(axis.limit + 1, 2 * axis.length));

@@ -54,7 +54,10 @@ std::string WriteBlock(const RoundCode& code, const Clusters& clusters, const Up
                       CallersArray(code.context.setup, result.target.field / 2).name, result.target.field % 2, value);
       continue;
     }
-    if (result.is_stored) results += fmt::format("  if ({}) {} = {};\n", is_own, StateElement(result.target), value);
+    if (!result.is_stored) continue;
+    results += fmt::format("  if ({}{}) {} = {};\n", is_own,
+                           IsUniformField(code.context, result.target) ? " && holds_mean(m)" : "",
+                           StateElement(result.target), value);
   }
   return "{\n" + emitter.Statements() + results + "}\n";
 }

@@ -16,8 +16,6 @@ void AppendKernels(RoundCode& code, const NoTransforms&) {
 
 Commands CommandsOf(const RoundContext&, const RoundWork&, const NoTransforms&) { return {}; }
 
-std::size_t CellsOfModes(const RoundContext& context) { return context.setup.ModeLayout(context.band).size; }
-
 }  // namespace
 
 RoundProgram EmitProgram(const RoundContext& context, const PassPlan& plan) {
@@ -25,7 +23,7 @@ RoundProgram EmitProgram(const RoundContext& context, const PassPlan& plan) {
   std::visit([&](const auto& passes) { AppendKernels(code, passes); }, plan.passes);
   if (plan.work.sweeps_modes) {
     code.source.Include({"spectral/sweep_modes.cl"},
-                        {{"CELLS", CellsOfModes(context)}, {"SUMS_MODES", context.round.SumsModes()}});
+                        {{"CELLS", context.SweptCells()}, {"SUMS_MODES", context.round.SumsModes()}});
   }
   return {code.source.Text(), code.source.Tables()};
 }
@@ -33,7 +31,7 @@ RoundProgram EmitProgram(const RoundContext& context, const PassPlan& plan) {
 Commands ListCommands(const RoundContext& context, const PassPlan& plan) {
   Commands commands =
       std::visit([&](const auto& passes) { return CommandsOf(context, plan.work, passes); }, plan.passes);
-  if (plan.work.sweeps_modes) commands.emplace_back(SweepOver(CellsOfModes(context), "sweep_modes", plan.work.sweep));
+  if (plan.work.sweeps_modes) commands.emplace_back(SweepOver(context.SweptCells(), "sweep_modes", plan.work.sweep));
   if (context.round.SumsModes()) AddReductions(context, plan.work, commands);
   return commands;
 }

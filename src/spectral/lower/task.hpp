@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,8 +25,10 @@ struct StoredField {
 /// A stored field in one of the buffers that a task is run on.
 struct FieldRef {
   static constexpr int kMostCopies = 8;
-  static constexpr int kInput = kMostCopies;   ///< the state copy that the variant reads; see Task::inputs
-  static constexpr int kCarried = kInput + 1;  ///< the results of an earlier pass of the same transform
+  static constexpr int kTables = kMostCopies - 1;       ///< what a stepper computes once for many stages
+  static constexpr int kBlockTables = kMostCopies - 2;  ///< the Op::kTable numbers, two to a field
+  static constexpr int kInput = kMostCopies;            ///< the state copy that the variant reads; see Task::inputs
+  static constexpr int kCarried = kInput + 1;           ///< the results of an earlier pass of the same transform
   /// As a target: the caller's array number `field` / 2. If `field` is odd, it gets the conjugate, at the opposite
   /// mode.
   static constexpr int kCallers = kCarried + 1;
@@ -61,6 +64,12 @@ struct Assignment {
   Term value;
 };
 
+/// What the state copies leave out.
+struct Sparsity {
+  std::set<int> uniform_fields;  ///< only their mean is read and written; the other modes stay 0
+  AxisMask even_tables = 0;      ///< the axes along which FieldRef::kBlockTables is Setup::Folded
+};
+
 /// Everything in a task reads the buffers as they were before it.
 struct Task {
   /// A run performs one of these lists. They share their transforms, as the stages of a step do.
@@ -73,6 +82,7 @@ struct Task {
   std::vector<Term> scalars;
   /// Pointwise terms, each with the index of the array that receives it.
   std::vector<std::pair<int, Term>> outputs;
+  Sparsity sparsity;
 };
 
 }  // namespace nablacl::spectral

@@ -57,11 +57,14 @@ void KernelArguments::AddStateCopy(const Setup& setup, FieldRef field) {
   if (field.buffer == FieldRef::kCallers) return Add(CallersArray(setup, field.field / 2));
   Add({BufferUse::Kind::kStateCopy, NameOfStateCopy(field.buffer), "cplx", field.buffer});
   Pieces largest = setup.ModePieces(setup.state, field.field + 1);
+  const auto may_be_input = [](const BufferUse& use) {
+    return use.kind == BufferUse::Kind::kStateCopy && use.index != FieldRef::kBlockTables;
+  };
   for (const BufferUse& use : buffers) {
-    if (use.kind == BufferUse::Kind::kStateCopy) largest.bytes = std::max(largest.bytes, use.pieces.bytes);
+    if (may_be_input(use)) largest.bytes = std::max(largest.bytes, use.pieces.bytes);
   }
   for (BufferUse& use : buffers) {
-    if (use.kind == BufferUse::Kind::kStateCopy) use.pieces = largest;
+    if (may_be_input(use)) use.pieces = largest;
   }
 }
 
@@ -71,6 +74,13 @@ void KernelArguments::AddLoads(const RoundContext& context, const std::vector<Te
       if (FieldRefOf(load).buffer != FieldRef::kCarried) AddStateCopy(context.setup, FieldRefOf(load));
     } else if (load.Is(Op::kForward) || load.Is(Op::kStored)) {
       Add(TemporaryArray(context, load));
+    } else if (load.Is(Op::kTable)) {
+      const std::string name = NameOfStateCopy(FieldRef::kBlockTables);
+      const Setup folded = context.setup.Folded(context.schedule.sparsity.even_tables);
+      const Pieces reached = folded.ModePieces(folded.state, load->tag / 2 + 1);
+      Add({BufferUse::Kind::kStateCopy, name, "cplx", FieldRef::kBlockTables, reached});
+      std::size_t& bytes = std::ranges::find(buffers, name, &BufferUse::name)->pieces.bytes;
+      bytes = std::max(bytes, reached.bytes);
     } else if (load.Is(Op::kArray)) {
       Add(CallersArray(context.setup, load->tag));
     } else if (load.Is(Op::kModeArray)) {

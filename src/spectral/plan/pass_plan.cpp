@@ -17,7 +17,7 @@ SweepShape ShapeSweeps(const RoundContext& context) {
 void PlanModeSweep(const RoundContext& context, RoundWork& work) {
   work.update = PlanUpdate(context, std::nullopt, work.arguments);
   work.sweeps_modes = true;
-  if (context.round.SumsModes()) work.partials = work.sweep.GroupsFor(context.setup.ModeLayout(context.band).size);
+  if (context.round.SumsModes()) work.partials = work.sweep.GroupsFor(context.SweptCells());
 }
 
 PassPlan PlanRound(const RoundContext& context, bool inherits_first_pass, bool bundles) {

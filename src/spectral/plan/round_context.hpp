@@ -27,6 +27,9 @@ struct RoundContext {
     return Repeats() && load.Is(Op::kModes) && FieldRefOf(load).buffer == FieldRef::kInput;
   }
 
+  /// The cells that a sweep over the modes visits. The mean comes first in memory.
+  std::size_t SweptCells() const { return round.SumsOnlyMeans() ? 1 : setup.ModeLayout(band).size; }
+
   const Setup& setup;
   const Schedule& schedule;
   const Round& round;

@@ -64,10 +64,10 @@ std::size_t LimitOf(std::size_t tuned, std::size_t reported) {
 
 }  // namespace
 
-Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, DeviceInfo device_info,
+Setup::Setup(Grid domain, const Degrees& dealiasing, const EngineOptions& options, DeviceInfo device_info,
              Truncation truncation)
     : grid(std::move(domain)),
-      state(MakeBand(grid, Space::kGrid, dealias_degree, truncation)),
+      state(MakeBand(grid, Space::kGrid, dealiasing, truncation)),
       precision(options.precision),
       tuning(options.tuning),
       communicator(options.communicator),
@@ -98,6 +98,17 @@ Setup::Setup(Grid domain, double dealias_degree, const EngineOptions& options, D
   } else if (grid.Dimensions() > 1) {
     tile = TileOf(*this);
   }
+}
+
+Setup Setup::Folded(AxisMask even) const {
+  Setup folded = *this;
+  for (int axis = 1; axis < state.dimensions; ++axis) {
+    if ((even >> axis & 1) == 0) continue;
+    folded.state.axes[axis].modes = state[axis].limit + 1;
+    folded.state.axes[axis].basis = Basis::kCosine;
+    if (axis == split.modes.axis) folded.split.modes.is_signed = false;
+  }
+  return folded;
 }
 
 std::size_t Setup::BufferLimit() const { return LimitOf(tuning.max_buffer_bytes, device.max_allocation_bytes); }

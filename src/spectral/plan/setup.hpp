@@ -17,7 +17,7 @@ enum class Shape { kLibrary, kGpu, kCpu };
 /// All that the generated kernels depend on, besides the task. Plain data: planning needs no device.
 struct Setup {
   /// Chooses the engine. Throws InputError if the options cannot be met.
-  Setup(Grid domain, double dealias_degree, const EngineOptions& options, DeviceInfo device_info,
+  Setup(Grid domain, const Degrees& dealiasing, const EngineOptions& options, DeviceInfo device_info,
         Truncation truncation = Truncation::kBox);
 
   Engine GetEngine() const { return shape == Shape::kLibrary ? Engine::kLibrary : Engine::kFused; }
@@ -31,6 +31,8 @@ struct Setup {
   Pieces ModePieces(const Band& band, int fields = 1) const {
     return {ModeLayout(band, fields).size * CellBytes(), PieceBytes(CellBytes())};
   }
+  /// The set-up for arrays that are even along these axes, and so hold only the modes from 0 up.
+  Setup Folded(AxisMask even) const;
   std::size_t StateBytes(int fields) const { return ModePieces(state, fields).bytes; }
   /// The columns of cells along the last axis that each rank has room for.
   std::size_t Columns(const Band& band) const { return ModeLayout(band).size / band[band.dimensions - 1].modes; }

@@ -23,6 +23,7 @@ bool IsLoaded(Term term) {
     case Op::kSlot:
     case Op::kModeArray:
     case Op::kGreen:
+    case Op::kTable:
     case Op::kReduce:
     case Op::kModeSum: return true;
     default: return term.IsKnownToHost();

@@ -6,7 +6,9 @@
 #include <tuple>
 
 #include "expr/graph/algebra.hpp"
+#include "expr/graph/nonlocal.hpp"
 #include "spectral/lower/dependence.hpp"
+#include "spectral/lower/parseval.hpp"
 
 namespace nablacl::spectral {
 
@@ -131,6 +133,12 @@ bool Round::HasPoints() const {
   return !forwards.empty() || !stores.empty() || !outputs.empty() || (!reductions.empty() && !SumsModes());
 }
 
+bool Round::SumsOnlyMeans() const {
+  return SumsModes() && variants.empty() && std::ranges::all_of(reductions, [](const Term& sum) {
+           return Substitute(sum[0], ZeroMode(*sum->graph), sum.Constant(0)).Is(0.0);
+         });
+}
+
 std::vector<Term> OperandsOf(const std::vector<Term>& terms) {
   std::vector<Term> operands;
   for (const Term& term : terms) operands.push_back(term[0]);
@@ -188,7 +196,7 @@ std::set<int> PassingFields(const Schedule& schedule, std::size_t variant) {
 }
 
 Schedule MakeSchedule(const Task& task) {
-  Schedule schedule{.inputs = task.inputs, .scratch = task.scratch};
+  Schedule schedule{.inputs = task.inputs, .scratch = task.scratch, .sparsity = task.sparsity};
   const std::vector<std::pair<int, Term>> outputs = StoredOutputs(task);
   std::vector<Term> roots = ValuesOf(task.variants);
   roots.insert(roots.end(), task.scalars.begin(), task.scalars.end());

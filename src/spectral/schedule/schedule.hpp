@@ -24,6 +24,8 @@ struct Round {
   std::vector<std::vector<Assignment>> variants;  ///< as in the task, in the round that has the update
 
   bool HasPoints() const;
+  /// Whether it only sums over modes, and all its terms are 0 but those at k = 0.
+  bool SumsOnlyMeans() const;
   bool SumsModes() const { return !reductions.empty() && reductions.front().Is(Op::kModeSum); }
 };
 
@@ -34,6 +36,7 @@ struct Schedule {
   std::optional<int> scratch;  ///< as in the task
   TermMap<int> scalars;        ///< where each reduction's result lies
   TermMap<int> temporaries;    ///< a number for each Forward or Stored node that a later round reads
+  Sparsity sparsity;           ///< as in the task
   bool is_shifted = false;     ///< whether the grid shifts from stage to stage
 };
 
