@@ -52,3 +52,6 @@ if(CMAKE_CUDA_COMPILER)
     target_compile_definitions(${benchmark} PRIVATE NABLACL_HAS_CUFFT)
   endforeach()
 endif()
+
+nablacl_add_executable(coupling_benchmark coupling_benchmark.cpp)
+target_link_libraries(coupling_benchmark PRIVATE nablacl::spectral fmt::fmt)

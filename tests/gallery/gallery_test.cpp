@@ -212,11 +212,12 @@ BOOST_AUTO_TEST_CASE(gross_pitaevskii) {
 
 // A plane wave solves the nonlinear equations too. A step is five radians of it.
 BOOST_AUTO_TEST_CASE(rotating_stratified) {
-  const Table table = RunEntry(
-      "rotating_stratified",
-      {"grid.points=[8, 8, 8]", "parameters.om=sqrt((N^2 + 4*f^2)/5)", "time={step: 0.5, end: 2}", "diagnostics.every=2",
-       "fields.u=[-2*cos(x + 2*z)/8, -2*f/om*sin(x + 2*z)/8, cos(x + 2*z)/8]", "fields.b=N^2/om*sin(x + 2*z)/8",
-       "diagnostics.values={error: max(abs(8*u.z - exp(-5*nu*t)*cos(x + 2*z - om*t)))}"});
+  const Table table =
+      RunEntry("rotating_stratified",
+               {"grid.points=[8, 8, 8]", "parameters.om=sqrt((N^2 + 4*f^2)/5)", "time={step: 0.5, end: 2}",
+                "diagnostics.every=2", "fields.u=[-2*cos(x + 2*z)/8, -2*f/om*sin(x + 2*z)/8, cos(x + 2*z)/8]",
+                "fields.b=N^2/om*sin(x + 2*z)/8",
+                "diagnostics.values={error: max(abs(8*u.z - exp(-5*nu*t)*cos(x + 2*z - om*t)))}"});
   CheckLast(table, "error", 0, 1e-12);
 }
 
@@ -225,7 +226,8 @@ BOOST_AUTO_TEST_CASE(two_layer_qg) {
   const Table table = RunEntry("two_layer_qg", {"grid.points=[16, 16]", "parameters.drag=0", "parameters.nu=0",
                                                 "fields.q=[1e-9*cos(4*x), 0]", "time={step: 1, end: 50}"});
   const double k2 = 16, f = 20, shear = 0.1, beta = 1;
-  const double truth = 4 * std::sqrt(shear * shear * (2 * f - k2) / (k2 + 2 * f) - std::pow(beta * f / k2 / (k2 + 2 * f), 2));
+  const double truth =
+      4 * std::sqrt(shear * shear * (2 * f - k2) / (k2 + 2 * f) - std::pow(beta * f / k2 / (k2 + 2 * f), 2));
   CheckNear("growth rate", GrowthRate(table, "energy") / 2, truth, 1e-9);
 }
 
@@ -236,25 +238,37 @@ BOOST_AUTO_TEST_CASE(shallow_water) {
   CheckLast(table, "height", (0.25 + 2 * std::cos(1.5 * 15)) / 2.25, 1e-7);
 }
 
-// Greene, Kofman, Linde and Starobinsky (1997): for g²/λ = 2, the longest waves grow at the rate 0.2377 while the
-// inflaton oscillates with the period 7.4163.
+// Without expansion the inflaton is a Jacobi function of period 7.4163, and the longest waves of chi obey Lamé's equation
+// (Greene, Kofman, Linde and Starobinsky 1997).
 BOOST_AUTO_TEST_CASE(preheating) {
   const Overrides small = {"grid.points=[4, 4, 4]", "fields.chi=1e-9", "diagnostics.every=7.4163", "time.end=5*7.4163"};
   CheckLast(RunEntry("preheating", small), "friedmann", 1, 1e-5);
-  CheckNear("Floquet exponent", GrowthRate(RunEntry("preheating", small, {"parameters.M=1e3"}), "chi"), 0.2377, 2e-4);
+  // From rest, chi after one period is half the trace of the monodromy matrix.
+  constexpr int kSteps = 100000;
+  const double dt = 7.4163 / kSteps;
+  double phi = 1, chi = 1, p = -dt / 2, r = -dt;
+  for (int step = 0; step < kSteps; ++step) {
+    phi += dt * p;
+    chi += dt * r;
+    p -= dt * phi * phi * phi;
+    r -= dt * 2 * phi * phi * chi;
+  }
+  CheckNear("Floquet exponent", GrowthRate(RunEntry("preheating", small, {"parameters.M=1e6"}), "chi"),
+            std::acosh(std::abs(chi)) / 7.4163, 1e-6);
 }
 
 // The laminar flow, from polymers at rest.
 BOOST_AUTO_TEST_CASE(oldroyd_b) {
-  const Table table = RunEntry("oldroyd_b", {"grid.points=[8, 8]", "parameters.kappa=0", "parameters.tau=0.5", "parameters.U=1",
-                                             "fields.C=identity", "time={step: 0.1, end: 25}"});
+  const Table table = RunEntry("oldroyd_b", {"grid.points=[8, 8]", "parameters.kappa=0", "parameters.tau=0.5",
+                                             "parameters.U=1", "fields.C=identity", "time={step: 0.1, end: 25}"});
   CheckLast(table, "speed", 1, 1e-9);
   CheckLast(table, "extension", 2.25, 1e-9);
 }
 
 // The root of the plasma's dispersion relation at k = 0.5 (Canosa 1973). Rows are half a period apart.
 BOOST_AUTO_TEST_CASE(landau_damping) {
-  const Table table = RunEntry("landau_damping", {"parameters.A=1e-6", "diagnostics.every=pi/1.415662", "time.end=10*pi/1.415662"});
+  const Table table =
+      RunEntry("landau_damping", {"parameters.A=1e-6", "diagnostics.every=pi/1.415662", "time.end=10*pi/1.415662"});
   CheckNear("damping rate", GrowthRate(table, "field"), -0.153359, 1e-5);
 }
 

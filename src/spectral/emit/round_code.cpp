@@ -89,6 +89,7 @@ void AppendBlockCode(const RoundContext& context, KernelSource& source) {
   std::vector<Term> roots;
   for (const Round& round : context.schedule.rounds) {
     for (const Assignment& assignment : round.variants | std::views::join) roots.push_back(assignment.value);
+    roots.append_range(round.reductions);
   }
   std::set<std::string> included;
   for (const Term& term : PostOrder(roots)) {

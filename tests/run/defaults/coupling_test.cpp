@@ -12,7 +12,7 @@ namespace {
 
 BOOST_AUTO_TEST_SUITE(coupling)
 
-constexpr const char* kInertiaGravityWave = R"(
+constexpr const char* kInertiaGravityWave = R"yaml(
 grid: {points: [8, 8, 8], length: 2*pi}
 parameters: {N: 50, f: 10, A: 0.1, om: sqrt((N^2 + 4*f^2)/5), nu: 0.01, kappa: 0.01}
 definitions: {phase: x + 2*z - om*t, size: A*exp(-5*nu*t)}
@@ -25,7 +25,7 @@ equations:
 time: {step: 0.2, end: 2}
 diagnostics:
   values: {mean_x: mean(u.x), mean_y: mean(u.y), error: max(abs(u.z - size*cos(phase)))/A}
-)";
+)yaml";
 
 // Ten radians of the buoyancy frequency in a step. The mean flow has frequencies of its own.
 BOOST_AUTO_TEST_CASE(WavesAreExactAtAnyStep) {
@@ -42,14 +42,14 @@ BOOST_AUTO_TEST_CASE(WavesAreExactAtAnyStep) {
 
 BOOST_AUTO_TEST_CASE(AStandingWaveBetweenWallsAndASlowRateBesideAFastOne) {
   // p and q are a defective pair, and the stiff s drives r, which decays as if s were in balance.
-  TypedRun(R"(
+  TypedRun(R"yaml(
 grid: {points: [8, 8], length: [2*pi, pi], basis: [fourier, cosine]}
 parameters: {c: 30, fast: 1e9}
 fields: {h: cos(x)*cos(2*y), u: [0, 0], p: 0, q: cos(x), r: cos(y), s: 0}
 equations: {h: -c*div(u), u: -c*grad(h), p: lap(p) + q, q: lap(q), r: -s, s: fast*(lap(s) + r)}
 time: {step: 0.5, end: 1}
 diagnostics: {values: {h: 4*mean(h*cos(x)*cos(2*y)), p: 2*mean(p*cos(x)), r: 2*mean(r*cos(y))}}
-)")
+)yaml")
       .Check(3e-9, {{"h", std::cos(30 * std::sqrt(5))}, {"p", std::exp(-1)}, {"r", std::exp(-1)}});
 }
 
@@ -103,7 +103,7 @@ BOOST_AUTO_TEST_CASE(RandomSystemsFollowTheMatrixExponential) {
 }
 
 // Two condensates with a Rabi coupling. Equal interactions leave a plane wave's density as it is.
-constexpr const char* kRabi = R"(
+constexpr const char* kRabi = R"yaml(
 grid: {points: [8], length: 2*pi}
 parameters: {W: 3}
 fields: {a: {initial: exp(i*x), complex: true}, b: {initial: 0, complex: true}}
@@ -113,7 +113,7 @@ time: {step: 0.01, end: 1}
 diagnostics: {values: {error: "max(abs([a - cos(W*t)*exp(i*(x - 2.5*t)), b - i*sin(W*t)*exp(i*(x - 2.5*t))]))"
 }
 }
-)";
+)yaml";
 
 BOOST_AUTO_TEST_CASE(EachStepperHasItsOrder) {
   for (const auto& [stepper, order] :
