@@ -154,7 +154,8 @@ bool HasComplexEntry(const Term& matrix) {
 }
 
 std::string MatrixFunctionsName(const Term& matrix) {
-  return fmt::format("{}_functions{}", HasComplexEntry(matrix) ? "complex" : "real", matrix->tag);
+  return fmt::format("{}_{}{}", HasComplexEntry(matrix) ? "complex" : "real",
+                     matrix.Is(Op::kLinearSolve) ? "solve" : "functions", matrix->tag);
 }
 
 std::string Emitter::MatrixFunctions(const Term& matrix) {
@@ -164,7 +165,8 @@ std::string Emitter::MatrixFunctions(const Term& matrix) {
     entries.push_back(Complex(matrix[i] + kI * matrix[i + 1]));
   const std::string name = fmt::format("f{}", names_.size());
   statements_ += fmt::format("  const cplx of_{0}[] = {{{1}}};\n  cplx {0}[{2}];\n  {3}(of_{0}, {0});\n", name,
-                             fmt::join(entries, ", "), 8 * entries.size(), MatrixFunctionsName(matrix));
+                             fmt::join(entries, ", "), (matrix.Is(Op::kLinearSolve) ? 1 : 8) * entries.size(),
+                             MatrixFunctionsName(matrix));
   return names_[matrix] = name;
 }
 

@@ -47,7 +47,8 @@ class Emitter {
   std::optional<std::vector<double>> row_;
 };
 
-/// Of an Op::kMatrixFunctions node: the function in the kernel that computes it, and whether its matrix is complex.
+/// Of an Op::kMatrixFunctions or Op::kLinearSolve node: the function in the kernel that computes it, and whether its
+/// matrix is complex.
 std::string MatrixFunctionsName(const expr::Term& matrix);
 bool HasComplexEntry(const expr::Term& matrix);
 

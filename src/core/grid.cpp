@@ -44,6 +44,10 @@ Grid::Grid(std::vector<std::size_t> points, std::vector<double> length, std::vec
       throw InputError(fmt::format("the length along {} must be positive, not {}", AxisName(axis), length_[axis]));
     }
     if (!std::isfinite(origin_[axis])) throw InputError(fmt::format("the origin of {} is not finite", AxisName(axis)));
+    if (IsChebyshev(axis) && axis + 1 < Dimensions())
+      throw InputError(fmt::format("only the last axis, {}, can be chebyshev", AxisName(Dimensions() - 1)));
+    if (IsChebyshev(axis) && (points_[axis] < 8 || points_[axis] > 4096))
+      throw InputError(fmt::format("a chebyshev axis takes 8 to 4096 points, not {}", points_[axis]));
     total *= static_cast<double>(points_[axis]);
   }
   // Byte counts must not overflow, whatever the number of fields.
@@ -52,7 +56,17 @@ Grid::Grid(std::vector<std::size_t> points, std::vector<double> length, std::vec
 }
 
 double Grid::Coordinate(int axis, std::size_t index) const {
+  if (IsChebyshev(axis)) {
+    const double angle = std::numbers::pi * (static_cast<double>(index) + 0.5) / static_cast<double>(Points(axis));
+    return Origin(axis) + Length(axis) * std::pow(std::sin(angle / 2), 2);
+  }
   return Origin(axis) + (static_cast<double>(index) + (HasWalls(axis) ? 0.5 : 0)) * Spacing(axis);
+}
+
+double Grid::IndexAt(int axis, double coordinate) const {
+  double share = (coordinate - Origin(axis)) / Length(axis);
+  if (IsChebyshev(axis)) share = std::acos(std::clamp(1 - 2 * share, -1.0, 1.0)) / std::numbers::pi;
+  return share * static_cast<double>(Points(axis)) - (HasWalls(axis) ? 0.5 : 0);
 }
 
 double Grid::Fundamental(int axis) const { return (HasWalls(axis) ? 1 : 2) * std::numbers::pi / Length(axis); }
@@ -60,7 +74,7 @@ double Grid::Fundamental(int axis) const { return (HasWalls(axis) ? 1 : 2) * std
 double Grid::ShellWidth() const {
   double width = TotalPoints() == 1 ? Fundamental(0) : 0;
   for (int axis = 0; axis < Dimensions(); ++axis) {
-    if (Points(axis) > 1) width = std::max(width, Fundamental(axis));
+    if (Points(axis) > 1 && (axis == 0 || !IsChebyshev(axis))) width = std::max(width, Fundamental(axis));
   }
   return width;
 }

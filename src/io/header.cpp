@@ -12,7 +12,7 @@ namespace nablacl::io {
 std::string_view Version() { return NABLACL_VERSION; }
 
 Basis BasisNamed(std::string_view name) {
-  for (const Basis basis : {Basis::kFourier, Basis::kSine, Basis::kCosine}) {
+  for (const Basis basis : {Basis::kFourier, Basis::kSine, Basis::kCosine, Basis::kChebyshev}) {
     if (name == BasisName(basis)) return basis;
   }
   throw InputError(fmt::format("unknown basis '{}'", name));

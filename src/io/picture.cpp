@@ -122,7 +122,7 @@ std::vector<Neighbours> NeighboursAlong(const Grid& grid, int axis, int pixels) 
   std::vector<Neighbours> all;
   for (int pixel = 0; pixel < pixels; ++pixel) {
     const double position =
-        std::max(0.0, (pixel + 0.5) / pixels * static_cast<double>(points) - (grid.HasWalls(axis) ? 0.5 : 0));
+        std::max(0.0, grid.IndexAt(axis, grid.Origin(axis) + (pixel + 0.5) / pixels * grid.Length(axis)));
     const auto first = static_cast<std::size_t>(position);
     const std::size_t second = grid.HasWalls(axis) ? std::min(first + 1, points - 1) : (first + 1) % points;
     all.push_back({first, second, position - static_cast<double>(first)});

@@ -14,8 +14,21 @@ std::string Escaped(std::string_view text) {
   return escaped;
 }
 
+std::string UnevenMesh(const Region& region, std::string_view extents) {
+  std::string axes;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::vector coordinates = axis < region.grid.Dimensions() ? region.Coordinates(axis) : std::vector{0.0};
+    axes += fmt::format(R"(<DataItem Dimensions="{}" NumberType="Float" Precision="8" Format="XML">{}</DataItem>)",
+                        coordinates.size(), fmt::join(coordinates, " "));
+  }
+  return fmt::format(
+      R"(<Topology TopologyType="3DRectMesh" Dimensions="{}"/><Geometry GeometryType="VXVYVZ">{}</Geometry>)", extents,
+      axes);
+}
+
 /// Always three-dimensional, so that a slice lies where it was cut. XDMF lists z, y, x.
 std::string Mesh(const Region& region, std::string_view extents) {
+  if (region.grid.HasChebyshevAxis()) return UnevenMesh(region, extents);
   std::vector<double> origin, spacing;
   for (int axis = 2; axis >= 0; --axis) {
     const bool exists = axis < region.grid.Dimensions();

@@ -63,6 +63,7 @@ void AddEquations(const Settings& settings, Problem& problem) {
     }
     At(PlaceOf(equation), 0, [&] { problem.Evolve(problem.Parse(name), Parse(problem, equation)); });
   }
+  for (const auto& [wall, equation] : settings.walls) problem.Condition(wall, equation);
 }
 
 SeriesValues ParseSeries(const SeriesSettings& series, Problem& problem, const Simulation& simulation) {
@@ -122,6 +123,7 @@ SourceText PlaceOf(const Settings& settings, const ProblemError::Place& place) {
     case kVelocity: return PlaceOf(*settings.time->velocity);
     case kInitialValue: return settings.PlaceOf("fields");
     case kEquation: return settings.PlaceOf("equations");
+    case kWalls: return settings.PlaceOf(settings.walls.empty() ? "equations" : "walls");
     case kStepping: break;
   }
   return settings.PlaceOf("time");

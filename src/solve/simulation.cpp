@@ -10,6 +10,7 @@
 
 #include "expr/analysis/parity.hpp"
 #include "expr/graph/algebra.hpp"
+#include "expr/graph/chebyshev.hpp"
 #include "expr/language/operands.hpp"
 #include "expr/language/parameters.hpp"
 #include "nablacl/core/text.hpp"
@@ -33,7 +34,7 @@ using spectral::Task;
 
 class Simulation::Implementation {
  public:
-  enum class Purpose { kMeasure, kEvaluate, kModes, kSizesOfModes };
+  enum class Purpose { kMeasure, kEvaluate, kModes, kSizesOfModes, kWallShares };
 
   Implementation(const Problem& problem, const std::optional<Stepping>& stepping)
       : backend(problem.Backend()),
@@ -119,6 +120,7 @@ class Simulation::Implementation {
       RemoveGradientParts("initial");
       Report(tails);
     });
+    if (integrator) integrator->MeetConditions(clock.time);
   }
 
   /// After a look at the state. A pressure would remove those parts at once.
@@ -206,6 +208,27 @@ class Simulation::Implementation {
     return copies[1];
   }
 
+  /// Between Chebyshev walls, a column's mean square is Σ conj(c)·(the modes of the field times the quadrature's
+  /// weight). This is the root of each term of that sum which has the given sign, and else 0.
+  spectral::StateCopy SharesOfColumns(const Terms& terms, double sign) {
+    Start();
+    const Term wanted = system.graph->ClockParameter("sign of the shares");
+    system.Set(wanted, sign);
+    const std::vector copies = {state[0], spectral::StateCopy(backend, system.setup, "modes to read", 1)};
+    Prepare(Purpose::kWallShares, terms, [&](spectral::Lowering& lowering) {
+      Term sum = wanted.Constant(0);
+      for (const Term& term : terms) {
+        const auto modes = [&](const Term& value) {
+          return spectral::ToTerm(*system.graph, lowering.ToModes({{value, ExpansionOf(term, true)}})[0]);
+        };
+        sum = sum + Re(Conj(modes(term)) * modes(PointTableTerm(*system.graph, expr::PointTable::kQuadrature) * term));
+      }
+      return Task{
+          .variants = {{{{1, 0}, expr::Apply("sqrt", {expr::Apply("larger", {wanted * sum, sum.Constant(0)})})}}}};
+    }).Run({.copies = copies});
+    return copies[1];
+  }
+
   Terms ScalarsOf(const std::vector<Expr>& values) const {
     Terms terms;
     for (const Expr& value : values) {
@@ -277,8 +300,12 @@ void Simulation::Start() { implementation_->Start(); }
 std::vector<std::string> Simulation::KernelSources() const {
   const Implementation& self = *implementation_;
   std::vector<std::string> sources;
-  for (const spectral::RoundPlan& round : (self.steps ? self.steps->stage : self.initial.Plan()).rounds)
-    sources.push_back(round.source);
+  const auto add = [&](this const auto& again, const spectral::TaskPlan& plan) -> void {
+    for (const spectral::TaskPlan& earlier : plan.earlier) again(earlier);
+    for (const spectral::RoundPlan& round : plan.rounds) sources.push_back(round.source);
+  };
+  add(self.steps ? self.steps->stage : self.initial.Plan());
+  if (self.steps && self.steps->walls) add(self.steps->walls->columns);
   return sources;
 }
 
@@ -368,9 +395,15 @@ std::vector<double> Simulation::ShellEnergy(const Expr& value) {
   for (const Term& component : expr::TermsOf(MoveTo(self.system.graph, value)))
     parts.insert(parts.end(), {Re(component), Im(component)});
   for (const Term& part : parts) CheckRealValue(part);
-  const spectral::StateCopy sizes = self.ModesOf(Implementation::Purpose::kSizesOfModes, parts);
+  const Grid& grid = self.system.graph->grid;
+  if (grid.IsChebyshev(0)) throw InputError("a spectrum runs along the walls, and a line has no such axis");
   if (!self.shell_sums) self.shell_sums.emplace(self.backend, self.system.setup);
-  std::vector<double> energies = (*self.shell_sums)(sizes);
+  const spectral::ShellSums& sums = *self.shell_sums;
+  std::vector<double> energies =
+      sums(grid.HasChebyshevAxis() ? self.SharesOfColumns(parts, 1)
+                                   : self.ModesOf(Implementation::Purpose::kSizesOfModes, parts));
+  if (grid.HasChebyshevAxis())
+    std::ranges::transform(energies, sums(self.SharesOfColumns(parts, -1)), energies.begin(), std::minus());
   for (double& energy : energies) energy *= 0.5 / self.system.graph->grid.ShellWidth();
   return energies;
 }

@@ -70,14 +70,19 @@ MemoryNeed MemoryNeedOf(const System& system, const spectral::TaskPlan& initial,
                         std::size_t samples) {
   const spectral::Setup& setup = system.setup;
   const std::size_t state = setup.StateBytes(static_cast<int>(system.fields.stored.size()));
-  const MemoryNeed start = NeedOf(initial, state + samples * setup.MostPoints() * setup.RealBytes());
+  const MemoryNeed start = NeedOf(
+      initial, state + setup.StateBytes(initial.column_fields) + samples * setup.MostPoints() * setup.RealBytes());
   if (steps == nullptr) return start;
   int stage_copies = steps->speed ? 1 : 0;
   for (int index = 1; index < steps->scheme.copies; ++index) stage_copies += steps->Stores(index) ? 1 : 0;
   const std::size_t tables =
       setup.StateBytes(steps->scheme.TableFields()) +
       setup.Folded(steps->scheme.task.sparsity.even_tables).StateBytes(steps->scheme.BlockTableFields());
-  const MemoryNeed run = NeedOf(steps->stage, state + tables + stage_copies * setup.StateBytes(system.fields.evolving));
+  const int for_walls = steps->walls ? steps->walls->WallValueFields() +
+                                           std::max(steps->stage.column_fields, steps->walls->columns.column_fields)
+                                     : 0;
+  const MemoryNeed run = NeedOf(steps->stage, state + tables + setup.StateBytes(for_walls) +
+                                                  stage_copies * setup.StateBytes(system.fields.evolving));
   return {std::max(start.total, run.total), std::max(start.largest_buffer, run.largest_buffer)};
 }
 

@@ -3,14 +3,15 @@ nablacl_add_library(spectral
   basis/band.cpp basis/green_function.cpp
   lower/balancer.cpp lower/dependence.cpp lower/form.cpp lower/lowering.cpp lower/parseval.cpp lower/shifts.cpp
   lower/task.cpp
+  columns/boundary_problem.cpp columns/column_jobs.cpp columns/column_program.cpp columns/solenoidal_flow.cpp
   schedule/carry.cpp schedule/clusters.cpp schedule/cost.cpp schedule/schedule.cpp
-  plan/arguments.cpp plan/carried_fields.cpp plan/cpu_passes.cpp plan/describe.cpp plan/fused_arrays.cpp
+  plan/arguments.cpp plan/carried_fields.cpp plan/column_plan.cpp plan/cpu_passes.cpp plan/describe.cpp plan/fused_arrays.cpp
   plan/fused_passes.cpp plan/gpu_passes.cpp plan/gpu_shape.cpp plan/layout.cpp plan/library_passes.cpp
   plan/pass_plan.cpp plan/point_layout.cpp plan/pointwise_plan.cpp plan/rank_split.cpp plan/row_stream.cpp
   plan/setup.cpp plan/shared_launch.cpp plan/stream_order.cpp plan/update_plan.cpp plan/workload.cpp
   emit/fused_code.cpp emit/kernel_source.cpp emit/load_code.cpp emit/piece_code.cpp emit/pointwise_code.cpp
   emit/round_code.cpp emit/shared_commands.cpp emit/source_code.cpp emit/update_code.cpp emit/written_loops.cpp
-  engines/round_program.cpp
+  engines/columns.cpp engines/round_program.cpp
   engines/cpu/cpu_commands.cpp engines/cpu/cpu_kernels.cpp
   engines/gpu/gpu_commands.cpp engines/gpu/gpu_kernels.cpp engines/gpu/gpu_transform.cpp
   engines/library/library_commands.cpp engines/library/library_kernels.cpp

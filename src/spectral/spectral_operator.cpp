@@ -35,7 +35,7 @@ struct SpectralOperator::State {
 
   Port NewPort(ArrayKind kind) {
     if (!kind.modes) return NewPort(Port::Extent::kPoints, kind.complex);
-    if (graph.walls != 0 || !setup.split.IsAlone())
+    if (graph.walls != 0 || graph.grid.HasChebyshevAxis() || !setup.split.IsAlone())
       throw InputError("an array of modes needs a grid without walls, on one rank");
     return NewPort(kind.complex ? Port::Extent::kWholeSpectrum : Port::Extent::kHalfSpectrum, true);
   }
@@ -117,7 +117,8 @@ Expr SpectralOperator::VectorInput(const std::string& name, ArrayKind kind) {
 
 Expr SpectralOperator::SymbolInput(const std::string& name, SymbolKind kind) {
   CheckNewName(name);
-  if (state_->graph.walls != 0) throw InputError("an array as a symbol needs a grid without walls");
+  if (state_->graph.walls != 0 || GetGrid().HasChebyshevAxis())
+    throw InputError("an array as a symbol needs a grid without walls");
   const Port port =
       state_->NewPort(kind.whole ? Port::Extent::kWholeSpectrum : Port::Extent::kHalfSpectrum, kind.complex);
   return Define(name, ToExpr(expr::GraphOf(*this), {state_->SymbolOf(state_->inputs.emplace_back(port))}, false));

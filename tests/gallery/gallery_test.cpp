@@ -257,6 +257,20 @@ BOOST_AUTO_TEST_CASE(preheating) {
             std::acosh(std::abs(chi)) / 7.4163, 1e-6);
 }
 
+// Steady rolls at Ra = 2500, on which two other Chebyshev codes agree.
+BOOST_AUTO_TEST_CASE(rayleigh_benard) {
+  const Table table = RunEntry("rayleigh_benard", {"grid.points=[32, 32]", "grid.length=[2*pi/3.16128, 1]", "parameters.Ra=2500",
+                                                   "fields.T=1 - y + 0.1*cos(3.16128*x)*sin(pi*y)", "time.end=200", "diagnostics.every=200"});
+  CheckLast(table, "nusselt", 1.474516, 1e-6);
+  CheckLast(table, "nusselt_at_wall", 1.474516, 1e-6);
+}
+
+// Where the viscosity is large, the eddies die and leave Poiseuille's parabola.
+BOOST_AUTO_TEST_CASE(channel) {
+  const Table table = RunEntry("channel", {"grid.points=[8, 8, 16]", "parameters.nu=0.5", "fields.u=[1 + (1 - z^2)*sin(x/2), 0, 0]", "time={step: 0.05, end: 20}"});
+  CheckLast(table, "Re_tau", std::sqrt(6), 1e-9);
+}
+
 // The laminar flow, from polymers at rest.
 BOOST_AUTO_TEST_CASE(oldroyd_b) {
   const Table table = RunEntry("oldroyd_b", {"grid.points=[8, 8]", "parameters.kappa=0", "parameters.tau=0.5",

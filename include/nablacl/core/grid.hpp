@@ -7,14 +7,16 @@
 
 namespace nablacl {
 
-/// How fields continue past the ends of an axis. Sine and cosine axes have a wall at each end.
+/// How fields continue past the ends of an axis. All but a Fourier axis have a wall at each end.
 enum class Basis {
-  kFourier,  ///< periodic
-  kSine,     ///< zero at the walls
-  kCosine,   ///< zero slope at the walls
+  kFourier,    ///< periodic
+  kSine,       ///< zero at the walls
+  kCosine,     ///< zero slope at the walls
+  kChebyshev,  ///< any conditions at the walls; only for the last axis
 };
 
-/// A box of evenly spaced points. Lists are in x, y, z order; arrays are stored [z][y][x].
+/// A box of points, evenly spaced along all but a Chebyshev axis. Lists are in x, y, z order; arrays are stored
+/// [z][y][x].
 class Grid {
  public:
   static constexpr std::size_t kMostPointsPerAxis = std::size_t{1} << 26;
@@ -36,12 +38,18 @@ class Grid {
   Basis BasisOf(int axis) const { return axis < Dimensions() ? basis_[axis] : Basis::kFourier; }
   bool HasWalls(int axis) const { return BasisOf(axis) != Basis::kFourier; }
 
+  bool IsChebyshev(int axis) const { return BasisOf(axis) == Basis::kChebyshev; }
+  bool HasChebyshevAxis() const { return Dimensions() > 0 && IsChebyshev(Dimensions() - 1); }
+  /// Along a Chebyshev axis, the mean one.
   double Spacing(int axis) const { return Length(axis) / static_cast<double>(Points(axis)); }
-  /// origin + index·spacing; between walls, half a spacing further.
+  /// origin + index·spacing; between walls, half a spacing further. A Chebyshev axis has Gauss's points:
+  /// origin + length·sin²(π (index + ½)/2N).
   double Coordinate(int axis, std::size_t index) const;
+  /// The inverse of that, for a coordinate in the box.
+  double IndexAt(int axis, double coordinate) const;
   /// The wavenumber of mode 1: 2π/length, or π/length between walls.
   double Fundamental(int axis) const;
-  /// The width Δk of the shells of a spectrum: the largest fundamental wavenumber.
+  /// The width Δk of the shells of a spectrum: the largest fundamental wavenumber, a Chebyshev axis apart.
   double ShellWidth() const;
 
   std::size_t TotalPoints() const { return Points(0) * Points(1) * Points(2); }

@@ -17,8 +17,16 @@ Expr Div(const Expr& u);
 /// In two dimensions a scalar stands for a vector along z, here and in Cross.
 Expr Curl(const Expr& u);
 Expr Lap(const Expr& f);
-/// The solution of zero mean.
+/// The solution of zero mean or, between Chebyshev walls, that which is 0 on them.
 Expr InvLap(const Expr& f);
+/// Between Chebyshev walls. Each condition is a vector [a, b, g], for a·φ + b·∂φ = g with the derivative along the
+/// axis.
+Expr InvLap(const Expr& f, const Expr& lower, const Expr& upper);
+inline Expr WallValue(const Expr& g) { return Vector({1, 0, g}); }
+inline Expr WallSlope(const Expr& g) { return Vector({0, 1, g}); }
+/// The values at a Chebyshev wall. They are constant along the axis.
+Expr AtLowerWall(const Expr& f);
+Expr AtUpperWall(const Expr& f);
 /// Removes the gradient part and keeps the mean.
 Expr Project(const Expr& u);
 Expr Cross(const Expr& u, const Expr& v);

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include <array>
 #include "nablacl/core/grid.hpp"
 #include "nablacl/io/files.hpp"
 
@@ -15,7 +16,7 @@ std::string_view Version();
 
 /// A basis as files spell it.
 constexpr std::string_view BasisName(Basis basis) {
-  return basis == Basis::kFourier ? "fourier" : basis == Basis::kSine ? "sine" : "cosine";
+  return std::array{"fourier", "sine", "cosine", "chebyshev"}.at(static_cast<std::size_t>(basis));
 }
 /// Throws InputError for any other name.
 Basis BasisNamed(std::string_view name);

@@ -9,6 +9,7 @@
 #include "nablacl/core/grid.hpp"
 #include "nablacl/expr/source_text.hpp"
 #include "nablacl/io/picture.hpp"
+#include "nablacl/solve/problem.hpp"
 #include "nablacl/spectral/engine_options.hpp"
 #include "nablacl/spectral/truncation.hpp"
 
@@ -43,6 +44,11 @@ struct FieldSettings {
   bool complex = false;
   std::vector<std::vector<Basis>> basis;  ///< as in FieldOptions
   bool uniform = false;
+};
+
+struct ConditionSettings {
+  Wall wall;
+  SourceText equation;
 };
 
 struct TimeSettings {
@@ -89,6 +95,7 @@ struct Settings {
   std::vector<FieldSettings> fields;
   std::vector<Formula> definitions;
   std::vector<Formula> equations;
+  std::vector<ConditionSettings> walls;
   std::optional<TimeSettings> time;
   std::optional<double> diagnostics_every;
   std::vector<Formula> diagnostics;

@@ -41,7 +41,7 @@ struct FieldOptions {
 /// Bad input that shows only when a problem is planned or started, with the part of the problem that is at fault.
 class ProblemError : public InputError {
  public:
-  enum class Part { kEngine, kGrid, kStepping, kVelocity, kInitialValue, kEquation };
+  enum class Part { kEngine, kGrid, kStepping, kVelocity, kInitialValue, kEquation, kWalls };
   struct Place {
     Part part;
     std::string field;  ///< for an initial value or an equation
@@ -50,6 +50,13 @@ class ProblemError : public InputError {
   ProblemError(Place where, const std::string& cause) : InputError(cause), place(std::move(where)) {}
 
   Place place;
+};
+
+/// Where a condition holds on a grid with a Chebyshev axis.
+enum class Wall {
+  kLower,
+  kUpper,
+  kFlux,  ///< it fixes the mean of a field, by a uniform force that takes whatever size it needs
 };
 
 /// Fields, their initial values and their equations. It is only a description: a Simulation runs it.
@@ -61,6 +68,11 @@ class Problem : public Scope {
     Expr initial;
     std::optional<Expr> rate;  ///< without one, the field keeps its initial value
     Expr stored;               ///< the same as `value`, but that a uniform field's value is the mean of this
+  };
+
+  struct ConditionInfo {
+    Wall wall;
+    Expr left, right;
   };
 
   Problem(OpenclBackend backend, const Grid& grid, const ProblemOptions& options = {});
@@ -80,6 +92,14 @@ class Problem : public Scope {
   /// States ∂field/∂t = rate.
   void Evolve(const Expr& field, const Expr& rate);
 
+  /// States left = right. The left side is linear in the fields, and the right a formula; a scalar serves for all
+  /// components. For Wall::kFlux, the left side is the Mean of a field or a component.
+  void Condition(Wall wall, const Expr& left, const Expr& right);
+  /// The same from text, such as "dy(T) + 3*T = 0".
+  void Condition(Wall wall, const SourceText& equation);
+  void Condition(Wall wall, const std::string& equation) { Condition(wall, SourceText{equation}); }
+
+  const std::vector<ConditionInfo>& Conditions() const { return conditions_; }
   const OpenclBackend& Backend() const { return backend_; }
   const ProblemOptions& Options() const { return options_; }
   const std::vector<FieldInfo>& Fields() const { return fields_; }
@@ -89,6 +109,7 @@ class Problem : public Scope {
   OpenclBackend backend_;
   ProblemOptions options_;
   std::vector<FieldInfo> fields_;
+  std::vector<ConditionInfo> conditions_;
   std::vector<std::vector<double>> samples_;
 };
 

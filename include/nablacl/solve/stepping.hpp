@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "nablacl/core/error.hpp"
+#include "nablacl/core/grid.hpp"
 #include "nablacl/expr/expr.hpp"
 
 namespace nablacl {
 
 /// How to advance in time. Give `step`, `cfl` or `tolerance`; with several, the smallest step wins.
 struct Stepping {
-  std::string stepper = "etdrk4";  ///< one of StepperNames()
+  std::string stepper;  ///< one of StepperNames(); by default the first
   std::optional<double> step;
   /// Keeps dt · max Σ |velocity_i| / spacing_i at this number, or lower where explicit linear terms need that.
   std::optional<double> cfl;
@@ -27,7 +28,8 @@ struct Stepping {
   bool exact_coupling = true;
 };
 
-std::vector<std::string> StepperNames();
+/// Those that suit the grid, the default first.
+std::vector<std::string> StepperNames(const Grid& grid = {});
 
 /// Step control finds no step to go on with, mostly because the solution is blowing up.
 class StepError : public Error {

@@ -37,15 +37,20 @@ TermDegrees OfProduct(const TermDegrees& a, const TermDegrees& b) {
 
 TermDegrees Combine(Term term, const TermMap<TermDegrees>& known) {
   if (term.Is(Op::kField) || term.Is(Op::kRandom)) return {.plain = 1};
-  if (!term.Uses(kUsesPosition)) return kNumber;
+  if (!term.Uses(kUsesPosition) || term.Is(Op::kPointTable)) return kNumber;
   if (term->arguments.empty()) return kCoefficient;
   const TermDegrees first = known.at(term[0]), last = known.at(term->arguments.back());
   if (term.Is(Op::kAdd)) return OfSum(first, last);
   if (term.Is(Op::kMul)) return OfProduct(first, last);
+  if (term.Is(Op::kColumnJob)) {
+    TermDegrees sum;
+    for (const Term& argument : term->arguments) sum = OfSum(sum, known.at(argument));
+    return sum;
+  }
   const auto has_fields = [&](Term argument) { return known.at(argument).HasFields(); };
   if (std::ranges::none_of(term->arguments, has_fields)) return kCoefficient;
   // A coefficient under a multiplier does not merge with those outside it.
-  if (term.Is(Op::kFilter) || term.Is(Op::kDerivative) || term.Is(Op::kConvolve))
+  if (term.Is(Op::kFilter) || term.Is(Op::kDerivative) || term.Is(Op::kConvolve) || term.Is(Op::kColumnResult))
     return {last.Total(), kNoTerm, last.has_other_terms};
   if (term.Is(Op::kRe) || term.Is(Op::kIm) || IsCall(term, "any_parity") || IsCall(term, "grouped")) return last;
   if (IsCall(term, "choose") && !first.HasFields()) return OfProduct(first, OfSum(known.at(term[1]), last));

@@ -61,6 +61,8 @@ class Differentiator {
 
   /// Whether the derivative of the term's series is its true one.
   bool IsSeries(Term term) {
+    // Across Chebyshev walls the product rule is exact, and spares a trip to the modes and back.
+    if (term->graph->grid.IsChebyshev(axis_)) return !IsArithmetic(term) && !term.Is(Op::kCoordinate);
     const Dependence dependence = DependenceOf(term);
     if (dependence.has_offset) return false;
     if (!dependence.has_formula) return true;
@@ -159,7 +161,8 @@ class Differentiator {
              term.Is(Op::kMul) ? all.highest_mode + part.highest_mode : std::max(all.highest_mode, part.highest_mode)};
     }
     if (term.Is(Op::kAdd)) all.has_offset = all.has_offset || AddsOffset(term);
-    if (term.Is(Op::kAdd) || term.Is(Op::kMul) || (!all.has_formula && !all.has_offset)) return all;
+    const bool takes_chain_rule = all.has_formula || all.has_offset || term->graph->grid.IsChebyshev(axis_);
+    if (term.Is(Op::kAdd) || term.Is(Op::kMul) || !takes_chain_rule) return all;
     all.smoothness = SmoothnessOf(term, all.smoothness);
     all.highest_mode = HighestModeOf(term);
     return all;
@@ -193,6 +196,9 @@ Term Laplacian(Term term) {
     return Differentiate({Differentiation::kLaplacian, ExpansionOf(part, true)}, part);
   };
   if (term.IsUniform()) return graph.Constant(0);
+  if (graph.grid.HasChebyshevAxis())
+    return std::ranges::fold_left(along, graph.Constant(0),
+                                  [&](const Term& sum, Differentiator& d) { return sum + d(d(term)); });
   if (is_series(term)) return of_series(term);
   Term series = graph.Constant(0), others = series;
   for (const Term& summand : Summands(term)) {

@@ -98,6 +98,8 @@ Parity Derive(Term term) {
     case Op::kFilter:
     case Op::kDerivative: return OfMultiplication(*AsMultiplication(term));
     case Op::kConvolve: return {.odd = ExpansionOf(term[2], false)};
+    case Op::kColumnResult: return {.odd = ExpansionOf(term[0][term->tag], false)};
+    case Op::kPointTable: return {};
     case Op::kAdd: return OfSum(term[0], term[1]);
     case Op::kMul: return OfProduct(term[0], term[1]);
     case Op::kCall:

@@ -17,7 +17,8 @@ namespace {
 
 AxisMask WallsOf(const Grid& grid) {
   AxisMask walls = 0;
-  for (int axis = 0; axis < grid.Dimensions(); ++axis) walls |= grid.HasWalls(axis) ? 1U << axis : 0;
+  for (int axis = 0; axis < grid.Dimensions(); ++axis)
+    walls |= grid.HasWalls(axis) && !grid.IsChebyshev(axis) ? 1U << axis : 0;
   return walls;
 }
 

@@ -64,6 +64,13 @@ enum class Op {
   kMatrixFunctions,  ///< (the real and imaginary part of each entry of a matrix); tag: its order
   kMatrixEntry,      ///< (matrix functions); tag: which of their real numbers
   kTable,            ///< a real number for each mode, computed beforehand; tag: which
+
+  // For a Chebyshev axis; see chebyshev.hpp.
+  kColumnJob,       ///< tag: a ColumnJob
+  kColumnResult,    ///< (job); tag: which of its results
+  kPointTable,      ///< tag: a PointTable
+  kColumnVariable,  ///< see spectral/columns/column_program.hpp; tag: its number
+  kLinearSolve,     ///< like kMatrixFunctions, but with the right-hand side as a last column
 };
 
 enum class ReduceKind { kMean, kMin, kMax };
@@ -194,7 +201,7 @@ class Graph {
   double Freeze(Term term);
 
   const Grid grid;
-  const AxisMask walls;
+  const AxisMask walls;  ///< the sine and cosine axes
   std::vector<ParameterInfo> parameters;
   /// The user's parameters, each with the indices of its real and, if it has one, its imaginary part.
   std::map<std::string, std::vector<int>> named_parameters;

@@ -47,7 +47,8 @@ constexpr Operator kOperators[] = {
     Binary<Random>("random"), Binary<WhiteNoise>("white_noise"), Unary<Mean>("mean"), Unary<Integral>("integral"),
     Unary<Min>("min"), Unary<Max>("max"),
     Binary<Outer>("outer"), Unary<Transpose>("transpose"), Unary<Trace>("trace"), Unary<Det>("det"),
-    Unary<Inverse>("inverse"), Binary<Solve>("solve"),
+    Unary<Inverse>("inverse"), Binary<Solve>("solve"), Unary<WallValue>("value"), Unary<WallSlope>("slope"),
+    Unary<AtLowerWall>("lower"), Unary<AtUpperWall>("upper"),
     {"identity", 1, [](const Arguments& a) { return Identity(WholeNumberOf(a[0], "identity")); }},
     {"where", 3, [](const Arguments& a) { return Where(a[0], a[1], a[2]); }},
     {"sech", 1, [](const Arguments& a) { return 1 / Cosh(a[0]); }},
@@ -93,6 +94,7 @@ Expr Call(std::string_view function, const std::vector<Expr>& arguments) {
     const std::string_view pointwise = function == "min" ? "smaller" : "larger";
     return expr::MapComponents(arguments, [&](const expr::Terms& terms) { return Apply(pointwise, terms); });
   }
+  if (function == "inv_lap" && arguments.size() == 3) return InvLap(arguments[0], arguments[1], arguments[2]);
   if (arguments.size() > 1) {
     if (function == "inv_lap_free") return InvLapFree(arguments[0], AxesAmong(arguments, function));
     if (function == "mean") return Mean(arguments[0], AxesAmong(arguments, function));

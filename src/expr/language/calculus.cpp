@@ -13,6 +13,7 @@
 #include "expr/graph/evaluate.hpp"
 #include "expr/graph/nonlocal.hpp"
 #include "expr/language/operands.hpp"
+#include "expr/language/walls.hpp"
 #include "nablacl/core/error.hpp"
 
 namespace nablacl {
@@ -49,6 +50,10 @@ void CheckSpansGrid(const Expr& u, std::string_view user) {
 Expr Filter(Term symbol, const Expr& f) {
   expr::CheckNoWavenumbers(f);
   expr::FlippedAxes(symbol);
+  if (const Graph& graph = *symbol->graph; graph.grid.HasChebyshevAxis() && symbol.Uses(UsesChebyshevMode(graph))) {
+    throw InputError(fmt::format("a chebyshev axis has no wavenumber, so a multiplier cannot use k or k{}",
+                                 AxisName(graph.grid.Dimensions() - 1)));
+  }
   return MapComponents({f}, [&](const Terms& t) {
     return symbol.IsUniform() ? symbol * t[0] : Filter(symbol, t[0], ExpansionOf(t[0], false));
   });
@@ -89,7 +94,8 @@ bool CanDiverge(Term term) {
 
 /// A symbol that is infinite at k = 0 removes the mean, as inv_lap does.
 Term WithoutPole(Term symbol) {
-  const Term k2 = symbol->graph->SquaredWavenumber();
+  Graph& graph = *symbol->graph;
+  const Term k2 = graph.grid.HasChebyshevAxis() ? SquaredWavenumberAlongWalls(graph) : graph.SquaredWavenumber();
   const auto at_zero = [](Term part) {
     return Evaluate(part, [](Term leaf) { return leaf.Is(expr::Op::kModeArray) ? 1.0 : 0.0; });
   };
@@ -190,16 +196,27 @@ Expr Lap(const Expr& f) {
   return MapComponents({f}, [](const Terms& t) { return Laplacian(t[0]); });
 }
 
-Expr InvLap(const Expr& f) { return Filter(-InverseSquaredWavenumber(GridGraphOf(f)), f); }
+Expr InvLap(const Expr& f) {
+  if (GridGraphOf(f).grid.HasChebyshevAxis()) return InvLap(f, WallValue(0), WallValue(0));
+  return Filter(-InverseSquaredWavenumber(GridGraphOf(f)), f);
+}
 
 Expr Project(const Expr& u) {
   CheckSpansGrid(u, "project");
   Graph& graph = GridGraphOf(u);
   expr::CheckNoWavenumbers(u);
+  if (graph.grid.HasChebyshevAxis()) return expr::ProjectBetweenWalls(u);
   Terms terms = TermsOf(u);
   for (int axis = 0; axis < u.Size() && graph.walls != 0; ++axis) {
     const expr::AxisMask free_slip = graph.walls & 1U << axis;
-    CheckParity(terms[axis], free_slip, fmt::format("the {} component of project's argument", AxisName(axis)));
+    try {
+      CheckParity(terms[axis], free_slip, fmt::format("the {} component of project's argument", AxisName(axis)));
+    } catch (const InputError& error) {
+      throw InputError(
+          fmt::format("{}. A flow slips freely along sine and cosine walls; for no-slip walls, make the last "
+                      "axis chebyshev and give 'walls'",
+                      error.what()));
+    }
     terms[axis] = Filter(graph.Constant(1), terms[axis], free_slip);
   }
   // These derivatives act on the series, also where a formula has an exact one: it is the series that is projected.
@@ -253,36 +270,31 @@ Expr AnyParity(const Expr& f) {
   return MapComponents({f}, [](const Terms& t) { return Apply("any_parity", t); });
 }
 
-Expr Mean(const Expr& f) { return Reduce(ReduceKind::kMean, f); }
+Expr Mean(const Expr& f) {
+  expr::CheckNoWavenumbers(f);
+  return Reduce(ReduceKind::kMean, expr::WithQuadrature(f));
+}
 Expr Integral(const Expr& f) {
   Graph& graph = GridGraphOf(f);
   return ToExpr(expr::GraphOf(f), {graph.Number("volume", graph.grid.Volume())}, false) * Mean(f);
 }
-// It keeps the modes that are constant along the axes. Between walls, only a cosine series has those.
 Expr Mean(const Expr& f, const std::vector<int>& axes) {
-  Graph& graph = GridGraphOf(f);
+  const Grid& grid = GridGraphOf(f).grid;
   expr::CheckNoWavenumbers(f);
   expr::AxisMask along = 0;
-  Term symbol = graph.Constant(1);
   for (const int axis : axes) {
-    expr::CheckHasAxis(graph.grid, axis);
+    expr::CheckHasAxis(grid, axis);
     if ((along >> axis & 1) != 0) throw InputError(fmt::format("the axis {} is named twice", AxisName(axis)));
     along |= 1U << axis;
-    symbol = symbol * Choose(Norm(graph.Wavenumber(axis)), graph.Constant(0), graph.Constant(1));
   }
-  if (std::ssize(axes) == graph.grid.Dimensions()) return Mean(f);
-  return MapComponents({f}, [&](const Terms& t) {
-    return t[0].IsUniform() ? t[0] : Filter(symbol, t[0], ExpansionOf(t[0], false, along));
-  });
+  if (std::ssize(axes) == grid.Dimensions()) return Mean(f);
+  return expr::MeanOfPoints(along >> (grid.Dimensions() - 1) != 0 ? expr::WithQuadrature(f) : f, along);
 }
 
 Expr Integral(const Expr& f, const std::vector<int>& axes) {
   Expr integral = Mean(f, axes);
   Graph& graph = GridGraphOf(f);
-  for (const int axis : axes) {
-    const Term length = graph.Number(fmt::format("length {}", axis), graph.grid.Length(axis));
-    integral = ToExpr(expr::GraphOf(f), {length}, false) * integral;
-  }
+  for (const int axis : axes) integral = ToExpr(expr::GraphOf(f), {LengthOf(graph, axis)}, false) * integral;
   return integral;
 }
 

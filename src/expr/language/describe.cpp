@@ -37,6 +37,11 @@ std::string FunctionName(Term term) {
     case Op::kModeSum: return "sum_of_modes";
     case Op::kArray: return "samples";
     case Op::kGreen: return "green";
+    case Op::kPointTable: return "weight";
+    case Op::kColumnJob:
+      return term->tag == 0   ? std::string{'d', AxisName(term->graph->grid.Dimensions() - 1)}
+             : term->tag == 1 ? "project"
+                              : "inv_lap";
     default: return "";
   }
 }
@@ -178,6 +183,7 @@ class Describer {
       case Op::kModes: return Single({name_of_(term), Rank::kField});
       case Op::kForward: return Single({name_of_(term), Rank::kTransform});
       case Op::kInverse: return Inverse(term);
+      case Op::kColumnResult:
       case Op::kStored: return known_.at(term[0]);
       case Op::kAdd: return Add(known_.at(term[0]), known_.at(term[1]));
       case Op::kMul: return Multiply(known_.at(term[0]), known_.at(term[1]));

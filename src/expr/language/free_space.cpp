@@ -25,6 +25,8 @@ namespace {
 Graph& GraphOfSource(const Expr& f) {
   Graph& graph = *expr::GraphOf(f);
   if (graph.grid.Dimensions() == 0) throw InputError("free space needs an expression on a grid, not a plain constant");
+  if (graph.grid.HasChebyshevAxis())
+    throw InputError("convolutions and free space need a grid without a chebyshev axis");
   expr::CheckNoWavenumbers(f);
   return graph;
 }

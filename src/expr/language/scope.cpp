@@ -28,7 +28,8 @@ namespace {
 constexpr std::array<std::string_view, 10> kBuiltinValues = {"x", "y", "z", "t", "pi", "i", "kx", "ky", "kz", "k"};
 /// Built in, unless the user has given the name to something else.
 constexpr auto kYieldingNames =
-    std::to_array<std::string_view>({"π", "ln", "outer", "transpose", "trace", "det", "inverse", "solve", "identity"});
+    std::to_array<std::string_view>({"π", "ln", "outer", "transpose", "trace", "det", "inverse", "solve", "identity",
+                                     "value", "slope", "lower", "upper"});
 
 /// Unwinds the calls of definitions that wait for each other, before they exhaust the stack.
 struct Postponed {};

@@ -224,11 +224,23 @@ class Arranger {
     return std::min(0.01 * spacing + 2e-7 * (std::abs(grid_.Origin(axis)) + grid_.Length(axis)), 0.4 * spacing);
   }
 
+  void CheckChebyshevPoints(const std::string& name, const std::vector<double>& coordinates, int axis) const {
+    const Grid line({coordinates.size()}, {grid_.Length(axis)}, {grid_.Origin(axis)}, {Basis::kChebyshev});
+    for (std::size_t index = 0; index < coordinates.size(); ++index) {
+      if (std::abs(coordinates[index] - line.Coordinate(0, index)) <= Tolerance(coordinates, axis)) continue;
+      throw InputError(
+          fmt::format("the coordinates of '{}' are not the Chebyshev-Gauss points of this box, which run from "
+                      "{:.8g} to {:.8g}; interpolate the array to those first",
+                      name, line.Coordinate(0, 0), line.Coordinate(0, coordinates.size() - 1)));
+    }
+  }
+
   void CheckCoordinates(const Arrangement::Axis& along, int axis) const {
     const std::string& name = axes_[along.stored].name;
     std::vector<double> coordinates = axes_[along.stored].coordinates;
     if (coordinates.size() < 2) return;
     if (along.descends) std::ranges::reverse(coordinates);
+    if (grid_.IsChebyshev(axis)) return CheckChebyshevPoints(name, coordinates, axis);
     const double tolerance = Tolerance(coordinates, axis), inset = grid_.HasWalls(axis) ? 0.5 : 0;
     const auto lie_at = [&](double first, double spacing) {
       for (std::size_t index = 0; index < coordinates.size(); ++index) {

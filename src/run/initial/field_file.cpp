@@ -49,7 +49,7 @@ std::vector<std::vector<Basis>> BasisOf(const FieldSettings& field, const Proble
   if (!field.uniform) return field.basis;
   std::vector<Basis> bases;
   for (int axis = 0; axis < problem.GetGrid().Dimensions(); ++axis)
-    bases.push_back(problem.GetGrid().HasWalls(axis) ? Basis::kCosine : Basis::kFourier);
+    bases.push_back(problem.GetGrid().BasisOf(axis) == Basis::kSine ? Basis::kCosine : problem.GetGrid().BasisOf(axis));
   return {bases};
 }
 

@@ -14,11 +14,18 @@ bool Evolves(const Settings& settings, const FieldSettings& field) {
                              [&](const Formula& equation) { return equation.name.text == field.initial.name.text; });
 }
 
+/// The parameters and definitions in the equations and in their conditions.
+Identity UsedByEquations(const Settings& settings) {
+  std::vector<Formula> formulas = settings.equations;
+  for (const ConditionSettings& condition : settings.walls) formulas.push_back({.parts = {condition.equation}});
+  return UsedBy(settings, formulas);
+}
+
 /// Empty if a restart can change `key`. Otherwise what to add to the refusal, which may be nothing.
 std::optional<std::string> Obstacle(const Settings& settings, const std::string& key, bool started) {
   const bool is_parameter = key.starts_with("parameters.");
   if (!is_parameter && !key.starts_with("definitions.") && key != "diagnostics.values") return "";
-  const bool in_equations = UsedBy(settings, settings.equations).contains(key);
+  const bool in_equations = UsedByEquations(settings).contains(key);
   if (!is_parameter && in_equations) return "";
   for (const FieldSettings& field : settings.fields) {
     if (!UsedBy(settings, {field.initial}).contains(key)) continue;
@@ -39,7 +46,7 @@ Changes CheckChanges(const Settings& settings, const io::CheckpointHeader& check
     const std::optional<std::string> obstacle = Obstacle(settings, key, checkpoint.started);
     are_possible = are_possible && !obstacle;
     changes.lines.push_back(difference + obstacle.value_or(""));
-    changes.alter_equations = changes.alter_equations || UsedBy(settings, settings.equations).contains(key);
+    changes.alter_equations = changes.alter_equations || UsedByEquations(settings).contains(key);
   }
   if (changes.lines.empty() || (allowed && are_possible)) return changes;
   throw InputError(fmt::format(

@@ -99,6 +99,10 @@ Identity IdentityOf(const Settings& settings) {
   for (const Formula& equation : settings.equations) {
     AddNamesIn(identity["equations." + equation.name.text] = TextOf(equation), used);
   }
+  for (const auto& [wall, equation] : settings.walls) {
+    const char* const key = wall == Wall::kLower ? "walls.lower" : wall == Wall::kUpper ? "walls.upper" : "walls.flux";
+    AddNamesIn(identity[key] += TextOf({.parts = {equation}}) + ';', used);
+  }
   for (const Formula& value : settings.diagnostics) {
     AddNamesIn(TextOf(value), used);
     identity["diagnostics.values"] += fmt::format("{}:{};", value.name.text, TextOf(value));

@@ -65,8 +65,7 @@ std::size_t NearestPoint(const Grid& grid, int axis, const Node& node, double co
     node.Refuse(fmt::format("{} = {} is outside the box, which spans {} to {}", AxisName(axis), coordinate,
                             grid.Origin(axis), grid.Origin(axis) + grid.Length(axis)));
   }
-  const auto index =
-      static_cast<std::size_t>(std::max(0.0, std::round((coordinate - grid.Coordinate(axis, 0)) / grid.Spacing(axis))));
+  const auto index = static_cast<std::size_t>(std::max(0.0, std::round(grid.IndexAt(axis, coordinate))));
   return grid.HasWalls(axis) ? std::min(index, grid.Points(axis) - 1) : index % grid.Points(axis);
 }
 
@@ -108,6 +107,8 @@ class SeriesReader {
 
  private:
   void Read(const Node& group, const Node* node, const Node* values, Kind kind) {
+    if (kind == Kind::kSpectra && settings_.grid.IsChebyshev(0))
+      group.Refuse("spectra run along the walls, and a line has no such axis");
     std::vector<std::string> keys = {"name", "every", "values"};
     if (kind != Kind::kSpectra) keys.insert(keys.end(), {"slice", kind == Kind::kPictures ? "range" : "precision"});
     const Section section(node, "output." + group.key.text, keys);

@@ -16,7 +16,7 @@ namespace nablacl {
 namespace run {
 namespace {
 
-Basis BasisOf(const Node& node) { return io::BasisNamed(Choice(node, {"fourier", "sine", "cosine"})); }
+Basis BasisOf(const Node& node) { return io::BasisNamed(Choice(node, {"fourier", "sine", "cosine", "chebyshev"})); }
 
 std::optional<double> ReadDealiasDegree(const Node& node, Constants& constants) {
   const std::string word = Lowercase(Text(node).text);
@@ -87,7 +87,8 @@ std::vector<Basis> ReadAxisBases(const Node& node, const Grid& grid) {
   std::vector<Basis> bases;
   for (const Node* item : AxisItems(node, grid.Dimensions())) {
     const Basis basis = BasisOf(*item);
-    bases.push_back(node.IsList() || grid.HasWalls(static_cast<int>(bases.size())) ? basis : Basis::kFourier);
+    const Basis own = grid.BasisOf(static_cast<int>(bases.size()));
+    bases.push_back(node.IsList() || own == Basis::kSine || own == Basis::kCosine ? basis : own);
   }
   if (node.IsScalar() && std::ranges::count(bases, BasisOf(node)) == 0) {
     node.Refuse("no axis of the grid can take this basis; walls are set by grid.basis");
@@ -126,23 +127,38 @@ FieldSettings ReadField(const Node& node, const Grid& grid) {
   return field;
 }
 
-TimeSettings ReadTime(const Node& node, Constants& constants, int axes) {
+TimeSettings ReadTime(const Node& node, Constants& constants, const Grid& grid) {
   const Section section(&node, "time", {"stepper", "step", "cfl", "tolerance", "velocity", "coupling", "end"});
-  TimeSettings time{.stepper = Stepping().stepper,
+  TimeSettings time{.stepper = StepperNames(grid).front(),
                     .step = constants.Positive(section.Find("step")),
                     .cfl = constants.Positive(section.Find("cfl")),
                     .tolerance = constants.Positive(section.Find("tolerance")),
                     .end = constants.Number(section.Need("end"))};
-  if (const Node* stepper = section.Find("stepper")) time.stepper = Choice(*stepper, StepperNames());
+  if (const Node* stepper = section.Find("stepper")) time.stepper = Choice(*stepper, StepperNames(grid));
   if (const Node* coupling = section.Find("coupling"))
     time.exact_coupling = Choice(*coupling, {"exact", "explicit"}) == "exact";
   if (const Node* velocity = section.Find("velocity")) {
     if (!time.cfl) velocity->Refuse("'velocity' is only for 'cfl', which is not set");
-    time.velocity = FormulaOf(*velocity, axes);
+    time.velocity = FormulaOf(*velocity, grid.Dimensions());
   }
   if (time.end < 0) section.Need("end").Refuse("'end' cannot be negative");
   if (!time.step && !time.cfl && !time.tolerance) node.Refuse("time needs 'step', 'cfl' or 'tolerance'");
   return time;
+}
+
+std::vector<ConditionSettings> ReadWalls(const Node& node, const Grid& grid) {
+  if (!grid.HasChebyshevAxis())
+    node.Refuse(
+        "'walls' needs a grid whose last axis has the basis chebyshev; along sine and cosine walls, a flow slips "
+        "freely");
+  const Section section(&node, "walls", {"lower", "upper", "flux"});
+  std::vector<ConditionSettings> conditions;
+  for (const auto& [key, wall] : {std::pair("lower", Wall::kLower), {"upper", Wall::kUpper}, {"flux", Wall::kFlux}}) {
+    const Node* list = section.Find(key);
+    if (!list || (list->IsList() && list->children.empty())) continue;
+    for (const Node* item : Items(*list)) conditions.push_back({wall, Text(*item)});
+  }
+  return conditions;
 }
 
 /// Paths in the file start from its folder, and those on the command line from the current one.
@@ -218,7 +234,8 @@ void ReadProblem(const Section& top, Constants& constants, Settings& settings) {
   for (const Node* entry : Entries(top.Find("fields"))) settings.fields.push_back(ReadField(*entry, settings.grid));
   for (const Node* entry : Entries(top.Find("definitions"))) settings.definitions.push_back(FormulaOf(*entry, axes));
   for (const Node* entry : Entries(top.Find("equations"))) settings.equations.push_back(FormulaOf(*entry, axes));
-  if (const Node* time = top.Find("time")) settings.time = ReadTime(*time, constants, axes);
+  if (const Node* time = top.Find("time")) settings.time = ReadTime(*time, constants, settings.grid);
+  if (const Node* walls = top.Find("walls")) settings.walls = ReadWalls(*walls, settings.grid);
   if (!settings.equations.empty() && !settings.time) top.Need("equations").Refuse("equations need a 'time' section");
   if (settings.equations.empty() && settings.time) top.Need("time").Refuse("'time' needs 'equations'");
 }
@@ -226,7 +243,7 @@ void ReadProblem(const Section& top, Constants& constants, Settings& settings) {
 Settings ReadSettings(Node root, const io::Path& file) {
   const std::vector<std::string> keys = {"device",      "precision", "engine",      "tune",      "grid",
                                          "parameters",  "fields",    "definitions", "equations", "time",
-                                         "diagnostics", "output",    "checkpoint"};
+                                         "diagnostics", "output",    "checkpoint",  "walls"};
   std::erase_if(root.children, [&](const Node& entry) {
     return entry.key.text.starts_with("x-") || (entry.is_template && std::ranges::count(keys, entry.key.text) == 0);
   });

@@ -64,10 +64,11 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
   const std::vector evolving(system.fields.stored.begin(), system.fields.stored.begin() + system.fields.evolving);
   // On a periodic line, real fields store no mode twice.
   const bool is_plain =
-      system.setup.state.dimensions == 1 && system.graph->walls == 0 && evolving.size() == system.evolving;
+      system.setup.state.dimensions == 1 && !system.graph->grid.HasWalls(0) && evolving.size() == system.evolving;
   if (!is_plain) symmetrize_.emplace(backend, system.setup, evolving);
   if (!system.solenoidal.empty())
     project_.emplace(backend, TaskPlan(system.setup, ProjectionTask(system)), *system_.values, workspace);
+  if (plan.walls) walls_.emplace(backend, system, *plan.walls, workspace);
   if (plan.scheme.estimate) error_.emplace(backend, system, plan.scheme, workspace);
 }
 
@@ -92,6 +93,10 @@ void Integrator::RunStages(const Clock& clock, double start, double step) {
     system_.Set(system_.graph->Time(), start + scheme.stage_times[stage] * step);
     const auto draw = static_cast<std::uint32_t>(plan_.stepping.first_draw + clock.steps);
     stage_.Queue({.copies = copies_, .variant = stage, .draw = draw});
+    if (!walls_) continue;
+    Flush();
+    for (const ImplicitSolve& solve : scheme.solves[stage])
+      (*walls_)(copies_, solve, start, step, scheme.implicit_share);
   }
   if (plan_.Adapts()) Flush();
 }
@@ -190,6 +195,7 @@ Landing Integrator::AdaptiveLanding(Clock& clock, double limit) {
 
 void Integrator::Step(Clock& clock, double limit) {
   const Stepping& stepping = plan_.stepping;
+  if (walls_ && walls_->HasNewConditions()) MeetConditions(clock.time);
   if (!plan_.Adapts()) clock.next_step = *stepping.step;
   Landing landing = plan_.Adapts() ? AdaptiveLanding(clock, limit) : Land(clock, clock.next_step, limit, false);
   double next = plan_.Adapts() ? bounds_.Longest(clock.time + landing.step) : *stepping.step;

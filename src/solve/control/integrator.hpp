@@ -23,6 +23,10 @@ class Integrator {
   void RunStages(const Clock& clock, double start, double step);
   /// Launches what has been held back.
   void Flush() { stage_.Flush(); }
+  /// Between Chebyshev walls, makes a state that has been given meet the conditions.
+  void MeetConditions(double time) {
+    if (walls_) walls_->Adjust(copies_, time);
+  }
   const spectral::StateCopy& History() const { return copies_.at(1); }
   StepBounds& Bounds() { return bounds_; }
 
@@ -43,6 +47,7 @@ class Integrator {
   spectral::CompiledTask stage_;
   std::optional<spectral::Symmetrizer> symmetrize_;
   std::optional<spectral::CompiledTask> tables_, block_tables_, project_;
+  std::optional<WallSolver> walls_;
   std::optional<ErrorMeasure> error_;
   StepBounds bounds_;
   expr::Evaluator speed_parameters_;

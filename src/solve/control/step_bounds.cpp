@@ -12,7 +12,9 @@ LinearRates::Kind KindOf(const StepPlan& plan) {
 }
 
 /// The phase ω·dt of one step at which a wave keeps its energy to about 0.2% over 100 radians.
-double AccuratePhase(const Scheme& scheme) { return scheme.order == 4 ? 0.25 : scheme.is_multistep ? 0.03 : 0.04; }
+double AccuratePhase(const Scheme& scheme) {
+  return scheme.order == 4 ? 0.25 : scheme.order == 3 ? 0.1 : scheme.is_multistep ? 0.03 : 0.04;
+}
 
 }  // namespace
 

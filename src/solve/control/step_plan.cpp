@@ -40,7 +40,9 @@ StepPlan::StepPlan(const System& system, Stepping settings, const FusedTuning& t
       velocity(stepping.cfl ? CflVelocity(system, stepping, couplings) : std::vector<Term>()),
       speed(stepping.cfl ? std::optional(LargestSpeed(system, velocity)) : std::nullopt),
       about_mean(stepping.cfl && !scheme.is_splitting ? LinearizeAboutMean(system, couplings) : AboutMean()),
-      stage(Concerning({Part::kEquation}, [&] { return PlanStage(system, scheme.task, CflScalars(), tuning); })) {}
+      stage(Concerning({Part::kEquation}, [&] { return PlanStage(system, scheme.task, CflScalars(), tuning); })) {
+  if (!scheme.solves.empty()) Concerning({Part::kWalls}, [&] { walls.emplace(system); });
+}
 
 std::vector<Term> StepPlan::CflScalars() const {
   std::vector<Term> scalars = about_mean.means;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "nablacl/solve/stepping.hpp"
+#include "solve/control/wall_solver.hpp"
 #include "solve/linear/linearization.hpp"
 #include "solve/steppers/scheme.hpp"
 #include "spectral/runtime/compiled_task.hpp"
@@ -25,6 +26,7 @@ struct StepPlan {
   std::optional<Term> speed;              ///< max Σ velocity_i / spacing_i, which each stage finds for its input
   AboutMean about_mean;                   ///< for `cfl`; each stage finds the means too
   spectral::TaskPlan stage;
+  std::optional<WallPlan> walls;
 };
 
 }  // namespace nablacl::solve

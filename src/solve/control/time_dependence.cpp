@@ -30,7 +30,11 @@ TimeDependence::TimeDependence(const System& system) : system_(system) {
   const Term time = system.graph->Time();
   TermMap<Term> slopes;  // of each part that the host can evaluate
   std::vector<Term> formulas, marks;
-  for (const Term& term : PostOrder(system.Rates())) {
+  std::vector<Term> roots = system.Rates();
+  for (const WallPart& part : system.wall_parts) {
+    for (const WallCondition& condition : part.conditions) roots.push_back(condition.value);
+  }
+  for (const Term& term : PostOrder(roots)) {
     const auto is_known = [&](Term argument) { return slopes.contains(argument); };
     if (term->is_complex || term.Uses(kUsesState | kUsesReduction | kUsesK)) continue;
     if (!term->arguments.empty() && (!IsArithmetic(term) || !std::ranges::all_of(term->arguments, is_known))) continue;

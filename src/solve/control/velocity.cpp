@@ -6,6 +6,7 @@
 #include <map>
 
 #include "expr/graph/algebra.hpp"
+#include "expr/graph/chebyshev.hpp"
 #include "expr/graph/nonlocal.hpp"
 #include "expr/language/operands.hpp"
 #include "spectral/lower/balancer.hpp"
@@ -67,7 +68,8 @@ Term SpeedAlong(const System& system, const std::vector<Coupling>& couplings, in
   Graph& graph = *system.graph;
   // A wave along the axis has no component along it in a solenoidal field.
   const auto is_absent = [&](int field) {
-    return std::ranges::any_of(system.solenoidal, [&](const StoredVector& v) { return v.stored[axis] == field; });
+    return std::ranges::any_of(system.solenoidal, [&](const StoredVector& v) { return v.stored[axis] == field; }) ||
+           std::ranges::any_of(system.projected, [&](const std::vector<int>& flow) { return flow[axis] == field; });
   };
   // The factor of the source's first derivative in the target's rate.
   struct Parts {
@@ -141,8 +143,13 @@ std::vector<Term> CflVelocity(const System& system, const Stepping& stepping, co
 
 Term LargestSpeed(const System& system, const std::vector<Term>& velocity) {
   Term sum = system.graph->Constant(0);
-  for (int axis = 0; axis < std::ssize(velocity); ++axis)
-    sum = sum + 1.0 / spectral::SpacingOf(*system.graph, axis) * velocity[axis];
+  for (int axis = 0; axis < std::ssize(velocity); ++axis) {
+    Graph& graph = *system.graph;
+    const Term per_spacing = graph.grid.IsChebyshev(axis)
+                                 ? PointTableTerm(graph, PointTable::kInverseSpacing) / LengthOf(graph, axis)
+                                 : 1.0 / spectral::SpacingOf(graph, axis);
+    sum = sum + per_spacing * velocity[axis];
+  }
   return Reduce(ReduceKind::kMax, spectral::Balancer(system.setup.grid, system.setup.precision)(sum));
 }
 

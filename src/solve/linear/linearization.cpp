@@ -32,7 +32,11 @@ class Linearizer {
     // Deep nesting multiplies the ways. Those through the first few products are the ones that limit a step.
     constexpr std::size_t kMostCouplings = 1000;
     const Term one = source.Constant(1);
-    if (IsInput(source)) return {{0, spectral::FieldRefOf(source).field, one, one, one}};
+    if (const std::optional<WallTerm> term = AsWallTerm(source)) {
+      // A derivative across Chebyshev walls counts as if that axis had a wavenumber.
+      const Term slope = kI * source->graph->Wavenumber(source->graph->grid.Dimensions() - 1);
+      return {{0, term->field, one, one, Power(slope, one.Constant(term->order))}};
+    }
     if (!source.Is(Op::kForward)) return {};
     std::vector<Coupling> couplings;
     const Term points = spectral::Unbalanced(source[0]);
@@ -41,7 +45,7 @@ class Linearizer {
       const Term slope = SlopeOf(points, [&](Term leaf) { return leaf.Constant(leaf == inverse ? 1 : 0); });
       for (const auto& [deeper, symbol] : spectral::ToForm(inverse[0])) {
         for (const Coupling& way : (*this)(deeper)) {
-          if (slope.Is(0.0) || (!IsInput(deeper) && couplings.size() >= kMostCouplings)) break;
+          if (slope.Is(0.0) || (!AsWallTerm(deeper) && couplings.size() >= kMostCouplings)) break;
           couplings.push_back({0, way.source, one, slope * way.coefficient, symbol * way.inner});
         }
       }

@@ -68,7 +68,8 @@ std::vector<Form> CheapestRemainders(const System& system) {
   Candidate best(system, as_typed);
   const std::size_t typed_forwards = best.forwards;
   // The remainders of solenoidal fields then leave out the Nyquist modes, which their rates do not.
-  if (typed_forwards == 0 || (system.setup.state.NyquistAxes() != 0 && !system.solenoidal.empty()))
+  if (typed_forwards == 0 || system.graph->grid.HasChebyshevAxis() ||
+      (system.setup.state.NyquistAxes() != 0 && !system.solenoidal.empty()))
     return best.remainders;
 
   const std::vector<Form> typed = system.StoredModes(system.MakeStageLowering(), system.Rates(), Part::kEquation);

@@ -25,6 +25,10 @@ AxisMask SineAxesOf(const Grid& grid, const std::vector<Basis>& basis) {
   AxisMask odd = 0;
   for (int axis = 0; axis < grid.Dimensions(); ++axis) {
     const Basis given = basis[basis.size() == 1 ? 0 : axis];
+    if (grid.IsChebyshev(axis) && (basis.size() == 1 || given == Basis::kChebyshev)) continue;
+    if (grid.IsChebyshev(axis) || given == Basis::kChebyshev)
+      throw InputError(
+          "a field's basis is chebyshev along the grid's chebyshev axis, and only there; 'walls' has its conditions");
     // A single sine or cosine speaks only of the axes that have walls.
     const bool is_for_walls = basis.size() == 1 && given != Basis::kFourier && grid.Dimensions() > 1;
     if (grid.HasWalls(axis) != (given != Basis::kFourier) && !(is_for_walls && !grid.HasWalls(axis))) {
@@ -102,6 +106,29 @@ Expr Problem::Field(const std::string& name, const Expr& initial, const FieldOpt
     component = options.uniform ? Reduce(expr::ReduceKind::kMean, component) : component;
   fields_.push_back({.name = name, .value = expr::ShapedLike(start, components), .initial = start, .stored = stored});
   return Define(name, fields_.back().value);
+}
+
+void Problem::Condition(Wall wall, const Expr& left, const Expr& right) {
+  if (!GetGrid().HasChebyshevAxis())
+    throw InputError("conditions at walls need a grid whose last axis has the basis chebyshev");
+  Expr value = Adopt(right);
+  if (value.IsScalar()) value = expr::ShapedLike(Adopt(left), expr::Terms(left.Size(), expr::TermsOf(value)[0]));
+  expr::CheckNoWavenumbers(left - value);
+  conditions_.push_back({wall, Adopt(left), value});
+}
+
+void Problem::Condition(Wall wall, const SourceText& equation) {
+  const std::string& text = equation.text;
+  std::size_t sign = text.find('=');
+  while (sign != std::string::npos && sign > 0 &&
+         (text[sign + 1] == '=' || std::string_view("<>!=").contains(text[sign - 1])))
+    sign = text.find('=', sign + 1);
+  if (sign == std::string::npos) throw SourceError(equation, 0, "a condition is an equation, such as u = 0");
+  // Blanks keep the positions for messages.
+  SourceText left = equation, right = equation;
+  left.text.resize(sign);
+  right.text.replace(0, sign + 1, sign + 1, ' ');
+  At(equation, 0, [&] { Condition(wall, Parse(left), Parse(right)); });
 }
 
 Expr Problem::Samples(std::vector<double> values) {

@@ -149,12 +149,15 @@ System::System(const Problem& problem, const std::optional<Stepping>& stepping)
     if (i < evolving) fields.evolving = static_cast<int>(fields.stored.size());
   }
   for (const auto& [twin, stored] : twins) fields.of_component[twin->tag] = fields.of_component[stored->tag];
-  has_exact_coupling = stepping && stepping->exact_coupling;
+  const bool has_wall_solves = graph->grid.HasChebyshevAxis();
+  has_exact_coupling = stepping && stepping->exact_coupling && !has_wall_solves;
+  if (has_wall_solves) projected = RemoveProjections(*this);
   if (has_exact_coupling && stepping->stepper != "strang") ExposeLinearTerms(*this);
   for (const Form& rate : StoredModes(MakeStageLowering(), Rates(), Part::kEquation))
     rates.push_back(
         SeparateLinear(rate, spectral::Modes(*graph, {spectral::FieldRef::kInput, static_cast<int>(rates.size())})));
-  RegroupSolenoidalRates(*this);
+  if (!has_wall_solves) RegroupSolenoidalRates(*this);
+  if (has_wall_solves) wall_parts = FindWallParts(*this, problem.Conditions());
   if (has_exact_coupling) FindCoupledBlocks(*this, stepping->step);
   remainders = CheapestRemainders(*this);
 }

@@ -8,6 +8,7 @@
 #include "nablacl/solve/problem.hpp"
 #include "nablacl/solve/stepping.hpp"
 #include "solve/model/coupled_blocks.hpp"
+#include "solve/model/wall_system.hpp"
 #include "spectral/lower/lowering.hpp"
 #include "spectral/plan/setup.hpp"
 
@@ -106,9 +107,12 @@ struct System {
   Truncation truncation;
   expr::TermMap<Term> twins;  ///< for each component that is not stored, the one that equals it
   std::vector<CoupledBlock> blocks;
-  bool has_exact_coupling = false;       ///< whether no constant linear term is left in a remainder
-  bool has_moved_terms = false;          ///< whether L holds more than each field's own terms as they were typed
-  std::vector<StoredVector> solenoidal;  ///< the evolving fields that are kept free of divergence
+  // Between Chebyshev walls, in place of `blocks` and `solenoidal`.
+  std::vector<WallPart> wall_parts;
+  std::vector<std::vector<int>> projected;  ///< the stored fields of each vector that has a pressure
+  bool has_exact_coupling = false;          ///< whether no constant linear term is left in a remainder
+  bool has_moved_terms = false;             ///< whether L holds more than each field's own terms as they were typed
+  std::vector<StoredVector> solenoidal;     ///< the evolving fields that are kept free of divergence
 };
 
 }  // namespace nablacl::solve

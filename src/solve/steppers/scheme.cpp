@@ -4,10 +4,12 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
 #include "nablacl/core/text.hpp"
 #include "nablacl/solve/stepping.hpp"
 #include "solve/linear/linearization.hpp"
 #include "solve/steppers/error_estimate.hpp"
+#include "solve/steppers/imex.hpp"
 #include "solve/steppers/splitting.hpp"
 #include "solve/steppers/steppers.hpp"
 
@@ -51,10 +53,17 @@ void WriteStages(const System& system, const Stepper& stepper, bool with_estimat
 }  // namespace
 
 Scheme MakeScheme(const System& system, const std::string& name, bool with_estimate) {
-  const auto stepper = std::ranges::find(Steppers(), name, &Stepper::name);
-  if (stepper == Steppers().end()) {
-    throw InputError(fmt::format("unknown stepper '{}'; {}", name, SuggestName(name, StepperNames())));
+  const Grid& grid = system.graph->grid;
+  if (name.empty()) return MakeScheme(system, StepperNames(grid).front(), with_estimate);
+  if (!std::ranges::contains(StepperNames(grid), name)) {
+    const bool is_known = std::ranges::contains(StepperNames(), name) || std::ranges::contains(ImexNames(), name);
+    throw InputError(is_known ? fmt::format("a grid {} a chebyshev axis takes the steppers {}",
+                                            grid.HasChebyshevAxis() ? "with" : "without",
+                                            fmt::join(StepperNames(grid), ", "))
+                              : fmt::format("unknown stepper '{}'; {}", name, SuggestName(name, StepperNames(grid))));
   }
+  if (grid.HasChebyshevAxis()) return MakeImexScheme(system, name, with_estimate);
+  const auto stepper = std::ranges::find(Steppers(), name, &Stepper::name);
   const auto is_multiplied_noise = [](Term source, Term symbol) {
     return HoldsWhiteNoise(source) && !IsAddedNoise(source, symbol);
   };
@@ -81,7 +90,8 @@ bool IsExplicit(const std::string& stepper) {
 
 }  // namespace nablacl::solve
 
-std::vector<std::string> nablacl::StepperNames() {
+std::vector<std::string> nablacl::StepperNames(const Grid& grid) {
+  if (grid.HasChebyshevAxis()) return solve::ImexNames();
   std::vector<std::string> names;
   for (const solve::Stepper& stepper : solve::Steppers()) names.emplace_back(stepper.name);
   return names;

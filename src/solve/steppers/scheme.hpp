@@ -23,6 +23,13 @@ struct Estimate {
   std::optional<int> whole;
 };
 
+/// The numbers of one WallSolve, whose R is in state copy 1.
+struct ImplicitSolve {
+  double time = 0;  ///< as a fraction of the step
+  double kappa = 0, alpha = 1, beta = 0;
+  int added = 0, result = 1;  ///< state copies
+};
+
 /// One time step as a task with a variant for each stage. State copy 0 holds the state before and after.
 struct Scheme {
   int TableFields() const { return static_cast<int>(tables.size()); }
@@ -32,8 +39,10 @@ struct Scheme {
   /// What the stages read as the fields of FieldRef::kTables: coefficients, and white noise, which the first stage
   /// draws.
   std::vector<Term> tables;
-  std::vector<Term> block_tables;   ///< the real number that each Op::kTable stands for
-  std::vector<double> stage_times;  ///< as fractions of the step
+  std::vector<Term> block_tables;                  ///< the real number that each Op::kTable stands for
+  std::vector<double> stage_times;                 ///< as fractions of the step
+  std::vector<std::vector<ImplicitSolve>> solves;  ///< between Chebyshev walls, those after each stage
+  double implicit_share = 0;                       ///< their γ
   int copies = 1;
   int order = 0;
   bool is_multistep = false;    ///< state copy 1 then holds the last step's nonlinear part

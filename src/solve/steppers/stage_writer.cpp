@@ -107,7 +107,8 @@ Term StageWriter::TableEntry(const Term& value) const {
 // White noise is the same in all stages of a step. If most modes have some, the first stage keeps what it draws.
 Term StageWriter::Drawn(const Term& source) {
   const std::size_t stage = scheme_.stage_times.size() - 1;
-  if (!source.Is(Op::kNoise) || !spectral::IsRedrawn(source) || stage == 0) return source;
+  if (!source.Is(Op::kNoise) || !spectral::IsRedrawn(source) || stage == 0 || !system_.wall_parts.empty())
+    return source;
   if (source[1].Uses(expr::kUsesClock) || !IsBroad(system_, source[1])) return source;
   const bool is_new = !std::ranges::contains(scheme_.tables, source);
   const Term entry = TableEntry(source);

@@ -114,6 +114,7 @@ LinearOperator Lsrk4Response(const StageWriter& step) {
 }
 
 constexpr Stepper kSteppers[] = {
+    {.name = "etdrk4", .order = 4, .stability_radius = 2.6, .tableau = Etdrk4, .response = ExactResponse},
     {.name = "rk4", .order = 4, .stability_radius = 2.6, .is_explicit = true, .tableau = Rk4, .response = Rk4Response},
     {.name = "lsrk4",
      .order = 4,
@@ -123,7 +124,6 @@ constexpr Stepper kSteppers[] = {
      .response = Lsrk4Response},
     {.name = "ifrk4", .order = 4, .stability_radius = 2.6, .tableau = Ifrk4, .response = Ifrk4Response},
     {.name = "etdrk2", .order = 2, .stability_radius = 2, .stages = Etdrk2, .response = ExactResponse},
-    {.name = "etdrk4", .order = 4, .stability_radius = 2.6, .tableau = Etdrk4, .response = ExactResponse},
     {.name = "etdab2",
      .order = 2,
      .stability_radius = 1,

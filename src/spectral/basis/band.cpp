@@ -15,6 +15,8 @@ namespace {
 /// shift by half a cell turns the sign of those that wrap along an odd number of axes, so the nearest that remain wrap
 /// along two, √2 lengths away; or twice, on a line.
 double RadiusOf(const Grid& grid, double degree, Truncation truncation) {
+  if (truncation != Truncation::kBox && grid.HasChebyshevAxis())
+    throw InputError("a chebyshev axis has no sphere of modes");
   if (truncation != Truncation::kSphereWithShifts) return 1 / (degree + 1);
   for (int axis = 0; axis < grid.Dimensions(); ++axis) {
     if (grid.HasWalls(axis)) throw InputError("phase shifts need a periodic box, since walls cannot be shifted");
@@ -66,6 +68,7 @@ Band MakeBand(const Grid& grid, Space space, const Degrees& degrees, Truncation 
         truncation == Truncation::kSphereWithShifts ? std::min(radius, 0.5) * axis.length : axis.length / (degree + 1);
     axis.limit =
         degree <= 1 && truncation == Truncation::kBox ? axis.length / 2 : static_cast<int>(std::ceil(edge)) - 1;
+    if (grid.IsChebyshev(index)) axis.limit = std::min(axis.limit, points - 1);
     axis.modes = index == 0 || axis.HasWalls() ? axis.limit + 1 : std::min(2 * axis.limit + 1, axis.length);
   }
   if (truncation != Truncation::kBox && band.dimensions > 1) CutToSphere(band, radius);

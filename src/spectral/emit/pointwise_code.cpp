@@ -67,7 +67,8 @@ std::string WriteCode(const RoundCode& code, const std::string& array, const std
 
 std::string CoordinateCode(const RoundCode& code, const Term& coordinate) {
   const int axis = coordinate->tag;
-  const std::string index = axis == 2 ? "(lanes)p.z" : fmt::format("{}_points(p)", AxisName(axis));
+  std::string index = axis == 2 ? "(lanes)p.z" : fmt::format("{}_points(p)", AxisName(axis));
+  if (code.context.setup.grid.IsChebyshev(axis)) index = "point_table(tables, 0, p)";
   const std::vector<std::string> numbers = NumberNames(code, coordinate);
   const std::string &spacing = numbers[0], &first = numbers[1];
   if (code.context.round.space.kind != Space::kDoubled) return fmt::format("{} * {} + {}", index, spacing, first);
@@ -81,6 +82,7 @@ Loaded LoadAtPoint(const RoundCode& code, Term term, codegen::Emitter& emitter) 
   switch (term->op) {
     case Op::kCoordinate: return CoordinateCode(code, term);
     case Op::kShift: return "(lanes)is_shifted(variant, draw) / 2";
+    case Op::kPointTable: return fmt::format("point_table(tables, {}, p)", term->tag);
     case Op::kSlot: return fmt::format("values[{}]", term->tag);
     case Op::kStored: return ReadCode(code, TemporaryArray(context, term).name);
     case Op::kArray: return ReadCode(code, CallersArray(context.setup, term->tag).name);

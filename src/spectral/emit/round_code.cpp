@@ -4,8 +4,11 @@
 #include <ranges>
 #include <set>
 
+#include <utility>
 #include "codegen/emit.hpp"
+#include "expr/graph/chebyshev.hpp"
 #include "spectral/basis/green_function.hpp"
+#include "spectral/plan/column_plan.hpp"
 
 namespace nablacl::spectral {
 namespace {
@@ -84,23 +87,47 @@ void DefineParameters(const Setup& setup, const KernelArguments& given, KernelSo
                  {"ENTER_MEMBER", entry}});
 }
 
-/// What coupled fields need: the functions of their matrices, or the tables that hold those.
-void AppendBlockCode(const RoundContext& context, KernelSource& source) {
+/// Everything that the task computes.
+std::vector<Term> NodesOf(const Schedule& schedule) {
   std::vector<Term> roots;
-  for (const Round& round : context.schedule.rounds) {
+  for (const Round& round : schedule.rounds) {
     for (const Assignment& assignment : round.variants | std::views::join) roots.push_back(assignment.value);
+    for (const ColumnSweep& sweep : round.columns | std::views::join) roots.append_range(ValuesOf(sweep));
     roots.append_range(round.reductions);
+    roots.append_range(round.outputs | std::views::values);
   }
+  return PostOrder(roots);
+}
+
+void AppendPointTables(const RoundContext& context, const std::vector<Term>& nodes, KernelSource& source) {
+  std::vector<int> starts;
+  for (int table = 0; table <= std::to_underlying(expr::PointTable::kUpperWall); ++table) {
+    const auto needs_it = [&](const Term& term) { return term.Is(Op::kPointTable) && term->tag == table; };
+    std::vector<std::complex<double>> values;
+    if (table == 0 || std::ranges::any_of(nodes, needs_it))
+      values.append_range(
+          PointTableValues(static_cast<expr::PointTable>(table), context.setup.grid.Points(context.last_axis)));
+    starts.push_back(values.empty() ? 0 : source.Table(values));
+  }
+  source.DefineList("kPointTables", starts);
+  source.Include({"spectral/chebyshev/points.cl"});
+}
+
+/// The functions of small matrices, or the tables that hold their results.
+void AppendMatrixCode(const RoundContext& context, const std::vector<Term>& nodes, KernelSource& source) {
   std::set<std::string> included;
-  for (const Term& term : PostOrder(roots)) {
+  for (const Term& term : nodes) {
     if (term.Is(Op::kTable) && included.insert("tables").second) {
       const Setup folded = context.setup.Folded(context.schedule.sparsity.even_tables);
       source.Include({"spectral/block_tables.cl"},
                      {{"TABLES", source.BandCode(folded.state, folded.ModeLayout(folded.state))}});
-    } else if (term.Is(Op::kMatrixFunctions) && included.insert(codegen::MatrixFunctionsName(term)).second) {
-      source.Include({"spectral/matrix_functions.cl"}, {{"ORDER", term->tag},
-                                                        {"IS_COMPLEX", codegen::HasComplexEntry(term)},
-                                                        {"FUNCTIONS", codegen::MatrixFunctionsName(term)}});
+    } else if ((term.Is(Op::kMatrixFunctions) || term.Is(Op::kLinearSolve)) &&
+               included.insert(codegen::MatrixFunctionsName(term)).second) {
+      source.Include(
+          {term.Is(Op::kLinearSolve) ? "spectral/chebyshev/linear_solve.cl" : "spectral/matrix_functions.cl"},
+          {{"ORDER", term->tag},
+           {"IS_COMPLEX", codegen::HasComplexEntry(term)},
+           {"FUNCTIONS", codegen::MatrixFunctionsName(term)}});
     }
   }
 }
@@ -128,7 +155,9 @@ RoundCode::RoundCode(const RoundContext& round_context, const RoundWork& round_w
   source.Include({"spectral/noise.cl", "spectral/arrays.cl", "spectral/reductions.cl"});
   if (context.setup.takes_views) source.Include({"spectral/mode_arrays.cl"});
   AppendGreenFunction(context, source);
-  AppendBlockCode(context, source);
+  const std::vector<Term> nodes = NodesOf(context.schedule);
+  AppendMatrixCode(context, nodes, source);
+  if (context.setup.grid.HasChebyshevAxis() && context.round.HasPoints()) AppendPointTables(context, nodes, source);
   if (!context.schedule.is_shifted) return;
   std::vector<int> roots;
   for (const BandAxis& axis : context.band.axes) roots.push_back(source.Roots(axis.limit + 1, 2 * axis.length));

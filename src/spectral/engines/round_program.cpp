@@ -2,6 +2,7 @@
 
 #include "spectral/emit/shared_commands.hpp"
 #include "spectral/emit/update_code.hpp"
+#include "spectral/engines/columns.hpp"
 #include "spectral/engines/cpu/cpu_engine.hpp"
 #include "spectral/engines/gpu/gpu_engine.hpp"
 #include "spectral/engines/library/library_engine.hpp"

@@ -6,6 +6,7 @@
 
 #include "expr/analysis/parity.hpp"
 #include "expr/graph/algebra.hpp"
+#include "expr/graph/chebyshev.hpp"
 #include "expr/graph/functions.hpp"
 #include "expr/graph/noise_spectrum.hpp"
 #include "expr/graph/nonlocal.hpp"
@@ -50,6 +51,10 @@ Form Lowering::Conjugate(const Form& form) const {
     if (source.Is(Op::kModes)) {
       partner = Modes(graph_, {FieldRefOf(source).buffer, fields_.stored[FieldRefOf(source).field].partner});
     }
+    if (source.Is(Op::kColumnResult) && static_cast<ColumnJob>(source[0]->tag) == ColumnJob::kDerivative) {
+      AddScaled(conjugate, ConjugateSymbol(symbol), AcrossWalls(Conjugate(ToForm(source[0][0]))));
+      continue;
+    }
     conjugate[partner] = ConjugateSymbol(symbol);
   }
   return conjugate;
@@ -86,9 +91,12 @@ Lowering::ThreeParts Lowering::Compute(Term value) {
     case Op::kFilter:
     case Op::kDerivative: {
       const auto [symbol, operand, odd] = *AsMultiplication(value);
+      if (value.Is(Op::kDerivative) && graph_.grid.IsChebyshev(DifferentiationOf(value).axis))
+        return OfModes(AcrossWalls(FormOf(operand, odd)), odd);
       return OfModes(Scaled(LowerUniform(symbol), FormOf(operand, odd)), ParityOf(value).odd);
     }
     case Op::kRandom: return OfModes(ToForm(LowerRandom(value)), SineAxes(graph_.grid));
+    case Op::kColumnResult: return OfColumnJob(value);
     case Op::kImpulse: return OfModes(ToForm(graph_.Constant(1)), 0);
     case Op::kConvolve: return OfPoints(LowerConvolution(value));
     case Op::kRe: return PartOf(value[0], false);
@@ -126,6 +134,28 @@ Lowering::ThreeParts Lowering::Sum(Term a, Term b) {
 Lowering::ThreeParts Lowering::PartOf(Term value, bool imaginary) {
   const ThreeParts& parts = ThreePartsOf(value);
   return OfModes(RealPart(parts.modes, imaginary), parts.odd);
+}
+
+/// The derivative along a Chebyshev axis. Factors that are constant along it stay outside.
+Form Lowering::AcrossWalls(const Form& form) const {
+  Form derivative;
+  for (const auto& [source, symbol] : form) {
+    const bool is_inside = symbol.Uses(UsesChebyshevMode(graph_));
+    const Term result = ColumnResult(ColumnJob::kDerivative, {is_inside ? symbol * source : source}, 0, true);
+    AddScaled(derivative, is_inside ? graph_.Constant(1) : symbol, ToForm(result));
+  }
+  return derivative;
+}
+
+Lowering::ThreeParts Lowering::OfColumnJob(const Term& result) {
+  const Term& job = result[0];
+  const auto kind = static_cast<ColumnJob>(job->tag);
+  std::vector<Term> arguments = job->arguments;
+  for (std::size_t i = 0; i < FieldArguments(job); ++i) {
+    const AxisMask odd = ExpansionOf(job[kind == ColumnJob::kPoisson ? 0 : i], false);
+    arguments[i] = ToTerm(graph_, WithRealNyquist(Balanced(FormOf(job[i], odd)), state_.NyquistAxes()));
+  }
+  return OfModes(ToForm(ColumnResult(kind, arguments, result->tag, true)), ParityOf(result).odd);
 }
 
 /// Also serves for symbols: only the reductions in them need lowering.

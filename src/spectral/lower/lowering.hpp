@@ -47,6 +47,8 @@ class Lowering {
   ThreeParts OfPoints(Term points) const;
   ThreeParts Sum(Term a, Term b);
   ThreeParts PartOf(Term value, bool imaginary);
+  Form AcrossWalls(const Form& form) const;
+  ThreeParts OfColumnJob(const Term& result);
   Term LowerUniform(Term value);
   Term LowerRandom(Term random);
   Term LowerConvolution(Term convolution);

@@ -25,7 +25,8 @@ struct StoredField {
 /// A stored field in one of the buffers that a task is run on.
 struct FieldRef {
   static constexpr int kMostCopies = 8;
-  static constexpr int kTables = kMostCopies - 1;       ///< what a stepper computes once for many stages
+  static constexpr int kTables = kMostCopies - 1;  ///< what a stepper computes once for many stages
+  static constexpr int kColumns = kTables;         ///< between Chebyshev walls, in its place: the work space of columns
   static constexpr int kBlockTables = kMostCopies - 2;  ///< the Op::kTable numbers, two to a field
   static constexpr int kInput = kMostCopies;            ///< the state copy that the variant reads; see Task::inputs
   static constexpr int kCarried = kInput + 1;           ///< the results of an earlier pass of the same transform
@@ -64,6 +65,19 @@ struct Assignment {
   Term value;
 };
 
+/// One walk along a column of modes; see spectral/columns/column_program.hpp.
+struct ColumnSweep {
+  enum class Way { kDown, kUp, kOnlyFirst };
+
+  Way way = Way::kDown;
+  /// At each mode, all values are found from what the variables and the modes held before.
+  std::vector<std::pair<Term, Term>> variables;
+  std::vector<Assignment> stores;
+};
+
+/// Each part is a series of sweeps. Parts share no values, and so run side by side.
+using ColumnProgram = std::vector<std::vector<ColumnSweep>>;
+
 /// What the state copies leave out.
 struct Sparsity {
   std::set<int> uniform_fields;  ///< only their mean is read and written; the other modes stay 0
@@ -83,6 +97,9 @@ struct Task {
   /// Pointwise terms, each with the index of the array that receives it.
   std::vector<std::pair<int, Term>> outputs;
   Sparsity sparsity;
+  /// A task with these has nothing else but `inputs`. It may use so many fields of FieldRef::kColumns.
+  ColumnProgram columns;
+  int column_fields = 0;
 };
 
 }  // namespace nablacl::spectral

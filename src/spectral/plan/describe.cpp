@@ -41,6 +41,7 @@ std::string ShapeText(const GroupShape& shape) {
 }
 
 /// The first line names the engine.
+Lines Describe(const RoundContext&, const ColumnPlan&) { return {"recurrences along the columns"}; }
 Lines Describe(const RoundContext&, const NoTransforms&) { return {"no transforms"}; }
 
 Lines Describe(const RoundContext& context, const CpuPasses& passes) {

@@ -26,7 +26,9 @@ PassPlan PlanRound(const RoundContext& context, bool inherits_first_pass, bool b
   RoundWork& work = plan.work;
   work.arguments.Add(
       {BufferUse::Kind::kOwn, "scalars", "real", 0, {context.schedule.scalars.size() * setup.RealBytes()}});
-  if (!context.round.HasPoints()) {
+  if (!context.round.columns.empty()) {
+    plan.passes = PlanColumns(context, work.arguments);
+  } else if (!context.round.HasPoints()) {
     PlanModeSweep(context, work);
   } else if (setup.shape == Shape::kCpu) {
     plan.passes = PlanCpuPasses(context, inherits_first_pass, work);

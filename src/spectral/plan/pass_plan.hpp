@@ -3,6 +3,7 @@
 #include <variant>
 #include <vector>
 
+#include "spectral/plan/column_plan.hpp"
 #include "spectral/plan/cpu_passes.hpp"
 #include "spectral/plan/gpu_passes.hpp"
 #include "spectral/plan/library_passes.hpp"
@@ -29,7 +30,7 @@ struct PassPlan {
   const FusedPasses* Fused() const;
 
   RoundWork work;
-  std::variant<NoTransforms, CpuPasses, GpuPasses, LibraryPasses> passes;
+  std::variant<NoTransforms, ColumnPlan, CpuPasses, GpuPasses, LibraryPasses> passes;
 };
 
 /// One plan for each round. Throws InputError if a round needs more kernel arguments than the device allows.

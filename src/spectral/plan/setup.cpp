@@ -36,6 +36,7 @@ std::string WhyNotFused(const Setup& setup) {
 }
 
 int LanesOf(const Setup& setup) {
+  if (setup.grid.IsChebyshev(0)) return 1;  // a column cannot lie across the lanes
   const DeviceInfo& device = setup.device;
   const std::size_t native =
       setup.precision == Precision::kDouble ? device.double_vector_width : device.float_vector_width;
@@ -75,6 +76,7 @@ Setup::Setup(Grid domain, const Degrees& dealiasing, const EngineOptions& option
   if (grid.Dimensions() == 0) throw InputError("the grid has no axes");
   if (precision == Precision::kHalf) throw InputError("equations run in single or double precision, not half");
   device.Require(precision);
+  if (grid.HasChebyshevAxis()) tuning.chain = tuning.one_launch = false;  // work on the columns comes between stages
   if (tuning.max_work_group_size > 0) device.max_work_group_size = tuning.max_work_group_size;
   if (tuning.local_memory_bytes > 0) device.local_memory_bytes = tuning.local_memory_bytes;
   split = RankSplit(grid, precision, communicator.Rank(), communicator.Size());

@@ -4,6 +4,7 @@
 
 #include "codegen/emit.hpp"
 #include "expr/graph/algebra.hpp"
+#include "expr/graph/chebyshev.hpp"
 #include "expr/graph/evaluate.hpp"
 
 namespace nablacl::spectral {
@@ -24,6 +25,8 @@ bool IsLoaded(Term term) {
     case Op::kModeArray:
     case Op::kGreen:
     case Op::kTable:
+    case Op::kPointTable:
+    case Op::kColumnVariable:
     case Op::kReduce:
     case Op::kModeSum: return true;
     default: return term.IsKnownToHost();
@@ -36,6 +39,7 @@ std::vector<Term> NumbersBehind(const RoundContext& context, const Term& load) {
   expr::Graph& graph = *load->graph;
   const int axis = load->tag;
   if (load.Is(Op::kWavenumber)) return {(context.round.space.IsOpen(axis) ? 0.5 : 1) * graph.Fundamental(axis)};
+  if (load.Is(Op::kCoordinate) && graph.grid.IsChebyshev(axis)) return {LengthOf(graph, axis), AtWall(load, false)};
   if (load.Is(Op::kCoordinate))
     return {SpacingOf(graph, axis),
             graph.Number("first point " + std::to_string(axis), graph.grid.Coordinate(axis, 0))};

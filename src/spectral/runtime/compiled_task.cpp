@@ -32,6 +32,9 @@ CompiledTask::CompiledTask(const OpenclBackend& backend, const TaskPlan& plan, c
       scalars_(plan.scalars, values),
       inputs_(plan.schedule.inputs) {
   CheckRanksAgree(plan);
+  if (plan.column_fields > 0) columns_ = &workspace.ReserveColumns(backend, plan.setup, plan.column_fields);
+  earlier_.reserve(plan.earlier.size());
+  for (const TaskPlan& first : plan.earlier) earlier_.emplace_back(backend, first, values, workspace);
   const auto room = [&](const std::string& name, std::size_t bytes) {
     return members > 1 ? std::max(bytes, members * plan.MemberStep(name)) : bytes;
   };
@@ -57,6 +60,21 @@ void CompiledTask::Execute(const CompiledRound& round, const RunArguments& argum
 }
 
 void CompiledTask::Queue(const RunArguments& arguments) {
+  if (columns_ == nullptr) return QueueRounds(arguments);
+  std::vector<StateCopy> copies(arguments.copies.begin(), arguments.copies.end());
+  copies.resize(FieldRef::kMostCopies);
+  copies[FieldRef::kColumns] = *columns_;
+  RunArguments with_columns = arguments;
+  with_columns.copies = copies;
+  for (CompiledTask& first : earlier_) {
+    first.QueueRounds(with_columns);
+    first.Flush();
+  }
+  QueueRounds(with_columns);
+  Flush();
+}
+
+void CompiledTask::QueueRounds(const RunArguments& arguments) {
   if (arguments.variant == 0) has_first_pass_ = false;  // the step before may have been left unfinished
   for (CompiledRound& round : rounds_) {
     // The stages of one launch share their uniforms, and draw one sample of noise after another.
@@ -81,7 +99,8 @@ void CompiledTask::ForgetKernels() {
 }
 
 bool CompiledTask::IsOutdated() {
-  return std::ranges::any_of(rounds_, [](CompiledRound& round) { return round.ChangedUniforms() != nullptr; });
+  return std::ranges::any_of(earlier_, &CompiledTask::IsOutdated) ||
+         std::ranges::any_of(rounds_, [](CompiledRound& round) { return round.ChangedUniforms() != nullptr; });
 }
 
 const std::vector<double>& CompiledTask::ReadScalars() {

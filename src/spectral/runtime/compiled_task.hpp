@@ -31,11 +31,14 @@ class CompiledTask {
   const std::vector<double>& ReadScalars();
 
  private:
+  void QueueRounds(const RunArguments& arguments);
   void Execute(const CompiledRound& round, const RunArguments& arguments, int stages);
 
   OpenclBackend backend_;
   Precision precision_;
   OwnBuffers own_;
+  std::vector<CompiledTask> earlier_;
+  const StateCopy* columns_ = nullptr;
   std::vector<CompiledRound> rounds_;
   TermMap<int> scalar_indices_;
   expr::Evaluator scalars_;

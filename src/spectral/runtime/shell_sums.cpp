@@ -12,7 +12,7 @@ namespace {
 enum Argument : unsigned { kSums, kShells, kRuns, kOwnRank, kUnits, kState = kUnits + 3 };
 
 double UnitOf(const Grid& grid, int axis) {
-  return axis < grid.Dimensions() ? grid.Fundamental(axis) / grid.ShellWidth() : 0;
+  return axis < grid.Dimensions() && !grid.IsChebyshev(axis) ? grid.Fundamental(axis) / grid.ShellWidth() : 0;
 }
 
 /// Up to the corner of the kept modes or, for a sphere, to its surface.

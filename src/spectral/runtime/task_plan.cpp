@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "spectral/columns/column_jobs.hpp"
 #include "spectral/plan/describe.hpp"
 
 namespace nablacl::spectral {
@@ -20,8 +21,11 @@ std::size_t BytesForEachRank(const Commands& commands) {
 
 }  // namespace
 
-TaskPlan::TaskPlan(const Setup& engine_setup, const Task& task)
-    : setup(engine_setup), points(setup), schedule(MakeSchedule(task)), scalars(task.scalars) {
+TaskPlan::TaskPlan(const Setup& engine_setup, Task task) : setup(engine_setup), points(setup) {
+  for (const Task& first : ExtractColumnJobs(task, setup.state)) earlier.emplace_back(setup, first);
+  column_fields = task.column_fields;
+  schedule = MakeSchedule(task);
+  scalars = task.scalars;
   for (const PassPlan& plan : PlanPasses(setup, schedule)) {
     const RoundContext context(setup, schedule, rounds.size());
     RoundPlan& round = rounds.emplace_back(RoundPlan{EmitProgram(context, plan), plan, ListCommands(context, plan)});
@@ -32,6 +36,9 @@ TaskPlan::TaskPlan(const Setup& engine_setup, const Task& task)
 
 BufferSizes TaskPlan::Sizes(BufferUse::Kind kind) const {
   BufferSizes sizes;
+  for (const TaskPlan& first : earlier) {
+    for (const auto& [name, bytes] : first.Sizes(kind)) sizes[name] = std::max(sizes[name], bytes);
+  }
   for (const RoundPlan& round : rounds) {
     for (const BufferUse& use : round.plan.work.arguments.buffers) {
       for (std::size_t piece = 0; use.kind == kind && piece < use.pieces.Count(); ++piece) {
@@ -49,7 +56,7 @@ bool TaskPlan::TakesMembers() const {
     if (!round.is_constant && round.HasPoints() && plan.plan.Fused() == nullptr) return false;
     if (!std::ranges::all_of(plan.plan.work.arguments.buffers, is_whole)) return false;
   }
-  return setup.split.IsAlone();
+  return setup.split.IsAlone() && earlier.empty();
 }
 
 std::size_t TaskPlan::MemberStep(const std::string& buffer) const {

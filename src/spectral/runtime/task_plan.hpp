@@ -25,7 +25,7 @@ struct RoundPlan : RoundProgram {
 ///
 ///     task -MakeSchedule-> rounds -PlanPasses-> passes -EmitProgram-> OpenCL C, -ListCommands-> commands
 struct TaskPlan {
-  TaskPlan(const Setup& engine_setup, const Task& task);
+  TaskPlan(const Setup& engine_setup, Task task);
 
   /// The largest size that any round asks for, for each buffer of one kind. Each piece of an array is a buffer.
   BufferSizes Sizes(BufferUse::Kind kind) const;
@@ -37,7 +37,9 @@ struct TaskPlan {
   bool UsesStateCopy(int index) const;
 
   Setup setup;
-  PointLayout points;  ///< of the caller's arrays
+  PointLayout points;             ///< of the caller's arrays
+  std::vector<TaskPlan> earlier;  ///< what runs first, for the jobs on Chebyshev columns
+  int column_fields = 0;          ///< of FieldRef::kColumns, for those and the task
   Schedule schedule;
   std::vector<RoundPlan> rounds;
   std::vector<Term> scalars;

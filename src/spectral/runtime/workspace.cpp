@@ -1,4 +1,5 @@
 #include "spectral/runtime/workspace.hpp"
+#include <algorithm>
 
 namespace nablacl::spectral {
 
@@ -21,6 +22,12 @@ const cl::Buffer& Workspace::ReserveShared(const OpenclBackend& backend, const C
   parallel::SharedBuffer& buffer = shared_[name];
   if (buffer.own_part.Bytes() < bytes) buffer = parallel::SharedBuffer(backend, communicator, name, bytes);
   return buffer.whole;
+}
+
+const StateCopy& Workspace::ReserveColumns(const OpenclBackend& backend, const Setup& setup, int fields) {
+  if (fields > column_fields_) columns_ = {backend, setup, "work on columns", fields};
+  column_fields_ = std::max(column_fields_, fields);
+  return columns_;
 }
 
 parallel::Exchange& Workspace::GetExchange(const OpenclBackend& backend, const Communicator& communicator) {

@@ -8,6 +8,7 @@
 #include "nablacl/fft/fft_workspace.hpp"
 #include "parallel/exchange.hpp"
 #include "parallel/shared_memory.hpp"
+#include "spectral/runtime/state_copy.hpp"
 
 namespace nablacl::spectral {
 
@@ -19,6 +20,8 @@ class Workspace {
   /// The same for a buffer with `bytes` for each rank, which all ranks see.
   const cl::Buffer& ReserveShared(const OpenclBackend& backend, const Communicator& communicator,
                                   const std::string& name, std::size_t bytes);
+  /// And for FieldRef::kColumns.
+  const StateCopy& ReserveColumns(const OpenclBackend& backend, const Setup& setup, int fields);
   parallel::Exchange& GetExchange(const OpenclBackend& backend, const Communicator& communicator);
   const FftWorkspace& ForPlans() const { return for_plans_; }
 
@@ -27,6 +30,8 @@ class Workspace {
   std::map<std::string, parallel::SharedBuffer> shared_;
   std::optional<parallel::Exchange> exchange_;
   FftWorkspace for_plans_;
+  StateCopy columns_;
+  int column_fields_ = 0;
 };
 
 }  // namespace nablacl::spectral

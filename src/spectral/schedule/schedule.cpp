@@ -197,6 +197,7 @@ std::set<int> PassingFields(const Schedule& schedule, std::size_t variant) {
 
 Schedule MakeSchedule(const Task& task) {
   Schedule schedule{.inputs = task.inputs, .scratch = task.scratch, .sparsity = task.sparsity};
+  if (!task.columns.empty()) schedule.rounds.push_back({.columns = task.columns});
   const std::vector<std::pair<int, Term>> outputs = StoredOutputs(task);
   std::vector<Term> roots = ValuesOf(task.variants);
   roots.insert(roots.end(), task.scalars.begin(), task.scalars.end());

@@ -23,6 +23,8 @@ struct Round {
   std::vector<std::pair<int, Term>> outputs;      ///< as in the task
   std::vector<std::vector<Assignment>> variants;  ///< as in the task, in the round that has the update
 
+  ColumnProgram columns;  ///< as in the task
+
   bool HasPoints() const;
   /// Whether it only sums over modes, and all its terms are 0 but those at k = 0.
   bool SumsOnlyMeans() const;
