@@ -16,7 +16,7 @@ walls:
   flux: [mean(u.x) = 1]
 equations:
   u: project(cross(u, curl(u))) + nu*lap(u)
-time: {cfl: 1.2, end: 800}
+time: {cfl: 0.8, end: 800}
 diagnostics:
   every: 2
   values:

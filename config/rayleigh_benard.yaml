@@ -14,7 +14,7 @@ walls:
 equations:
   u: project(cross(u, curl(u)) + [0, T]) + nu*lap(u)
   T: -advect(u, T) + kappa*lap(T)
-time: {cfl: 1, end: 20}
+time: {cfl: 0.8, end: 20}
 diagnostics:
   every: 0.5
   values:

@@ -238,8 +238,8 @@ BOOST_AUTO_TEST_CASE(shallow_water) {
   CheckLast(table, "height", (0.25 + 2 * std::cos(1.5 * 15)) / 2.25, 1e-7);
 }
 
-// Without expansion the inflaton is a Jacobi function of period 7.4163, and the longest waves of chi obey Lamé's equation
-// (Greene, Kofman, Linde and Starobinsky 1997).
+// Without expansion the inflaton is a Jacobi function of period 7.4163, and the longest waves of chi obey Lamé's
+// equation (Greene, Kofman, Linde and Starobinsky 1997).
 BOOST_AUTO_TEST_CASE(preheating) {
   const Overrides small = {"grid.points=[4, 4, 4]", "fields.chi=1e-9", "diagnostics.every=7.4163", "time.end=5*7.4163"};
   CheckLast(RunEntry("preheating", small), "friedmann", 1, 1e-5);
@@ -259,15 +259,17 @@ BOOST_AUTO_TEST_CASE(preheating) {
 
 // Steady rolls at Ra = 2500, on which two other Chebyshev codes agree.
 BOOST_AUTO_TEST_CASE(rayleigh_benard) {
-  const Table table = RunEntry("rayleigh_benard", {"grid.points=[32, 32]", "grid.length=[2*pi/3.16128, 1]", "parameters.Ra=2500",
-                                                   "fields.T=1 - y + 0.1*cos(3.16128*x)*sin(pi*y)", "time.end=200", "diagnostics.every=200"});
+  const Table table = RunEntry(
+      "rayleigh_benard", {"grid.points=[32, 32]", "grid.length=[2*pi/3.16128, 1]", "parameters.Ra=2500",
+                          "fields.T=1 - y + 0.1*cos(3.16128*x)*sin(pi*y)", "time.end=200", "diagnostics.every=200"});
   CheckLast(table, "nusselt", 1.474516, 1e-6);
   CheckLast(table, "nusselt_at_wall", 1.474516, 1e-6);
 }
 
 // Where the viscosity is large, the eddies die and leave Poiseuille's parabola.
 BOOST_AUTO_TEST_CASE(channel) {
-  const Table table = RunEntry("channel", {"grid.points=[8, 8, 16]", "parameters.nu=0.5", "fields.u=[1 + (1 - z^2)*sin(x/2), 0, 0]", "time={step: 0.05, end: 20}"});
+  const Table table = RunEntry("channel", {"grid.points=[8, 8, 16]", "parameters.nu=0.5",
+                                           "fields.u=[1 + (1 - z^2)*sin(x/2), 0, 0]", "time={step: 0.05, end: 20}"});
   CheckLast(table, "Re_tau", std::sqrt(6), 1e-9);
 }
 

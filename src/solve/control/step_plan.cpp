@@ -41,7 +41,14 @@ StepPlan::StepPlan(const System& system, Stepping settings, const FusedTuning& t
       speed(stepping.cfl ? std::optional(LargestSpeed(system, velocity)) : std::nullopt),
       about_mean(stepping.cfl && !scheme.is_splitting ? LinearizeAboutMean(system, couplings) : AboutMean()),
       stage(Concerning({Part::kEquation}, [&] { return PlanStage(system, scheme.task, CflScalars(), tuning); })) {
-  if (!scheme.solves.empty()) Concerning({Part::kWalls}, [&] { walls.emplace(system); });
+  if (scheme.solves.empty()) return;
+  Concerning({Part::kWalls}, [&] { walls.emplace(system); });
+  // The shortest advected waves then turn by up to √3 in a step, which is all that the explicit stages bear.
+  constexpr double kMostCfl = 0.8;
+  if (stepping.cfl <= kMostCfl) return;
+  stepping.cfl = kMostCfl;
+  scheme.remarks.emplace_back(
+      "between Chebyshev walls the cfl number is kept at 0.8, since the steppers are unstable beyond");
 }
 
 std::vector<Term> StepPlan::CflScalars() const {

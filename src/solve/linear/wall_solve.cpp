@@ -67,7 +67,7 @@ class PartWriter {
       problem_.room.resize(problem_.room.size() + std::max(group.OrderOf(field) / 2 - 1, 0));
     }
     const std::size_t order = problem_.room.size() - first;
-    auto& [plain, second] =
+    auto& [plain, second, drops_highest] =
         problem_.blocks.emplace_back(ScalarMatrix(order, graph_.Constant(1)), ScalarMatrix(order, graph_.Constant(0)));
     for (const auto& [field, terms] : std::views::zip(group.fields, group.rates)) {
       const int row = unknowns_.at(field) - first;
@@ -78,6 +78,7 @@ class PartWriter {
       }
       for (int n = 1; n < group.OrderOf(field) / 2; ++n)
         second[row + n][row + n - 1] = -(n == 1 ? solve_.implicit_step : graph_.Constant(1));
+      if (group.OrderOf(field) > 2) drops_highest = solve_.implicit_step;
       const auto is_derivative = [](const WallTerm& term) { return term.order > 0; };
       can_adjust_ = can_adjust_ && (group.fields.size() == 1 || std::ranges::any_of(terms, is_derivative));
     }

@@ -121,12 +121,16 @@ class Solver {
   void EliminateIn(const BoundaryProblem::Block& block, int first, const std::vector<Term>& sources) {
     const int order = static_cast<int>(block.plain.size());
     const Term n = column_.N() + 2.0, one = zero_ + 1.0, weight = 4.0 * n * (n * n - 1.0);
+    const auto kept = [&](const Term& mode) {
+      return Choose(block.drops_highest.value_or(zero_), Less(mode, top_ - 1.5), one);
+    };
+    const Term of_middle = -2.0 * n * kept(n), of_highest = (n - 1.0) * kept(n + 2.0);
     TermMatrix pivot = block.plain, below = ScalarMatrix(order, zero_), above = below;
     std::vector<Term> right, b_above;
     for (int i = 0; i < order; ++i) {
       b_above.push_back(column_.BeforeLast(Named("b", first + i)));
       for (int j = 0; j < order; ++j)
-        above[i][j] = (n - 1.0) * column_.BeforeLast(Named("A", first + i, first + j)) - (i == j ? 2.0 : 0.0) * n;
+        above[i][j] = of_highest * column_.BeforeLast(Named("A", first + i, first + j)) + (i == j ? of_middle : zero_);
     }
     above = MatrixProduct(block.plain, above);
     b_above = MatrixProduct(block.plain, b_above);
@@ -136,7 +140,7 @@ class Solver {
       if (!IsIntegrated(block, i)) continue;
       const Term highest = column_.BeforeLast(Named("r above", first + i));
       column_.Push(Named("r above", first + i), middle);
-      right[i] = (n + 1.0) * sources[first + i] - 2.0 * n * middle + (n - 1.0) * (highest - b_above[i]);
+      right[i] = (n + 1.0) * sources[first + i] + of_middle * middle + of_highest * (highest - b_above[i]);
       for (int j = 0; j < order; ++j) {
         pivot[i][j] = above[i][j] + weight * Grouped(column_.Scale() * column_.Scale() * block.second[i][j]);
         below[i][j] = -(n + 1.0) * block.plain[i][j];

@@ -41,6 +41,10 @@ struct BoundaryProblem {
   /// Unknowns that the equations couple; they are numbered on from those of the block before.
   struct Block {
     expr::TermMatrix plain, second;
+    /// The conditions take the place of two equations. By default those are chosen so that what is left over lies next
+    /// to the walls. Where this is not 0, they are those of the two highest modes. A problem of fourth order needs that
+    /// to be stable: it then equals Galerkin's method (McFadden, Murray and Boisvert 1990).
+    std::optional<Term> drops_highest;
   };
 
   std::vector<Block> blocks;

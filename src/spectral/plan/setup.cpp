@@ -120,8 +120,9 @@ int Setup::CellsOf(const Band& band) const { return RoundUp(RoundUp(band[0].mode
 
 Layout Setup::ModeLayout(const Band& band, int fields) const {
   using enum Layout::Index;
-  // Tiles about as wide as the update's work-groups, which are the narrower the longer a column is.
-  const int tile_bytes = band.dimensions < 3 ? 32 : band[2].length > 128 ? 64 : 128;
+  // Tiles about as wide as the update's work-groups, which are the narrower the longer a column is. Walks along
+  // Chebyshev columns gain more from whole cache lines.
+  const int tile_bytes = band.dimensions < 3 ? 32 : band[2].length > 128 && !grid.HasChebyshevAxis() ? 64 : 128;
   const int cells_in_tile = std::clamp(tile_bytes / static_cast<int>(CellBytes()), 1, tile);
   const Layout::Extents extents =
       split.ModeShareOf({fields, CellsOf(band), band[1].modes, band[2].modes, cells_in_tile}, lanes);

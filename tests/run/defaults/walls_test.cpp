@@ -60,7 +60,7 @@ grid: {points: [8, 24], length: [2*pi, 1], basis: [fourier, chebyshev]}
 definitions: {exact: exp(-y)*cos(x - 3*t + 2*y)}
 fields: {T: exact}
 walls: {lower: [T = exact], upper: [dy(T) + 2*T = dy(exact) + 2*exact]}
-equations: {T: lap(T) + 4*T - 7*dx(T) + T^2 - exact^2}
+equations: {T: lap(T) + 4*T + dx(T) + T^2 - exact^2}
 time: {step: 0.01, end: 1}
 diagnostics: {values: {error: max(abs(T - exact))}}
 )yaml";
@@ -115,7 +115,8 @@ diagnostics:
     across: max(abs(upper(project(u).y))) + max(abs(div(project(u)))) + max(abs(curl(project(u) - u)))
     integral: integral(f)/(2*pi*(exp(3) - exp(1))) - 1
     profile: max(abs(mean(f, y) - (exp(3) - exp(1))/2*(1 + cos(2*x))))
-)yaml").Check(1e-10, {{"mixed", 0}, {"slopes", 0}, {"across", 0}, {"integral", 0}, {"profile", 0}});
+)yaml")
+      .Check(1e-10, {{"mixed", 0}, {"slopes", 0}, {"across", 0}, {"integral", 0}, {"profile", 0}});
 }
 
 BOOST_AUTO_TEST_CASE(ConditionsThatDoNotFitAreNamed) {
@@ -131,7 +132,7 @@ BOOST_AUTO_TEST_CASE(ConditionsThatDoNotFitAreNamed) {
   refused({"walls.lower=[u, T = 1]"}, "a condition is an equation");
   refused({"grid.basis=[fourier, fourier, sine]"}, "needs a grid whose last axis has the basis chebyshev");
   refused({"grid.basis=[chebyshev, fourier, fourier]"}, "only the last axis");
-  refused({"definitions={a: 'multiplier(k^2, T)'}"}, "a chebyshev axis has no wavenumber");
+  refused({"equations.T=-multiplier(k^2, T)"}, "a chebyshev axis has no wavenumber");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
