@@ -305,6 +305,7 @@ std::vector<std::string> Simulation::KernelSources() const {
     for (const spectral::RoundPlan& round : plan.rounds) sources.push_back(round.source);
   };
   add(self.steps ? self.steps->stage : self.initial.Plan());
+  if (self.steps && self.steps->block_tables) add(*self.steps->block_tables);
   if (self.steps && self.steps->walls) add(self.steps->walls->columns);
   return sources;
 }

@@ -9,7 +9,7 @@ import h5py
 import numpy as np
 import pytest
 from PIL import Image
-from program import DECAY, FLOW, PROGRAM, arrays, run, run_words, table, wait_until
+from program import DATA, DECAY, FLOW, PROGRAM, arrays, run, run_words, table, wait_until
 
 MPIRUN = os.environ["MPIRUN"]
 WIDE = "grid.points=[64, 18]"  # so that each of three ranks holds modes
@@ -151,3 +151,12 @@ def test_trouble_in_the_middle_leaves_a_checkpoint_that_continues(tmp_path, trou
     run(FLOW, out, *settings, end, restart=True)
     run(FLOW, "alone", *settings, end)
     assert_close_runs(out, tmp_path / "alone")
+
+
+@pytest.mark.parametrize("name", ["layer", "polymer"])
+def test_walls_and_coupled_fields_are_shared_out(tmp_path, name):
+    settings = ("output={}", "checkpoint=false")
+    run(DATA / f"{name}.yaml", tmp_path / "alone", *settings)
+    run_on(2, DATA / f"{name}.yaml", tmp_path / "shared", *settings)
+    ours, theirs = (table(tmp_path / folder / "diagnostics.csv")["energy"] for folder in ("shared", "alone"))
+    np.testing.assert_allclose(ours, theirs, rtol=1e-11, atol=1e-20)

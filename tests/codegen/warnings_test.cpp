@@ -110,6 +110,21 @@ void AddLargeShapes(Programs& programs) {
   add("parts", Grid({16, 8192}, {1}), {}, "lap(u) + u*u");
 }
 
+/// Coupled fields, and Chebyshev walls.
+void AddMatrices(Programs& programs) {
+  for (const Basis basis : {kFourier, Basis::kChebyshev}) {
+    Problem problem(Backend(), Grid({16, 16}, {1}, {0}, {kFourier, basis}), {.precision = kSingle});
+    const Expr u = problem.VectorField("u", {0, 0}), b = problem.Field("b", 0);
+    problem.Evolve(u, problem.Parse("project(cross(u, curl(u)) + [0, b]) + lap(u)"));
+    problem.Evolve(b, problem.Parse("-u.y + y*dx(b)"));
+    for (const Wall wall : {Wall::kLower, Wall::kUpper}) {
+      if (basis != kFourier) problem.Condition(wall, u, 0);
+    }
+    for (const std::string& source : Simulation(problem, Stepping{.step = 0.1}).KernelSources())
+      programs[fmt::format("matrices_{}", programs.size())] = source;
+  }
+}
+
 void AddSymmetrizers(Programs& programs) {
   const spectral::Setup setup(Grid({16, 16}, {1}), 2, {}, Backend().Info());
   for (const bool in_pieces : {false, true}) {
@@ -217,6 +232,7 @@ BOOST_AUTO_TEST_CASE(GeneratedProgramsHaveNoWarnings) {
   AddEngine(programs, "gpu", Engine::kFused, kGpu);
   AddEngine(programs, "library", Engine::kLibrary, {});
   AddLargeShapes(programs);
+  AddMatrices(programs);
   AddSymmetrizers(programs);
   AddShellSums(programs);
   AddNativeAndPruned(programs);

@@ -7,7 +7,6 @@
 #include <numbers>
 #include <utility>
 
-#include "expr/graph/algebra.hpp"
 #include "solve/model/solenoidal.hpp"
 
 namespace nablacl::solve {
@@ -42,15 +41,11 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
                           ? spectral::StateCopy(backend, system.setup, "stage values", system.fields.evolving)
                           : state);
   }
-  if (std::vector<Term> numbers = plan.scheme.block_tables; !numbers.empty()) {
-    const spectral::Setup folded = system.setup.Folded(plan.scheme.task.sparsity.even_tables);
+  if (plan.block_tables) {
     copies_.resize(spectral::FieldRef::kBlockTables);
-    copies_.emplace_back(backend, folded, "coefficients of coupled fields", plan.scheme.BlockTableFields());
-    numbers.push_back(system.graph->Constant(0));
-    spectral::Task fill{.variants = {{}}};
-    for (int i = 0; i < plan.scheme.BlockTableFields(); ++i)
-      fill.variants[0].push_back({{0, i}, numbers[2UZ * i] + kI * numbers[2UZ * i + 1]});
-    block_tables_.emplace(backend, TaskPlan(folded, fill), *system_.values, workspace);
+    copies_.emplace_back(backend, plan.block_tables->setup, "coefficients of coupled fields",
+                         plan.scheme.BlockTableFields());
+    block_tables_.emplace(backend, *plan.block_tables, *system_.values, workspace);
   }
   if (const std::vector<Term>& tables = plan.scheme.tables; !tables.empty()) {
     copies_.resize(spectral::FieldRef::kTables);

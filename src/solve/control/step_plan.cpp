@@ -1,5 +1,6 @@
 #include "solve/control/step_plan.hpp"
 
+#include "expr/graph/algebra.hpp"
 #include "expr/language/operands.hpp"
 #include "solve/control/step_control.hpp"
 #include "solve/control/velocity.hpp"
@@ -19,6 +20,15 @@ Scheme CheckedScheme(const System& system, const Stepping& stepping) {
     throw InputError("a tolerance cannot judge a step with white noise; give a step or a cfl number");
   }
   return scheme;
+}
+
+spectral::TaskPlan PlanBlockTables(const System& system, const Scheme& scheme) {
+  std::vector<Term> numbers = scheme.block_tables;
+  numbers.push_back(system.graph->Constant(0));
+  spectral::Task fill{.variants = {{}}};
+  for (int i = 0; i < scheme.BlockTableFields(); ++i)
+    fill.variants[0].push_back({{0, i}, numbers[2UZ * i] + expr::kI * numbers[2UZ * i + 1]});
+  return {system.setup.Folded(scheme.task.sparsity.even_tables), fill};
 }
 
 /// The speed rides along with the right-hand side, which mostly has the velocity at the points anyway.
@@ -41,6 +51,8 @@ StepPlan::StepPlan(const System& system, Stepping settings, const FusedTuning& t
       speed(stepping.cfl ? std::optional(LargestSpeed(system, velocity)) : std::nullopt),
       about_mean(stepping.cfl && !scheme.is_splitting ? LinearizeAboutMean(system, couplings) : AboutMean()),
       stage(Concerning({Part::kEquation}, [&] { return PlanStage(system, scheme.task, CflScalars(), tuning); })) {
+  if (!scheme.block_tables.empty())
+    Concerning({Part::kEquation}, [&] { block_tables = PlanBlockTables(system, scheme); });
   if (scheme.solves.empty()) return;
   Concerning({Part::kWalls}, [&] { walls.emplace(system); });
   // The shortest advected waves then turn by up to √3 in a step, which is all that the explicit stages bear.

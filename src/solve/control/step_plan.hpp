@@ -26,6 +26,7 @@ struct StepPlan {
   std::optional<Term> speed;              ///< max Σ velocity_i / spacing_i, which each stage finds for its input
   AboutMean about_mean;                   ///< for `cfl`; each stage finds the means too
   spectral::TaskPlan stage;
+  std::optional<spectral::TaskPlan> block_tables;  ///< fills those of the scheme, as its state copy 0
   std::optional<WallPlan> walls;
 };
 

@@ -27,7 +27,8 @@ bool MayCancel(const System& system, const Term& summand, const Term& offset) {
   const auto component = std::ranges::find(system.components, rest, &System::Component::field);
   if (component == system.components.end()) return true;
   return IsNegative(constant) != IsNegative(Factor(offset).constant) ||
-         std::ranges::any_of(Summands(component->initial), &Term::IsUniform);
+         std::ranges::any_of(Summands(component->initial),
+                             [](const Term& part) { return part.IsUniform() && !part.Is(0.0); });
 }
 
 /// The constant in a factor that is a background with a linear term on top; else 0.

@@ -17,12 +17,8 @@ SolenoidalFlow::SolenoidalFlow(BoundaryProblem& problem, const Term& plain, cons
   const Term zero = graph_.Constant(0), coupling = second.Is(0.0) ? zero : Choose(k2_, zero + 1.0, zero);
   // Without a viscous term the highest modes would be left with no equation.
   const Term drops_highest = Choose(Modulus({second}), k2_, zero);
-  problem.blocks.push_back({{{plain, zero}, {zero, -k2_ * plain}},
-                            {{second, zero}, {coupling, plain}},
-                            drops_highest});
-  if (Across() == 2)
-    problem.blocks.push_back(
-        {{{plain}}, {{second}}, drops_highest});
+  problem.blocks.push_back({{{plain, zero}, {zero, -k2_ * plain}}, {{second, zero}, {coupling, plain}}, drops_highest});
+  if (Across() == 2) problem.blocks.push_back({{{plain}}, {{second}}, drops_highest});
   problem.room.append_range(room_);
 }
 

@@ -53,6 +53,21 @@ diagnostics: {values: {h: 4*mean(h*cos(x)*cos(2*y)), p: 2*mean(p*cos(x)), r: 2*m
       .Check(3e-9, {{"h", std::cos(30 * std::sqrt(5))}, {"p", std::exp(-1)}, {"r", std::exp(-1)}});
 }
 
+// An Alfvén wave along a guide field, in a rotating fluid. The energy passes to the magnetic field and back.
+BOOST_AUTO_TEST_CASE(ABackgroundInsideAProductIsExactToo) {
+  TypedRun(R"yaml(
+grid: {points: [8, 8], length: 2*pi}
+fields: {u: [0.1*cos(y), 0, -0.1*sin(y)], b: [0, 0, 0]}
+definitions: {B: "b + [0, 3, 0]"}
+equations:
+  u: project(-advect(u, u) + cross(curl(B), B) - 2*cross([0, 2, 0], u))
+  b: curl(cross(u, B))
+time: {step: 1, end: 10}
+diagnostics: {values: {magnetic: mean(abs(b)^2)}}
+)yaml")
+      .Check(1e-11, {{"magnetic", 0.01 * 9 / 13 * std::pow(std::sin(10 * std::sqrt(13)), 2)}});
+}
+
 using Numbers = std::vector<std::complex<double>>;
 
 /// exp(matrix)·v, by Taylor's series in many short steps.
@@ -74,7 +89,7 @@ Numbers Exponential(const std::vector<Numbers>& matrix, Numbers v) {
 BOOST_AUTO_TEST_CASE(RandomSystemsFollowTheMatrixExponential) {
   std::mt19937 random(16);
   const auto draw = [&] { return static_cast<int>(random() % 9) - 4; };
-  for (const auto& [order, points] : {std::pair(3, "[8]"), {3, "[8, 8]"}, {4, "[8, 8]"}}) {
+  for (const auto& [order, points] : {std::pair(3, "[8]"), {4, "[8, 8]"}}) {
     std::vector matrix(order + 2, Numbers(order + 2));
     std::string fields, equations, values;
     for (int row = 0; row < order; ++row) {

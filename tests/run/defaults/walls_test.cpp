@@ -45,7 +45,8 @@ diagnostics: {every: 1, values: {size: sqrt(mean(T^2)), divergence: max(abs(div(
 
 // Chandrasekhar (1961). The rate is about 0.01 for each unit of Ra beyond the onset.
 BOOST_AUTO_TEST_CASE(ConvectionSetsInAtTheCriticalRayleighNumber) {
-  for (const Overrides& layer : {Overrides(), Overrides{"parameters={Ra: 1100.650, q: 2.6823, slip: 1}"}}) {
+  for (const Overrides& layer :
+       {Overrides(), Overrides{"parameters={Ra: 1100.650, q: 2.6823, slip: 1}", "engine=library"}}) {
     const TypedRun run(kLayer, layer);
     const double rate = std::log(run["size"] / run.rows.Column("size")[1]);
     BOOST_TEST_MESSAGE("the growth rate at the onset is " << rate);
