@@ -52,7 +52,8 @@ def test_the_spectrum_along_the_walls_sums_to_the_energy(whole):
 
 def test_walls_are_resampled(whole, tmp_path):
     fields = [f"fields.{name}={{file: {whole[LAYER]}}}" for name in ("u", "T")]
-    run(LAYER, tmp_path / "run", "grid.points=[32, 40]", "time=", "equations=", "walls=", "output={}", *fields)
+    only_fields = [f"{key}=null" for key in ("time", "equations", "walls", "output")]
+    run(LAYER, tmp_path / "run", "grid.points=[32, 40]", *only_fields, *fields)
     energy = table(whole[LAYER] / "diagnostics.csv")["energy"][-1]
     assert table(tmp_path / "run/diagnostics.csv")["energy"][0] == pytest.approx(energy, rel=1e-10)
 

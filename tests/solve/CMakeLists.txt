@@ -15,7 +15,7 @@ if(TARGET nablacl_mpi)
   nablacl_run_on_ranks(limits_on_ranks 2 --run_test=limits/PiecesChangeNothingIn3d,ValuesAtThePointsMayExceedABuffer)
   nablacl_run_on_ranks(ranks 2 --run_test=engines/AgreeOnAnUnevenGrid)
   nablacl_run_on_ranks(ranks 3 --run_test=ranks:engines/AgreeOnNestedComplexTerms)
-  nablacl_run_on_ranks(ranks 5 --run_test=spectral_operator/SolvesPoissonInEveryBasis,SolvesPoissonInFreeSpace)
+  nablacl_run_on_ranks(ranks 5 --run_test=spectral_operator/SolvesPoissonInEveryBasis,SolvesPoissonInFreeSpace,SolvesPoissonBetweenChebyshevWalls)
 endif()
 
 nablacl_add_test(solve SOURCES fuzz_target.cpp noise_test.cpp problem_test.cpp stepper_test.cpp LIBRARIES nablacl::spectral FFTW::Double)

@@ -39,6 +39,19 @@ BOOST_AUTO_TEST_CASE(SolvesPoissonInEveryBasis) {
   for (const Passes& passes : {kLibrary, kFused, kGpuShape}) CheckPoisson(walls, passes);
 }
 
+// For φ = exp(z) sin(x + y), whose Laplacian is −φ.
+BOOST_AUTO_TEST_CASE(SolvesPoissonBetweenChebyshevWalls) {
+  const Grid grid({4, 6, 16}, {2 * pi, 2 * pi, 1}, {0}, {Basis::kFourier, Basis::kFourier, Basis::kChebyshev});
+  std::vector<double> truth;
+  for (std::size_t i = 0; i < grid.TotalPoints(); ++i)
+    truth.push_back(std::exp(grid.Coordinate(2, i / 24)) *
+                    std::sin(grid.Coordinate(0, i % 4) + grid.Coordinate(1, i / 4 % 6)));
+  SpectralOperator op(Backend(), grid, kGpuShape.ForOperator());
+  const Expr wave = Sin(op.X() + op.Y());
+  op.SetOutput(InvLap(-op.Input("f"), WallValue(wave), WallSlope(Exp(op.Z()) * wave)));
+  BOOST_CHECK_SMALL(RelativeError(Apply(op, {truth})[0], truth), 1e-12);
+}
+
 BOOST_AUTO_TEST_CASE(ServesLongAndOddLines) {
   for (const Passes& passes : {kFused, kGpuShape}) CheckPoisson(Grid({105, 360}, {100}), passes);
   CheckPoisson(Grid({8, 2048}, {30, 2000}), kFused);
