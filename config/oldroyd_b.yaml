@@ -16,7 +16,7 @@ definitions:
 equations:
   u: project(-advect(u, u) + eta/tau*div(C)) + nu*lap(u) + [(nu + eta)*U*cos(y), 0]
   C: -advect(u, C) + stretching - (C - identity)/tau + kappa*lap(C)
-time: {cfl: 1, end: 40}
+time: {cfl: 1, end: 20}
 diagnostics:
   every: 1
   values:

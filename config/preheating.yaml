@@ -1,12 +1,12 @@
 # Preheating after inflation: in V = lambda phi^4/4 + g^2 phi^2 chi^2/2, the oscillating inflaton phi amplifies chi.
 # Time is conformal. The fields are multiplied by the scale factor a, and measured in units of the first phi.
-grid: {points: [32, 32, 32], length: 20}
+grid: {points: [48, 48, 48], length: 20}
 parameters:
   q: 2    # g^2/lambda
   M: 0.6  # the reduced Planck mass
 fields:
   phi: 1
-  chi: random(1, 1e-8*k*(k < 2))
+  chi: random(1, 1e-8*k*(k < 0.8))
   p: sqrt(1/(12*M^2))  # the rate of phi, which only the expansion makes at first
   r: 0                 # the rate of chi
   a: {initial: 1, uniform: true}
@@ -24,7 +24,7 @@ equations:
   r: lap(chi) + (acceleration - q*phi^2)*chi
   a: da
   da: acceleration*a
-time: {step: 0.05, end: 60}
+time: {step: 0.05, end: 44}
 diagnostics:
   every: 1
   values:
@@ -32,5 +32,5 @@ diagnostics:
     chi: sqrt(mean(chi^2))
     friedmann: 3*M^2*da^2/(kinetic + gradient + potential)  # stays 1
 output:
-  every: 20
+  every: 11
   pictures: [chi]

@@ -1,9 +1,9 @@
 # Rotating stratified turbulence: eddies and inertia-gravity waves in a Boussinesq fluid.
 # The waves are integrated exactly, so N*dt can be far above what an explicit scheme allows.
 grid: {points: [48, 48, 48], length: 2*pi}
-parameters: {N: 16, f: 8, nu: 4e-3, kappa: 4e-3}
+parameters: {N: 16, f: 8, nu: 8e-3, kappa: 8e-3}
 fields:
-  u: project(random([1, 2, 3], 0.02*k^4*exp(-(k/2.5)^2)))
+  u: project(random([1, 2, 3], 0.004*k^4*exp(-(k/2.5)^2)))
   b: 0
 equations:
   u: project(cross(u, curl(u) + [0, 0, f]) + [0, 0, b]) + nu*lap(u)

@@ -1,7 +1,7 @@
 # Baroclinic instability in two quasi-geostrophic layers of equal depth, which move at U and -U (Phillips 1954).
 # q and psi are vectors with a component for each layer.
-grid: {points: [192, 192], length: 2*pi}
-parameters: {F: 20, U: 0.1, beta: 1, drag: 0.2, nu: 4e-14}
+grid: {points: [160, 160], length: 2*pi}
+parameters: {F: 20, U: 0.1, beta: 1, drag: 0.5, nu: 1e-12}
 fields:
   q: random([1, 2], 1e-3*exp(-(k/6)^2))  # the potential vorticity, less that of the mean flow
 definitions:

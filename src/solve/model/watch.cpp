@@ -79,7 +79,9 @@ std::optional<Watch::Tail> Watch::FindTail(std::size_t owner, double time) {
 
 std::vector<Watch::Tail> Watch::Look(const spectral::StateCopy& state, const Clock& clock) {
   results_ = norms_({&state, 1});
-  if (NonFiniteField()) return {};
+  // A flow that starts from rest has boundary layers of no thickness at first.
+  constexpr int kFirstSteps = 16;
+  if (NonFiniteField() || (clock.steps > 0 && clock.steps < kFirstSteps && !system_.wall_parts.empty())) return {};
   std::vector<Tail> found;
   for (std::size_t owner = 0; owner < system_.infos.size(); ++owner) {
     const auto known = std::ranges::find(tails_, owner, &Tail::owner);

@@ -6,7 +6,7 @@
 namespace nablacl::spectral {
 namespace {
 
-constexpr bool kInverse = true, kForward = false;
+constexpr bool kToPoints = true, kToModes = false;
 
 /// Lists the transforms of a round, with the sweeps and exchanges between their plans.
 class TransformList {
@@ -18,33 +18,33 @@ class TransformList {
     if (!passes_.has_two_plans) {
       for (int field = 0; field < context_.inverses; ++field) {
         AddSweep("fill_spectrum", passes_.modes, field);
-        commands_.emplace_back(RunFft{kInverse, RealSpec(), passes_.spectra.At(0), passes_.points.At(field)});
+        commands_.emplace_back(RunFft{kToPoints, RealSpec(), passes_.spectra.At(0), passes_.points.At(field)});
       }
       return;
     }
     const auto before = [&](int field) {
       AddSweep("fill_columns", passes_.columns * last_.length, field);
-      AddColumns(kInverse, field);
+      AddColumns(kToPoints, field);
     };
     AroundExchanges(context_.inverses, before, [&](int field) {
       AddSweep("spread_modes", passes_.modes, field);
-      AddPlanes(kInverse, field);
+      AddPlanes(kToPoints, field);
     });
   }
 
   void AddForwards() {
     if (!passes_.has_two_plans) {
       for (int field = 0; field < context_.forwards; ++field)
-        commands_.emplace_back(RunFft{kForward, RealSpec(), passes_.spectra.At(field), passes_.points.At(field)});
+        commands_.emplace_back(RunFft{kToModes, RealSpec(), passes_.spectra.At(field), passes_.points.At(field)});
       return;
     }
     const auto before = [&](int field) {
-      AddPlanes(kForward, field);
+      AddPlanes(kToModes, field);
       AddSweep("gather_modes", passes_.columns * passes_.planes * context_.setup.split.Ranks(), field);
     };
     AroundExchanges(context_.forwards, before, [&](int field) {
       AddSweep("extend_columns", passes_.columns * (last_.length - last_.points), field);
-      AddColumns(kForward, field);
+      AddColumns(kToModes, field);
     });
   }
 
