@@ -13,8 +13,8 @@ from pathlib import Path
 
 os.environ["OMP_NUM_THREADS"] = os.environ["POCL_MAX_PTHREAD_COUNT"] = "1"
 
-import dedalus.public as d3  # noqa: E402
-import numpy as np  # noqa: E402
+import dedalus.public as d3
+import numpy as np
 
 STEP = 1e-3
 VISCOSITY = 1e-3
