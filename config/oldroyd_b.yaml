@@ -1,4 +1,4 @@
-# Elastic waves in a polymer solution: Kolmogorov flow of an Oldroyd-B fluid (Berti and Boffetta 2010).
+# A shear stretches the polymers in a solution: Kolmogorov flow of an Oldroyd-B fluid.
 # C is the polymers' conformation tensor. It stays symmetric, so three of its components are stored.
 grid: {points: [128, 128], length: 2*pi}
 parameters:

@@ -36,7 +36,7 @@ TimeDependence::TimeDependence(const System& system) : system_(system) {
   }
   for (const Term& term : PostOrder(roots)) {
     const auto is_known = [&](Term argument) { return slopes.contains(argument); };
-    if (term->is_complex || term.Uses(kUsesState | kUsesReduction | kUsesK)) continue;
+    if (term->is_complex || term.Is(Op::kPointTable) || term.Uses(kUsesState | kUsesReduction | kUsesK)) continue;
     if (!term->arguments.empty() && (!IsArithmetic(term) || !std::ranges::all_of(term->arguments, is_known))) continue;
     if (term == time || !term.Uses(kUsesClock)) {
       slopes[term] = time.Constant(term == time ? 1 : 0);

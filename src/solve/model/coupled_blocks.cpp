@@ -53,21 +53,29 @@ std::vector<std::vector<int>> LinkedSets(const TermMatrix& coupling) {
   return sets;
 }
 
-/// About the largest eigenvalue of the coupling, from its pairs of entries.
-double FastestRate(const System& system, const TermMatrix& coupling) {
-  std::vector<Term> products;
-  for (std::size_t row = 0; row < coupling.size(); ++row) {
-    for (std::size_t column = 0; column <= row; ++column)
-      products.push_back(Modulus({spectral::Unbalanced(coupling[row][column] * coupling[column][row])}));
-  }
-  Evaluator evaluate = system.EvaluatorOf(products);
+/// The largest modulus of some symbols, over a ladder of modes.
+double LargestOf(const System& system, std::vector<Term> symbols) {
+  for (Term& symbol : symbols) symbol = Modulus({spectral::Unbalanced(symbol)});
+  Evaluator evaluate = system.EvaluatorOf(symbols);
   double largest = 0;
   for (const std::array<int, 3>& mode : SampleModes(system.setup.state)) {
-    for (const double product :
-         evaluate([&](Term k) { return mode.at(k->tag) * system.graph->grid.Fundamental(k->tag); }))
-      largest = std::fmax(largest, product);
+    for (const double size : evaluate([&](Term k) { return mode.at(k->tag) * system.graph->grid.Fundamental(k->tag); }))
+      largest = std::fmax(largest, size);
   }
-  return std::sqrt(largest);
+  return largest;
+}
+
+/// Whether the block's polynomial would magnify rounding by more than `allowed` in such a step.
+bool RoundsBadly(const System& system, const CoupledBlock& block, double step, double allowed) {
+  std::vector<Term> squares, gaps;
+  for (std::size_t row = 0; row < block.fields.size(); ++row) {
+    gaps.push_back(system.rates[block.fields[row]].linear - system.rates[block.fields[0]].linear);
+    for (std::size_t column = 0; column <= row; ++column)
+      squares.push_back(block.coupling[row][column] * block.coupling[column][row]);
+  }
+  // The order of its factors spares the diagonal the first two powers.
+  return step * std::sqrt(LargestOf(system, squares)) > block.most_phase ||
+         std::pow(std::max(step * LargestOf(system, gaps), 1.0), block.polynomial->Degree() - 3) > allowed;
 }
 
 CoupledBlock BlockOf(const System& system, const TermMatrix& coupling, const std::vector<int>& fields,
@@ -95,7 +103,7 @@ CoupledBlock BlockOf(const System& system, const TermMatrix& coupling, const std
   // Where all roots but one are small, the polynomial's terms exceed their sum by the large one to that many powers.
   const double allowed = system.setup.precision == Precision::kDouble ? 1e-9 : 3e-4;
   block.most_phase = std::pow(allowed / system.Epsilon(), 1.0 / std::max(block.polynomial->Degree() - 1, 1));
-  if (can_be_dense && step && *step * FastestRate(system, block.coupling) > block.most_phase) block.polynomial.reset();
+  if (can_be_dense && step && RoundsBadly(system, block, *step, allowed / system.Epsilon())) block.polynomial.reset();
   return block;
 }
 

@@ -34,6 +34,7 @@ class ForcingFinder {
   Term Find(Term term) {
     const Term zero = term.Constant(0);
     if (term.IsUniform() || term.Is(Op::kCoordinate)) return term;
+    if (term.Is(Op::kPointTable)) return zero;
     if (term.Is(Op::kAdd)) return (*this)(term[0]) + (*this)(term[1]);
     if (term.Is(Op::kMul)) {
       const auto has_fields = [](Term factor) { return !factor.IsUniform() && factor.Uses(kUsesState); };

@@ -63,6 +63,8 @@ double RoundingModel::SizeOf(Term term) {
     size = term.Is(Op::kAdd) ? SizeOf(term[0]) + SizeOf(term[1]) : SizeOf(term[0]) * SizeOf(term[1]);
   } else if (term.Is(Op::kCall)) {
     size = OfCall(term);
+  } else if (term.Is(Op::kPointTable)) {
+    size = 1;
   } else if (!term.Is(Op::kNoise)) {
     size = SizeOf(term[0]);
   }

@@ -105,6 +105,21 @@ diagnostics:
   run.Check(1e-5, {{"heat", 0}});
 }
 
+// The heat that enters through the wall, once that is switched on, is the heat in the rod.
+BOOST_AUTO_TEST_CASE(AToleranceFindsAJumpAtTheWall) {
+  const double pi = std::numbers::pi;
+  const double heat = 1 - 8 / (pi * pi) * (std::exp(-pi * pi / 8) + std::exp(-9 * pi * pi / 8) / 9);
+  TypedRun(R"yaml(
+grid: {points: [32], length: 1, basis: chebyshev}
+fields: {T: 0, entered: {initial: 0, uniform: true}}
+walls: {lower: T = (t > 0.5), upper: dx(T) = 0}
+equations: {T: lap(T), entered: -lower(dx(T))}
+time: {tolerance: 1e-6, end: 1}
+diagnostics: {values: {heat: integral(T), entered: entered}}
+)yaml")
+      .Check(2e-3, {{"heat", heat}, {"entered", heat}});
+}
+
 BOOST_AUTO_TEST_CASE(OperatorsTakeConditions) {
   TypedRun(R"yaml(
 grid: {points: [8, 24], length: [2*pi, 2], origin: [0, 1], basis: [fourier, chebyshev]}
