@@ -55,7 +55,7 @@ BOOST_AUTO_TEST_CASE(PutsACaretUnderEachMistake) {
                               {"u*u", 1, "use dot(a, b) or cross(a, b)"},
                               {"2*curl(nu)", 2, "curl needs a vector of 3 components, but this is a scalar"},
                               {"project(x)", 0, "project needs a vector"},
-                              {"grad(u)", 0, "grad needs a scalar"},
+                              {"grad(grad(u))", 0, "grad needs a scalar"},
                               {"sin(u)", 0, "sin needs a scalar"},
                               {"u^2", 1, "dot(a, a)"},
                               {"u.w", 2, "unknown component 'w'"},
@@ -88,7 +88,7 @@ BOOST_AUTO_TEST_CASE(PutsACaretUnderEachMistake) {
                               {"multiplier(x, u)", 0, "no fields or coordinates"},
                               {"multiplier(kx/k, u)", 0, "undefined at k = 0"},
                               {"random(0.5, 1)", 0, "a seed is a whole number"},
-                              {"[1, 2, 3, 4]", 0, "1 to 3 components"}};
+                              {"[1, 2, 3, 4, 5, 6, 7, 8, 9]", 0, "1 to 8 components"}};
   Scope scope(Grid({8, 8, 8}, {1}));
   scope.Parameter("nu", 0.1);
   scope.Define("u", scope.Parse("[x, y, z]"));

@@ -79,6 +79,9 @@ BOOST_FIXTURE_TEST_CASE(PlansShareAWorkspace, WithArrays) {
   const FftPlan small(backend, {.shape = {2, 2}, .kind = kReal}, shared);
   const FftPlan plan(backend, kPlane, shared);
   BOOST_TEST(plan.WorkspaceBytes() >= plan.SpectrumBytes());
+  BOOST_TEST(
+      FftPlan(backend, {.shape = kPlane.shape, .kind = kReal, .provider = FftProvider::kVkfft}).WorkspaceBytes() ==
+      plan.SpectrumBytes());
   BOOST_TEST(shared.Bytes() == 0);
   const std::size_t before = backend.MemoryInUse();
   small.Inverse(spectrum, signal);
@@ -153,16 +156,21 @@ BOOST_AUTO_TEST_CASE(HostCallsKeepGapsAndCheckTheirArrays) {
 }
 
 BOOST_AUTO_TEST_CASE(TheLargestBatchFillsTheMemory) {
-  const OpenclBackend backend = NewBackend({.cache_directory = "off", .memory_limit_bytes = 1 << 25});
-  FftSpec spec = kPlane;
-  spec.batch = MaxFftBatch(backend, spec);
-  const FftPlan plan(backend, spec);
-  const DeviceMemory signal = backend.Allocate("signal", plan.SignalBytes());
-  const DeviceMemory spectrum = backend.Allocate("spectrum", plan.SpectrumBytes());
-  plan.Inverse(spectrum, signal);
-  backend.Finish();
-  BOOST_TEST(backend.MemoryInUse() > 0.9 * (1 << 25));
-  BOOST_TEST(MaxFftBatch(backend, {.shape = {1 << 20, 1 << 20}}) == 0);
+  // The native provider has a fixed scratch for each core, which needs the larger limit.
+  for (const auto& [provider, limit, share] :
+       {std::tuple(FftProvider::kVkfft, 1UZ << 20, 0.98), {FftProvider::kAuto, 1UZ << 25, 0.9}}) {
+    const OpenclBackend backend = NewBackend({.cache_directory = "off", .memory_limit_bytes = limit});
+    FftSpec spec = kPlane;
+    spec.provider = provider;
+    spec.batch = MaxFftBatch(backend, spec);
+    const FftPlan plan(backend, spec);
+    const DeviceMemory signal = backend.Allocate("signal", plan.SignalBytes());
+    const DeviceMemory spectrum = backend.Allocate("spectrum", plan.SpectrumBytes());
+    plan.Inverse(spectrum, signal);
+    backend.Finish();
+    BOOST_TEST(static_cast<double>(backend.MemoryInUse()) > share * static_cast<double>(limit));
+    BOOST_TEST(MaxFftBatch(backend, {.shape = {1 << 20, 1 << 20}}) == 0);
+  }
   BOOST_TEST(MaxFftBatch(Backend(), {.shape = {4}, .spectrum = {{5}, 1}}) == 5);
 }
 

@@ -6,10 +6,10 @@
 //   WALKS(walk)   statements that call the macro `walk` with the number and the way of each sweep of `part`
 //   VARIABLES     how many a part carries from mode to mode; the first is the mode's number
 //   READS         the most cells that a sweep loads at a mode
-//   AHEAD         for how many modes the loads start together
 //   COLUMN_COUNT  the columns that this rank has room for
 //   COLUMN_GROUP  the work-items in a group
 
+#define AHEAD 4  // the modes whose loads start together
 #define WAY_DOWN 0
 #define WAY_ONLY_FIRST 2
 

@@ -11,15 +11,26 @@
 //   COLUMNS_PER_JOB  how many columns a core of that kernel takes at a time
 //   NEXT_FIELDS      the number of fields in the next round's inverse pass, if the kernel goes on with that
 
+// Between walls, the even places of the mirrored line hold each point once. A transform of half the length serves
+// those.
+#define HALVES (ALONG > 0 && AXIS.walls)
+
+INLINE cplx NAME(folded_input)(PARAMETERS, int field, int cell, int slot, int outer) {
+  const cplx value = NAME(inverse_input)(ARGUMENTS, field, cell, slot, outer);
+  return HALVES ? plus(value, NAME(inverse_input)(ARGUMENTS, field, cell, slot + AXIS.points, outer)) : value;
+}
+
 // The loop makes the field's number a constant, so the choice between the fields' formulas is made once a butterfly.
-#define LOAD_MODES(v, first, stride, count)                                                                           \
-  UNROLL for (int f = 0; f < FIELDS; ++f) {                                                                           \
-    if (f != min(field, FIELDS - 1)) continue;                                                                        \
-    UNROLL for (int r = 0; r < count; ++r) v[r] = NAME(inverse_input)(ARGUMENTS, f, cell, first + r * stride, outer); \
+#define LOAD_MODES(v, first, stride, count)                                                                          \
+  UNROLL for (int f = 0; f < FIELDS; ++f) {                                                                          \
+    if (f != min(field, FIELDS - 1)) continue;                                                                       \
+    UNROLL for (int r = 0; r < count; ++r) v[r] = NAME(folded_input)(ARGUMENTS, f, cell, first + r * stride, outer); \
   }
-#define STORE_POINT(index, value) \
-  const int point = index;        \
-  if (!is_beyond(AXIS, point)) *NAME(point)(ARGUMENTS, field, cell, point, outer, slab) = swapped(value);
+#define STORE_POINT(index, value)                                   \
+  const int point = (HALVES ? 2 : 1) * (index);                     \
+  if (!HALVES && is_beyond(AXIS, point)) continue;                  \
+  const bool turns = is_beyond(AXIS, point) && NAME(is_odd)(field); \
+  *NAME(point)(ARGUMENTS, field, cell, folded(AXIS, point), outer, slab) = swapped(turns ? negated(value) : value);
 
 INLINE void NAME(inverse_column)(PARAMETERS, int field, int cell, int outer, int slab, Ahead ahead) {
   global cplx* line = own_scratch(scratch);
@@ -28,19 +39,27 @@ INLINE void NAME(inverse_column)(PARAMETERS, int field, int cell, int outer, int
 
 #define LOAD_POINTS(v, first, stride, count)    \
   UNROLL for (int r = 0; r < count; ++r) v[r] = \
-      NAME(forward_input)(ARGUMENTS, field, cell, first + r * stride, outer, slab);
-#define STORE_MODE(index, value)                                                                           \
-  const int mode = mode_in_slot(AXIS, index);                                                              \
-  if (!is_stored(AXIS, mode)) continue;                                                                    \
-  global cplx* target = ALONG == DIMENSIONS - 1 ? results + row_of(AXIS, mode)                             \
-                                                : in_planes(ARGUMENTS, field, mode_at(cell, mode, outer)); \
-  *target = NAME(forward_output)(ARGUMENTS, field, mode, value);
+      NAME(forward_input)(ARGUMENTS, field, cell, (HALVES ? 2 : 1) * (first + r * stride), outer, slab);
+#define RESULT(mode) \
+  (ALONG == DIMENSIONS - 1 ? results + row_of(AXIS, mode) : in_planes(ARGUMENTS, field, mode_at(cell, mode, outer)))
+#define STORE_MODE(index, value)              \
+  const int mode = mode_in_slot(AXIS, index); \
+  if (HALVES) halves[index] = value;          \
+  if (!HALVES && is_stored(AXIS, mode)) *RESULT(mode) = NAME(forward_output)(ARGUMENTS, field, mode, value);
 
 // Along the last axis it writes the stored modes to `results`, in their order.
 INLINE void NAME(forward_column)(PARAMETERS, global cplx* results, int field, int cell, int outer, int slab,
                                  Ahead ahead) {
   global cplx* line = own_scratch(scratch);
+  global cplx* halves = line + spaced(LENGTH, LENGTH);
   TRANSFORM_LINE(line, tables, &ahead, LOAD_POINTS, STORE_MODE)
+  // The odd places are the mirror image of the even ones, so their part of a mode comes from the opposite mode.
+  NO_UNROLL for (int mode = 0; HALVES && mode < AXIS.modes; ++mode) {
+    const cplx even = NAME(forward_output)(ARGUMENTS, field, mode, halves[mode == LENGTH ? 0 : mode]);
+    const cplx odd =
+        conjugate(NAME(forward_output)(ARGUMENTS, field, mode, conjugate(halves[mode == 0 ? 0 : LENGTH - mode])));
+    *RESULT(mode) = kForwardOdd[field] >> ALONG & 1 ? minus(even, odd) : plus(even, odd);
+  }
 }
 
 #if HAS_KERNEL

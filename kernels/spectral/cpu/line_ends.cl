@@ -36,6 +36,8 @@ INLINE cplx pair_cell(global const pair* tables, global const cplx* modes, int c
                     make(reversed_across(upper.x, lower.x), reversed_across(upper.y, lower.y)));
 }
 
+INLINE bool NAME(is_odd)(int field) { return false; }
+
 INLINE cplx NAME(inverse_input)(PARAMETERS, int field, int cell, int slot, int outer) {
   return swapped(pair_cell(tables, line_modes(scratch), slot, false));
 }

@@ -31,12 +31,14 @@ INLINE cplx NAME(twinned)(int mode, bool forward, cplx value) {
   return make(value.x - sign * value.y, value.y + sign * value.x);
 }
 
+INLINE bool NAME(is_odd)(int field) { return SOURCE_ODD[field] >> ALONG & 1; }
+
 INLINE cplx NAME(inverse_input)(PARAMETERS, int field, int cell, int slot, int outer) {
   const int mode = mode_in_slot(AXIS, slot);
   const bool is_live = NAME(is_live)(cell, stored_mode(AXIS, mode), outer);
   const cplx stored = SOURCE(ARGUMENTS, field, NAME(mode)(cell, is_live ? stored_mode(AXIS, mode) : 0, outer));
   if (!is_live) return zero();
-  return swapped(into_slot(AXIS, tables, mode, SOURCE_ODD[field] >> ALONG & 1, NAME(twinned)(mode, false, stored)));
+  return swapped(into_slot(AXIS, tables, mode, NAME(is_odd)(field), NAME(twinned)(mode, false, stored)));
 }
 
 INLINE cplx NAME(forward_input)(PARAMETERS, int field, int cell, int point, int outer, int slab) {

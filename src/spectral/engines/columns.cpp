@@ -51,7 +51,7 @@ void AppendKernels(RoundCode& code, const ColumnPlan& plan) {
   code.source.Include({"spectral/chebyshev/columns.cl"}, {{"WALKS(walk)", walks},
                                                           {"VARIABLES", plan.variables + 1},
                                                           {"READS", most_reads},
-                                                          {"AHEAD", plan.ahead},
+
                                                           {"COLUMN_COUNT", plan.columns},
                                                           {"COLUMN_GROUP", plan.group}});
 }

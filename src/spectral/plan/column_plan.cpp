@@ -15,11 +15,10 @@ std::vector<Term> ValuesOf(const ColumnSweep& sweep) {
 
 ColumnPlan PlanColumns(const RoundContext& context, KernelArguments& arguments) {
   const Setup& setup = context.setup;
-  // A GPU has few columns for its size. So groups are small, and each work-item keeps several loads under way.
+  // A GPU has few columns for its size. So groups are small.
   const bool is_cpu = setup.device.type == DeviceType::kCpu && setup.shape != Shape::kGpu;
   ColumnPlan plan{.columns = setup.state.dimensions == 1 ? 1 : setup.Columns(setup.state),
-                  .group = is_cpu ? 1 : static_cast<int>(std::min<std::size_t>(32, setup.device.max_work_group_size)),
-                  .ahead = is_cpu ? 1 : 4};
+                  .group = is_cpu ? 1 : static_cast<int>(std::min<std::size_t>(32, setup.device.max_work_group_size))};
   for (const ColumnSweep& sweep : context.round.columns | std::views::join) {
     std::vector<Term>& reads = plan.reads.emplace_back();
     for (const std::vector<Term>& loads : WorkloadOf(context, ValuesOf(sweep)).loads) {

@@ -10,7 +10,6 @@ struct ColumnPlan {
   int variables = 0;
   std::size_t columns = 0;
   int group = 1;
-  int ahead = 1;  ///< the modes whose loads start together
 };
 
 /// All that a sweep computes.

@@ -28,8 +28,8 @@ std::vector<int> RowRadices(const RoundContext& context, const CpuPasses& passes
 }
 
 /// The smallest comes first: the first level waits for memory, and does so best with few loads for each butterfly.
-std::vector<int> ColumnRadices(int length) {
-  std::vector<int> radices = RadicesOf(length);
+std::vector<int> ColumnRadices(const BandAxis& axis) {
+  std::vector<int> radices = RadicesOf(axis.HasWalls() ? axis.points : axis.length);
   std::ranges::reverse(radices);
   return radices;
 }
@@ -104,7 +104,7 @@ CpuPasses PlanCpuPasses(const RoundContext& context, bool inherits_first_pass, R
                    .transposes_arrays = context.last_axis > 0 && lanes > 1,
                    .columns_per_job = ColumnsPerJob(context, workers)};
   passes.radices[0] = RowRadices(context, passes);
-  for (int axis = 1; axis <= context.last_axis; ++axis) passes.radices[axis] = ColumnRadices(context.band[axis].length);
+  for (int axis = 1; axis <= context.last_axis; ++axis) passes.radices[axis] = ColumnRadices(context.band[axis]);
 
   PlanFusedWork(context, passes.fused, passes.transposes_arrays, work);
   work.partials = RowSets(context);

@@ -20,7 +20,7 @@ void AppendColumns(RoundCode& code, const CpuPasses& passes, int axis) {
     macros.insert(macros.end(), {{"FIELDS", fields},
                                  {"NEXT_FIELDS", next_fields},
                                  {"HAS_KERNEL", has_kernel},
-                                 {"LENGTH", "AXIS.length"},
+                                 {"LENGTH", "(AXIS.walls ? AXIS.points : AXIS.length)"},
                                  {"COLUMNS_PER_JOB", passes.columns_per_job}});
     code.source.Include({"spectral/fused/column.cl", "line/cpu/hooks.cl", "spectral/cpu/columns.cl"}, macros);
   };
