@@ -82,10 +82,9 @@ void CheckCount(const System& system, const std::vector<int>& fields, Wall wall,
   throw InputError(fmt::format(
       "{} has too {} conditions on {}: {}, where the equations need {}{}", NameOf(wall),
       given < needed ? "few" : "many", NamesOf(system, fields), given, needed,
-      given < needed
-          ? ""
-          : ". Only second and higher derivatives across the walls with a constant factor take conditions; if the "
-            "factor varies, add such a term and subtract it within the other"));
+      given < needed ? ""
+                     : ". Only derivatives of even order across the walls, with a constant factor, take conditions; if "
+                       "the factor varies, add such a term and subtract it within the other"));
 }
 
 void CheckFlow(const System& system, const ImplicitGroup& flow, Wall wall,

@@ -40,6 +40,21 @@ BOOST_AUTO_TEST_CASE(WavesAreExactAtAnyStep) {
       .Check(1e-11, {{"error", 0}, {"mean_x", 0.2 * std::cos(20)}, {"mean_y", -0.2 * std::sin(20)}});
 }
 
+// The step is eight times that for an explicit wave, and the energy is kept all the same.
+BOOST_AUTO_TEST_CASE(CflSamplesAnExactWaveAtTwoRadians) {
+  TypedRun(R"yaml(
+grid: {points: [8, 8], length: 2*pi}
+parameters: {N: 11, A: 0.1}
+fields: {u: [-2*A*cos(x + 2*y), A*cos(x + 2*y)], b: A*N*sqrt(5)*sin(x + 2*y)}
+equations:
+  u: project(-advect(u, u) + [0, b])
+  b: -advect(u, b) - N^2*u.y
+time: {cfl: 1, end: 19.9}
+diagnostics: {values: {energy: mean(abs(u)^2 + b^2/N^2)/2}}
+)yaml")
+      .Check(1e-12, {{"energy", 0.025}, {"step", 110}});
+}
+
 BOOST_AUTO_TEST_CASE(AStandingWaveBetweenWallsAndASlowRateBesideAFastOne) {
   // p and q are a defective pair, and the stiff s drives r, which decays as if s were in balance.
   TypedRun(R"yaml(

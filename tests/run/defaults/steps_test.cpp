@@ -36,7 +36,7 @@ fields:
 equations:
   u: project(-advect(u, u) + [0, b])
   b: -advect(u, b) - N^2*u.y
-time: {cfl: 1, end: 20}
+time: {cfl: 1, end: 20, coupling: explicit}
 diagnostics: {values: {energy: "mean(dot(u, u) + b^2/N^2)/2"}})yaml");
   run.Check(1e-3, {{"energy", 0.025}});
   run.Check(0.01, {{"step", 20 * 11 / 0.25}});
