@@ -6,5 +6,6 @@
 //   TABLES  their `Band`
 
 INLINE index_t table_address(int field, Mode m) {
-  return address(TABLES, field, mode_at(m.cell, stored_mode(TABLES.y, m.y), stored_mode(TABLES.z, m.z)));
+  return address(TABLES, field,
+                 mode_at(m.cell, TABLES.y.walls ? (int)abs(m.y) : m.y, TABLES.z.walls ? (int)abs(m.z) : m.z));
 }

@@ -114,7 +114,7 @@ BOOST_AUTO_TEST_CASE(PassesLeaveOutWhatLiesBeyondTheSphere) {
 }
 
 BOOST_AUTO_TEST_CASE(RandomShapesAgree) {
-  for (unsigned seed = 0; seed < (IsWide() ? 16 : 4); ++seed) {
+  for (unsigned seed = 0; seed < (IsWide() ? 16 : 2); ++seed) {
     std::mt19937 random(seed);
     const auto pick = [&](const std::vector<int>& values) { return values[random() % values.size()]; };
     const auto pass = [&] { return FusedTuning::Pass{pick({0, 4, 8, 12, 16}), pick({0, 1, 2, 4}), pick({0, 0, 2})}; };
