@@ -10,15 +10,17 @@ namespace {
 struct ModeAxis {
   ModeAxis(const Grid& grid, int axis)
       : period(static_cast<int>(grid.Points(axis)) * (grid.HasWalls(axis) ? 2 : 1)),
-        one_sided(axis == 0 || grid.HasWalls(axis)) {}
+        one_sided(axis == 0 || grid.HasWalls(axis)),
+        has_nyquist(!grid.IsChebyshev(axis)) {}
 
-  int AllModes() const { return one_sided ? period / 2 + 1 : period; }
+  int AllModes() const { return one_sided ? period / 2 + (has_nyquist ? 1 : 0) : period; }
   int ModeAt(int index, int extent) const { return one_sided || 2 * index <= extent ? index : index - extent; }
   /// Its one coefficient stands for both signs.
   bool IsNyquist(int mode) const { return 2 * std::abs(mode) == period; }
 
   int period;  ///< points, counting the mirror image beyond a wall
   bool one_sided;
+  bool has_nyquist;  ///< N points hold the polynomials below degree N
 };
 
 /// Along one axis, where a mode of the new grid comes from. Both count among those that are held.
