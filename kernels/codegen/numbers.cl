@@ -18,7 +18,8 @@
 #define NO_UNROLL _Pragma("nounroll")
 #define INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE __attribute__((noinline))
-#define GROUP(x, y) __attribute__((reqd_work_group_size(x, y, 1)))
+#define DEEP_GROUP(x, y, z) __attribute__((reqd_work_group_size(x, y, z)))
+#define GROUP(x, y) DEEP_GROUP(x, y, 1)
 
 typedef REAL real;
 typedef PASTE(REAL, 2) pair;

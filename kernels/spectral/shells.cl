@@ -4,7 +4,7 @@
 //
 // Builds on: spectral/own_modes.cl
 // Parameters:
-//   STATE         the `Band` of the field, whose real parts hold the sizes to be squared
+//   STATE         the `Band` of the field, whose real parts hold the sizes to be squared; a square keeps its sign
 //   STATE_PIECES  the declaration of the buffers that it lies in
 
 // The first mode along x at or beyond the radius `edge`. Two shells must agree on it, so they run the same code.
@@ -12,7 +12,7 @@
 static OUT_OF_LINE int first_mode(real edge, real across, real unit) {
   const real epsilon = sizeof(real) == 4 ? 0x1p-23f : 0x1p-52f;
   const real along = fmax(edge * edge * (1 - 4 * epsilon) - across, (real)0);
-  return edge < 0 ? 0 : fmin(ceil(sqrt(along) / unit), (real)STATE.x.modes);
+  return edge < 0 || along == 0 ? 0 : fmin(ceil(sqrt(along) / unit), (real)STATE.x.modes);
 }
 
 // Each result is the largest size and the sum of the squares relative to that, so no square leaves the range. The units
@@ -32,14 +32,15 @@ kernel void sum_shells(global pair* sums, int shells, int runs, int rank, real x
     for (int x = first_mode(shell - (real)0.5f, across, x_unit); x < end; ++x) {
       m.cell = x / LANES;
       if (owner_of(m) != (uint)rank) continue;
-      const Lanes sizes = {state[address(band, 0, m)].x}, counts = {multiplicity(band, m)};
-      const real size = sizes.each[x % LANES];
+      const Lanes sizes = {state[get_global_id(1) * band.layout.field_stride + address(band, 0, m)].x},
+                  counts = {multiplicity(band, m)};
+      const real signed_size = sizes.each[x % LANES], size = fabs(signed_size);
       if (size > largest) {
         sum *= (largest / size) * (largest / size);
         largest = size;
       }
-      if (size != 0) sum += counts.each[x % LANES] * (size / largest) * (size / largest);
+      if (size != 0) sum += counts.each[x % LANES] * (signed_size / largest) * (size / largest);
     }
   }
-  sums[get_global_id(0)] = (pair)(largest, sum);
+  sums[get_global_id(1) * shells * runs + get_global_id(0)] = (pair)(largest, sum);
 }

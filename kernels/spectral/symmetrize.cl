@@ -16,9 +16,10 @@
 INLINE int opposite(Axis axis, int mode) { return axis.walls || 2 * mode == axis.length ? mode : -mode; }
 
 #ifdef IN_PIECES
-kernel void symmetrize(STATE_PIECES, int rank) {
+kernel void symmetrize(STATE_PIECES, int rank, ulong member_bytes) {
 #else
-kernel void symmetrize(global real* state, int rank) {
+kernel void symmetrize(global real* state, int rank, ulong member_bytes) {
+  state += get_global_id(1) * (member_bytes / sizeof(real));
 #endif
   const Band band = STATE;
   const index_t item = get_global_id(0), column = item / band.z.modes;

@@ -30,7 +30,10 @@ void PrintSummary(const Settings& settings, const RunResult& result, const Commu
                            FormatBytes(static_cast<double>(result.peak_device_bytes)),
                            ranks.Size() > 1 ? " a rank" : ""));
   if (result.ending == Ending::kFinished) {
-    for (std::size_t index = 0; index < result.last_diagnostics.size(); ++index) {
+    if (!result.stopped_members.empty())
+      console.Line(fmt::format("{} of {} members have blown up; members.csv says which", result.stopped_members.size(),
+                               settings.Turn().count));
+    for (std::size_t index = 0; index < result.last_diagnostics.size() && !settings.ensemble; ++index) {
       console.Line(
           fmt::format("  {} = {:.12g}", settings.diagnostics[index].name.text, result.last_diagnostics[index]));
     }

@@ -4,6 +4,7 @@ nablacl_add_library(expr
   analysis/chain_rule.cpp analysis/degree.cpp analysis/derivative.cpp analysis/matrix.cpp analysis/parity.cpp
   analysis/polynomial.cpp analysis/spelling_rules.cpp
   graph/algebra.cpp graph/chebyshev.cpp graph/evaluate.cpp graph/functions.cpp graph/graph.cpp graph/noise_spectrum.cpp graph/nonlocal.cpp
+  graph/values.cpp
   language/builtins.cpp language/calculus.cpp language/describe.cpp language/expr.cpp language/free_space.cpp
   language/notation.cpp language/operands.cpp language/parameters.cpp language/scope.cpp language/source_text.cpp
   language/spelling.cpp language/syntax.cpp language/tensor.cpp language/walls.cpp)

@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <sstream>
 
+#include <charconv>
+#include <ranges>
 #include "io/header.hpp"
 #include "nablacl/core/error.hpp"
 
@@ -16,6 +18,7 @@ namespace nablacl::io {
 namespace {
 
 constexpr std::size_t kUserBlockBytes = 512;
+constexpr std::string_view kAverage = "average of ";  // no field's name has a blank
 constexpr std::string_view kMagic = "nablacl checkpoint\nformat ";
 
 std::string ReadUserBlock(const File& file) {
@@ -49,8 +52,8 @@ Hdf5File OpenVerified(const Path& path) {
   return Hdf5File::Open(path);
 }
 
-template <class Value>
-std::string ToLines(const std::map<std::string, Value>& entries) {
+template <class Key, class Value>
+std::string ToLines(const std::map<Key, Value>& entries) {
   std::string lines;
   for (const auto& [key, value] : entries) lines += fmt::format("{}={}\n", key, value);
   return lines;
@@ -85,16 +88,28 @@ CheckpointWriter::CheckpointWriter(const Path& path, const CheckpointHeader& hea
   file.SetText(file.Root(), "written", ToLines(header.written));
   if (!header.last_row.empty()) file.SetText(file.Root(), "last_row", header.last_row);
   if (!header.changes.empty()) file.SetText(file.Root(), "changes", header.changes);
+  if (!header.stopped.empty()) file.SetText(file.Root(), "stopped", ToLines(header.stopped));
+  if (!header.averages.empty()) file.SetText(file.Root(), "averages", ToLines(header.averages));
 }
 
 CheckpointWriter::~CheckpointWriter() = default;
 
 void CheckpointWriter::Write(const std::string& name, const std::array<int, 3>& modes,
-                             std::span<const std::complex<double>> values, std::size_t first) {
+                             std::span<const std::complex<double>> values, std::size_t first, std::size_t members) {
   const Hdf5File& file = state_->file;
-  const Id dataset = first == 0 ? file.CreateDataset(name, ComplexType(), Shape(modes.rbegin(), modes.rend()))
-                                : file.OpenDataset(name);
+  Shape shape(modes.rbegin(), modes.rend());
+  if (members > 1) shape.insert(shape.begin(), members);
+  const Id dataset = first == 0 ? file.CreateDataset(name, ComplexType(), shape) : file.OpenDataset(name);
   file.WriteSlabs(dataset, ComplexType(), first, values.size(), values.data());
+}
+
+void CheckpointWriter::WriteAverage(const std::string& name, std::size_t rows, std::size_t width, std::size_t first,
+                                    std::span<const unsigned char> bytes, Precision precision) {
+  const Hdf5File& file = state_->file;
+  const hid_t type = precision == Precision::kDouble ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT;
+  const std::string full = std::string(kAverage) + name;
+  file.WriteSlabs(first == 0 ? file.CreateDataset(full, type, {rows, width}) : file.OpenDataset(full), type, first,
+                  bytes.size() / BytesOf(precision), bytes.data());
 }
 
 void CheckpointWriter::Commit() {
@@ -131,6 +146,9 @@ CheckpointReader::CheckpointReader(const Path& path, bool verify)
   for (const auto& [series, count] : FromLines(file.Text("written"))) header.written[series] = std::stoll(count);
   if (file.Has("last_row")) header.last_row = file.Text("last_row");
   if (file.Has("changes")) header.changes = file.Text("changes");
+  if (file.Has("averages")) header.averages = FromLines(file.Text("averages"));
+  for (const auto& [member, time] : FromLines(file.Has("stopped") ? file.Text("stopped") : ""))
+    std::from_chars(time.data(), time.data() + time.size(), header.stopped[std::stoull(member)]);
 }
 
 CheckpointReader::~CheckpointReader() = default;
@@ -139,22 +157,54 @@ bool CheckpointReader::Recognizes(const Path& path) { return ReadUserBlock(File(
 
 const CheckpointHeader& CheckpointReader::Header() const { return state_->header; }
 
-std::vector<std::string> CheckpointReader::Names() const { return state_->file.Datasets(); }
+std::vector<std::string> CheckpointReader::Names() const {
+  std::vector<std::string> names = state_->file.Datasets();
+  std::erase_if(names, [](const std::string& name) { return name.starts_with(kAverage); });
+  return names;
+}
 
 std::array<int, 3> CheckpointReader::Modes(const std::string& name) const {
   const Hdf5File& file = state_->file;
   const Shape shape = file.ShapeOf(file.OpenDataset(name));
-  if (shape.size() != 3) throw InputError(fmt::format("'{}' in {} holds no modes", name, file.GetPath().native()));
-  return {static_cast<int>(shape[2]), static_cast<int>(shape[1]), static_cast<int>(shape[0])};
+  if (shape.size() != 3 && shape.size() != 4)
+    throw InputError(fmt::format("'{}' in {} holds no modes", name, file.GetPath().native()));
+  return {static_cast<int>(shape.end()[-1]), static_cast<int>(shape.end()[-2]), static_cast<int>(shape.end()[-3])};
 }
 
-Spectrum CheckpointReader::Read(const std::string& name, const ModeShare& share) const {
+std::size_t CheckpointReader::Members(const std::string& name) const {
+  const Shape shape = state_->file.ShapeOf(state_->file.OpenDataset(name));
+  return shape.size() == 4 ? shape.front() : 1;
+}
+
+Spectrum CheckpointReader::Read(const std::string& name, const ModeShare& share,
+                                std::optional<std::size_t> member) const {
   const Hdf5File& file = state_->file;
   const Id dataset = file.OpenDataset(name);
-  Spectrum spectrum{.modes = Modes(name), .share = share};
+  const std::size_t members = Members(name);
+  Spectrum spectrum{.modes = Modes(name), .share = share, .members = member ? 1 : members};
   spectrum.values.resize(spectrum.Count());
-  file.ReadAt(dataset, ComplexType(), 2 - share.axis, spectrum.Indices(share.axis), spectrum.values.data());
+  if (members == 1) {
+    file.ReadAt(dataset, ComplexType(), 2 - share.axis, spectrum.Indices(share.axis), spectrum.values.data());
+  } else if (share.ranks == 1) {
+    const auto first = static_cast<int>(member.value_or(0));
+    file.ReadAt(dataset, ComplexType(), 0,
+                {std::from_range, std::views::iota(first, first + static_cast<int>(spectrum.members))},
+                spectrum.values.data());
+  } else {
+    throw InputError("ranks that share a grid cannot start from an ensemble's checkpoint; use its snapshots");
+  }
   return spectrum;
+}
+
+std::vector<double> CheckpointReader::ReadAverage(const std::string& name, std::size_t first_row,
+                                                  std::size_t rows) const {
+  const Hdf5File& file = state_->file;
+  const Id dataset = file.OpenDataset(std::string(kAverage) + name);
+  std::vector<double> values(rows * file.ShapeOf(dataset).back());
+  file.ReadAt(dataset, H5T_NATIVE_DOUBLE, 0,
+              {std::from_range, std::views::iota(static_cast<int>(first_row), static_cast<int>(first_row + rows))},
+              values.data());
+  return values;
 }
 
 }  // namespace nablacl::io

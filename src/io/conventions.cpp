@@ -110,7 +110,8 @@ StoredAxis AxisWithCoordinates(const std::string& name, const Attributes& attrib
 }
 
 std::optional<Grid> SnapshotGridIn(const Attributes& attributes, const Path& path) {
-  if (TextOf(attributes, "nablacl_file") != "snapshot") return std::nullopt;
+  if (const std::string kind = TextOf(attributes, "nablacl_file"); kind != "snapshot" && kind != "series")
+    return std::nullopt;
   const auto numbers = [&](const std::string& name) {
     if (attributes.contains(name) && !attributes.at(name).numbers.empty()) return attributes.at(name).numbers;
     throw InputError(fmt::format("the snapshot {} lacks its attribute '{}'", path.native(), name));

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include <limits>
 #include "nablacl/core/error.hpp"
 
 namespace nablacl::io {
@@ -27,13 +28,6 @@ std::string LastCause() {
   if (quote == std::string::npos) return cause;
   const std::size_t start = quote + kQuote.size();
   return cause.substr(start, cause.find('\'', start) - start);
-}
-
-Id TextType() {
-  Id type(H5Tcopy(H5T_C_S1));
-  H5Tset_size(type, H5T_VARIABLE);
-  H5Tset_cset(type, H5T_CSET_UTF8);
-  return type;
 }
 
 bool MayBeDataset(hid_t group, const char* name) {
@@ -89,6 +83,21 @@ Id Hdf5File::CreateDataset(const std::string& name, hid_t type, const Shape& sha
   return Own(H5Dcreate2(file_, name.c_str(), type, Space(shape), H5P_DEFAULT, creation, H5P_DEFAULT));
 }
 
+Id Hdf5File::CreateStack(const std::string& name, hid_t type, const Shape& shape,
+                         const std::vector<std::string>& files) const {
+  const Id creation = Own(H5Pcreate(H5P_DATASET_CREATE)), whole = Space(shape),
+           slab = Space({shape.begin() + 1, shape.end()});
+  const double missing = std::numeric_limits<double>::quiet_NaN();
+  Check(H5Pset_obj_track_times(creation, false));
+  Check(H5Pset_fill_value(creation, H5T_NATIVE_DOUBLE, &missing));
+  Shape start(shape.size()), extent = shape;
+  for (extent[0] = 1; start[0] < files.size(); ++start[0]) {
+    Check(H5Sselect_hyperslab(whole, H5S_SELECT_SET, start.data(), nullptr, extent.data(), nullptr));
+    Check(H5Pset_virtual(creation, whole, files[start[0]].c_str(), name.c_str(), slab));
+  }
+  return Own(H5Dcreate2(file_, name.c_str(), type, Space(shape), H5P_DEFAULT, creation, H5P_DEFAULT));
+}
+
 Id Hdf5File::OpenDataset(const std::string& name, hid_t access) const {
   Id dataset(H5Dopen2(file_, name.c_str(), access));
   if (dataset >= 0) return dataset;
@@ -126,6 +135,11 @@ void Hdf5File::WriteSlabs(hid_t dataset, hid_t type, hsize_t first, hsize_t coun
   const hsize_t slab = H5Sget_simple_extent_npoints(space) / extent[axis];
   start[axis] = first / slab;
   extent[axis] = count / slab;
+  WriteBox(dataset, type, start, extent, values);
+}
+
+void Hdf5File::WriteBox(hid_t dataset, hid_t type, const Shape& start, const Shape& extent, const void* values) const {
+  const Id space = Own(H5Dget_space(dataset));
   Check(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, extent.data(), nullptr));
   Check(H5Dwrite(dataset, type, Space(extent), space, H5P_DEFAULT, values));
 }
@@ -202,6 +216,13 @@ std::vector<double> Hdf5File::Numbers(hid_t object, const std::string& name) con
   Check(H5Aread(attribute, H5T_NATIVE_DOUBLE, values.data()));
   if (values.empty()) throw InputError(fmt::format("the attribute '{}' of {} is empty", name, path_.native()));
   return values;
+}
+
+Id TextType() {
+  Id type(H5Tcopy(H5T_C_S1));
+  H5Tset_size(type, H5T_VARIABLE);
+  H5Tset_cset(type, H5T_CSET_UTF8);
+  return type;
 }
 
 Id ComplexType(const char* real, const char* imaginary) {

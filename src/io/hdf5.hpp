@@ -55,9 +55,12 @@ class Hdf5File {
 
   /// Contiguous, and without time stamps, so that equal runs write equal files. An empty shape is a scalar.
   Id CreateDataset(const std::string& name, hid_t type, const Shape& shape) const;
+  /// A virtual dataset, whose slabs are the datasets of the same name in `files`. A missing one reads as NaNs.
+  Id CreateStack(const std::string& name, hid_t type, const Shape& shape, const std::vector<std::string>& files) const;
   Id WriteDataset(const std::string& name, hid_t type, const Shape& shape, const void* values) const;
   /// Writes `count` elements from number `first` on. Both ends lie between slabs of the slowest axis longer than 1.
   void WriteSlabs(hid_t dataset, hid_t type, hsize_t first, hsize_t count, const void* values) const;
+  void WriteBox(hid_t dataset, hid_t type, const Shape& start, const Shape& extent, const void* values) const;
   /// Reads the elements whose index along `axis` is among the ascending `indices`.
   void ReadAt(hid_t dataset, hid_t type, std::size_t axis, const std::vector<int>& indices, void* values) const;
   Id OpenDataset(const std::string& name, hid_t access = H5P_DEFAULT) const;
@@ -92,6 +95,9 @@ class Hdf5File {
   bool writing_;
   Id file_;
 };
+
+/// UTF-8 of any length.
+Id TextType();
 
 /// std::complex<double>, by default as h5py stores it.
 Id ComplexType(const char* real = "r", const char* imaginary = "i");

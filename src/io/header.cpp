@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "nablacl/core/error.hpp"
+#include "nablacl/io/series.hpp"
 
 namespace nablacl::io {
 
@@ -63,8 +64,9 @@ std::int64_t ReadFirstDraw(const Hdf5File& file) {
 
 std::optional<SnapshotStamp> ReadSnapshotStamp(const Path& path) {
   try {
+    if (SeriesFile::Recognizes(path)) return SeriesFile(path).LastStamp();
     const Hdf5File file = Hdf5File::Open(path);
-    if (!IsOfKind(file, "snapshot")) return std::nullopt;
+    if (!IsOfKind(file, "snapshot") && !IsOfKind(file, "series")) return std::nullopt;
     return SnapshotStamp{file.Number("time"), static_cast<std::int64_t>(file.Number("step")), file.Text("settings"),
                          ReadFirstDraw(file)};
   } catch (const InputError&) {

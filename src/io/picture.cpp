@@ -5,110 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/canvas.hpp"
+#include <numeric>
+#include "io/axes.hpp"
 
 namespace nablacl::io {
 namespace {
-
-// Margins around each drawing area, in pixels.
-constexpr int kLeft = 130, kTop = 40, kBottom = 56, kRight = 40;
-constexpr int kPanelWidth = 640, kPanelHeight = 320;
-
-using Palette = std::array<Colour, 5>;
-constexpr Palette kAroundZero = {{{20, 50, 120}, {90, 150, 205}, {247, 247, 247}, {225, 120, 90}, {125, 10, 30}}};
-constexpr Palette kRising = {{{15, 10, 50}, {90, 35, 125}, {190, 65, 105}, {248, 150, 70}, {252, 248, 190}}};
-constexpr Colour kNotFinite = {0, 200, 0}, kCurve = {30, 100, 190}, kGridLine = {228, 228, 228};
-
-Colour ColourAt(const Palette& palette, double share) {
-  if (std::isnan(share)) return kNotFinite;
-  const double position = std::clamp(share, 0.0, 1.0) * (palette.size() - 1);
-  const std::size_t low = std::min(static_cast<std::size_t>(position), palette.size() - 2);
-  Colour colour;
-  for (std::size_t channel = 0; channel < colour.size(); ++channel) {
-    const int from = palette[low][channel], to = palette[low + 1][channel];
-    colour[channel] = static_cast<std::uint8_t>(from + (to - from) * (position - static_cast<double>(low)));
-  }
-  return colour;
-}
-
-/// Of the finite values, and widened if they differ by rounding at most.
-ValueRange RangeOf(std::span<const double> values) {
-  constexpr double kLargest = 1e300, kSmallest = 1e-290;  // so that ticks can be computed
-  double low = kLargest, high = -kLargest;
-  for (const double value : values) {
-    if (!(std::abs(value) < kLargest)) continue;
-    low = std::min(low, value);
-    high = std::max(high, value);
-  }
-  const double size = std::max(std::abs(low), std::abs(high));
-  if (low > high || size < kSmallest) return {-1, 1};
-  return high - low > 1e-7 * size ? ValueRange{low, high} : ValueRange{low - 1e-3 * size, high + 1e-3 * size};
-}
-
-double ShareOf(const ValueRange& range, double value) { return (value - range[0]) / (range[1] - range[0]); }
-
-struct Tick {
-  int offset;  // pixels from the low end
-  std::string label;
-};
-
-/// Round numbers in `range`, at least `gap` pixels apart on an axis of `pixels`.
-std::vector<Tick> Ticks(const ValueRange& range, int pixels, int gap) {
-  const double least = (range[1] - range[0]) * gap / pixels, decade = std::pow(10, std::floor(std::log10(least)));
-  const double spacing = decade * (least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
-  std::vector<Tick> ticks;
-  for (int count = 0; count <= pixels / gap; ++count) {
-    const double value = (std::ceil(range[0] / spacing) + count) * spacing;
-    if (!(value <= range[1])) break;
-    ticks.push_back({static_cast<int>(ShareOf(range, value) * (pixels - 1)), fmt::format("{:.9g}", value)});
-  }
-  return ticks;
-}
-
-void DrawAxes(Canvas& canvas, const Rectangle& area, const std::string& title, const std::string& x_name,
-              const ValueRange& x_range, const ValueRange& y_range) {
-  constexpr int kMark = 6;
-  for (const Tick& tick : Ticks(x_range, area.width, 80)) {
-    canvas.Fill({area.left + tick.offset, area.top, 1, area.height + kMark}, kGridLine);
-    canvas.Text(area.left + tick.offset, area.Bottom() + kMark + 3, tick.label, Align::kCentre);
-  }
-  for (const Tick& tick : Ticks(y_range, area.height, 36)) {
-    const int y = area.Bottom() - 1 - tick.offset;
-    canvas.Fill({area.left - kMark, y, area.width + kMark, 1}, kGridLine);
-    canvas.Text(area.left - kMark - 2, y - Canvas::kTextHeight / 2, tick.label, Align::kRight);
-  }
-  canvas.Frame(area);
-  canvas.Text(area.left, area.top - Canvas::kTextHeight - 10, title);
-  canvas.Text(area.left + area.width / 2, area.Bottom() + Canvas::kTextHeight + 14, x_name, Align::kCentre);
-}
-
-Canvas PanelCanvas(int columns, int rows) {
-  return {columns * (kLeft + kPanelWidth + kRight), rows * (kTop + kPanelHeight + kBottom)};
-}
-
-struct Curve {
-  std::string title;
-  std::string x_name;
-  std::span<const double> x;
-  std::span<const double> y;
-  ValueRange y_range;
-};
-
-void DrawPanel(Canvas& canvas, int column, int row, const Curve& curve) {
-  const Rectangle area = {column * (kLeft + kPanelWidth + kRight) + kLeft, row * (kTop + kPanelHeight + kBottom) + kTop,
-                          kPanelWidth, kPanelHeight};
-  const ValueRange x_range = RangeOf(curve.x);
-  DrawAxes(canvas, area, curve.title, curve.x_name, x_range, curve.y_range);
-  const auto x = [&](std::size_t at) { return area.left + ShareOf(x_range, curve.x[at]) * area.width; };
-  const auto y = [&](std::size_t at) {
-    return area.Bottom() - std::clamp(ShareOf(curve.y_range, curve.y[at]), 0.0, 1.0) * area.height;
-  };
-  for (std::size_t at = 0; at < curve.x.size(); ++at) {
-    if (!std::isfinite(x(at) + curve.y[at])) continue;
-    const std::size_t from = at > 0 && std::isfinite(x(at - 1) + curve.y[at - 1]) ? at - 1 : at;
-    canvas.Line(x(from), y(from), x(at), y(at), kCurve);
-  }
-}
 
 /// The two grid points around a pixel, and the share of the second.
 struct Neighbours {
@@ -131,10 +32,10 @@ std::vector<Neighbours> NeighboursAlong(const Grid& grid, int axis, int pixels) 
 }
 
 /// Keeps the box's proportions, within limits.
-Rectangle PlaneArea(const Grid& grid, int across, int up) {
+Rectangle PlaneArea(const Grid& grid, int across, int up, bool is_in_space) {
   const auto side =
       static_cast<double>(std::clamp<std::size_t>(std::max(grid.Points(across), grid.Points(up)), 512, kMostPixels));
-  const double aspect = std::clamp(grid.Length(across) / grid.Length(up), 0.5, 8.0);
+  const double aspect = is_in_space ? std::clamp(grid.Length(across) / grid.Length(up), 0.5, 8.0) : 2.5;
   return {kLeft, kTop, static_cast<int>(side * std::min(aspect, 1.0)), static_cast<int>(side / std::max(aspect, 1.0))};
 }
 
@@ -143,13 +44,13 @@ void DrawColourBar(Canvas& canvas, const Rectangle& bar, const Palette& palette,
     canvas.Fill({bar.left, bar.Bottom() - 1 - row, bar.width, 1}, ColourAt(palette, (row + 0.5) / bar.height));
   }
   canvas.Frame(bar);
-  for (const Tick& tick : Ticks(range, bar.height, 36)) {
+  for (const Tick& tick : Scale{range}.Ticks(bar.height, 36)) {
     canvas.Text(bar.Right() + 8, bar.Bottom() - tick.offset - Canvas::kTextHeight / 2, tick.label);
   }
 }
 
 Canvas DrawPlane(const std::string& title, const Region& region, std::span<const double> values,
-                 const std::optional<ValueRange>& chosen_range) {
+                 const std::optional<ValueRange>& chosen_range, std::array<char, 2> names) {
   ValueRange range = chosen_range ? *chosen_range : RangeOf(values);
   const double reach = std::max(-range[0], range[1]);
   const bool around_zero = chosen_range ? range[0] == -range[1] : std::min(-range[0], range[1]) > 0.1 * reach;
@@ -158,11 +59,12 @@ Canvas DrawPlane(const std::string& title, const Region& region, std::span<const
 
   const Grid& grid = region.grid;
   const int up = region.FreeAxes()[0], across = region.FreeAxes()[1];
-  const Rectangle area = PlaneArea(grid, across, up), bar = {area.Right() + 20, area.top, 18, area.height};
+  const Rectangle area = PlaneArea(grid, across, up, names[0] != 't'),
+                  bar = {area.Right() + 20, area.top, 18, area.height};
   Canvas canvas(bar.Right() + kLeft, area.Bottom() + kBottom);
   const auto extent = [&](int axis) { return ValueRange{grid.Origin(axis), grid.Origin(axis) + grid.Length(axis)}; };
-  DrawAxes(canvas, area, title, {AxisName(across)}, extent(across), extent(up));
-  canvas.Text(20, area.top + (area.height - Canvas::kTextHeight) / 2, {AxisName(up)});
+  DrawAxes(canvas, area, title, {names[0]}, {extent(across)}, {extent(up)});
+  canvas.Text(20, area.top + (area.height - Canvas::kTextHeight) / 2, {names[1]});
   DrawColourBar(canvas, bar, palette, range);
 
   const std::vector<Neighbours> columns = NeighboursAlong(grid, across, area.width);
@@ -174,7 +76,7 @@ Canvas DrawPlane(const std::string& title, const Region& region, std::span<const
     for (const auto& [first, second, share] : columns) {
       const double below = lower[first] + share * (lower[second] - lower[first]);
       const double above = upper[first] + share * (upper[second] - upper[first]);
-      canvas.Set(x++, y, ColourAt(palette, ShareOf(range, below + row.share * (above - below))));
+      canvas.Set(x++, y, ColourAt(palette, Scale{range}.ShareOf(below + row.share * (above - below))));
     }
   }
   return canvas;
@@ -185,23 +87,32 @@ Canvas DrawPlane(const std::string& title, const Region& region, std::span<const
 void SavePicture(const Path& path, const std::string& title, const Region& region, std::span<const double> values,
                  const std::optional<ValueRange>& range) {
   const std::vector<int> axes = region.FreeAxes();
-  if (axes.size() == 2) return DrawPlane(title, region, values, range).SavePng(path);
-  Canvas canvas = PanelCanvas(1, 1);
-  DrawPanel(canvas, 0, 0,
-            {title, {AxisName(axes.at(0))}, region.Coordinates(axes[0]), values, range ? *range : RangeOf(values)});
-  canvas.SavePng(path);
+  if (axes.size() == 2)
+    return DrawPlane(title, region, values, range, {AxisName(axes[1]), AxisName(axes[0])}).SavePng(path);
+  SavePlot(path, {{.title = title,
+                   .x_name = {AxisName(axes.at(0))},
+                   .curves = {{region.Coordinates(axes[0]), {values.begin(), values.end()}}},
+                   .range = range}});
 }
 
-void SavePlot(const Path& path, const Table& table, const std::string& abscissa,
-              const std::vector<std::string>& ordinates) {
-  const int panels = static_cast<int>(std::min<std::size_t>(ordinates.size(), 12)), columns = panels > 2 ? 2 : 1;
-  Canvas canvas = PanelCanvas(columns, (panels + columns - 1) / columns);
-  for (int panel = 0; panel < panels; ++panel) {
-    const std::vector<double>& values = table.Column(ordinates[panel]);
-    DrawPanel(canvas, panel % columns, panel / columns,
-              {ordinates[panel], abscissa, table.Column(abscissa), values, RangeOf(values)});
+void SaveSpaceTime(const Path& path, const std::string& title, const Region& line, std::span<const double> times,
+                   const std::function<std::vector<double>(std::size_t)>& read,
+                   const std::optional<ValueRange>& range) {
+  if (times.size() < 2) return;
+  // The nearest time serves each column, since the last interval may be shorter than the others.
+  const int axis = line.FreeAxes().at(0);
+  const std::size_t columns = std::clamp<std::size_t>(times.size(), 1024, kMostPixels), points = line.Extent(axis);
+  const Grid plane({columns, points}, {times.back() - times.front(), line.grid.Length(axis)},
+                   {times.front(), line.grid.Origin(axis)}, {Basis::kCosine, line.grid.BasisOf(axis)});
+  std::vector<double> values(columns * points), now = read(0);
+  for (std::size_t column = 0, record = 0; column < columns; ++column) {
+    const std::size_t before = record;
+    while (record + 1 < times.size() && std::midpoint(times[record], times[record + 1]) < plane.Coordinate(0, column))
+      ++record;
+    if (record != before) now = read(record);
+    for (std::size_t point = 0; point < points; ++point) values[point * columns + column] = now[point];
   }
-  canvas.SavePng(path);
+  DrawPlane(title, {plane}, values, range, {'t', AxisName(axis)}).SavePng(path);
 }
 
 }  // namespace nablacl::io

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 #include <hdf5_hl.h>
 
+#include <algorithm>
 #include <ranges>
 #include "io/header.hpp"
+#include "nablacl/io/series.hpp"
 
 namespace nablacl::io {
 namespace {
@@ -13,12 +15,27 @@ hid_t TypeOf(Precision precision) { return precision == Precision::kDouble ? H5T
 
 /// Follows the netCDF-4 conventions, which xarray reads: free axes are dimension scales, and the time and the held
 /// axes are scalar coordinates.
-void CreateDatasets(const Hdf5File& file, const SnapshotLayout& layout, double time) {
+/// In an index, the time is the first axis, and each of its `snapshots` lends a slab to each dataset.
+void CreateDatasets(const Hdf5File& file, const SnapshotLayout& layout, double time,
+                    const std::vector<IndexedSnapshot>& snapshots = {}) {
   const Region& region = layout.region;
-  file.WriteDataset("t", H5T_NATIVE_DOUBLE, {}, &time);
-  std::string scalar_coordinates = "t";
+  std::string scalar_coordinates = snapshots.empty() ? "t" : "step";
   std::vector<Id> scales;
+  std::vector<std::string> labels;
   Shape shape;
+  const auto add_axis = [&](const std::string& name, const std::vector<double>& coordinates) {
+    shape.push_back(coordinates.size());
+    labels.push_back(name);
+    scales.push_back(file.WriteDataset(name, H5T_NATIVE_DOUBLE, {coordinates.size()}, coordinates.data()));
+    file.Check(H5DSset_scale(scales.back(), name.c_str()));
+  };
+  if (snapshots.empty()) {
+    file.WriteDataset("t", H5T_NATIVE_DOUBLE, {}, &time);
+  } else {
+    add_axis("t", {std::from_range, snapshots | std::views::transform(&IndexedSnapshot::time)});
+    const std::vector steps(std::from_range, snapshots | std::views::transform(&IndexedSnapshot::step));
+    file.Check(H5DSattach_scale(file.WriteDataset("step", H5T_NATIVE_INT64, shape, steps.data()), scales[0], 0));
+  }
   for (int axis = region.grid.Dimensions() - 1; axis >= 0; --axis) {
     const std::string name{AxisName(axis)};
     const std::vector<double> coordinates = region.Coordinates(axis);
@@ -26,19 +43,20 @@ void CreateDatasets(const Hdf5File& file, const SnapshotLayout& layout, double t
       file.WriteDataset(name, H5T_NATIVE_DOUBLE, {}, coordinates.data());
       scalar_coordinates += ' ' + name;
     } else {
-      shape.push_back(coordinates.size());
-      scales.push_back(file.WriteDataset(name, H5T_NATIVE_DOUBLE, {coordinates.size()}, coordinates.data()));
-      file.Check(H5DSset_scale(scales.back(), name.c_str()));
+      add_axis(name, coordinates);
     }
   }
-  const std::vector<int> axes = region.FreeAxes();
   for (const Variable& variable : layout.variables) {
     for (const std::string& name : variable.Datasets()) {
-      const Id dataset = file.CreateDataset(name, TypeOf(layout.precision), shape);
+      const Id dataset =
+          snapshots.empty()
+              ? file.CreateDataset(name, TypeOf(layout.precision), shape)
+              : file.CreateStack(name, TypeOf(layout.precision), shape,
+                                 {std::from_range, snapshots | std::views::transform(&IndexedSnapshot::file)});
       file.SetText(dataset, "coordinates", scalar_coordinates);
       for (unsigned dimension = 0; dimension < scales.size(); ++dimension) {
         file.Check(H5DSattach_scale(dataset, scales[dimension], dimension));
-        file.Check(H5DSset_label(dataset, dimension, std::string{AxisName(axes[dimension])}.c_str()));
+        file.Check(H5DSset_label(dataset, dimension, labels[dimension].c_str()));
       }
     }
   }
@@ -73,6 +91,28 @@ std::vector<std::string> Variable::Datasets() const {
     if (complex) names.push_back(stem + ".im");
   }
   return names;
+}
+
+void WriteSnapshotIndex(const Path& path, const SnapshotLayout& layout, const Provenance& provenance,
+                        const std::vector<IndexedSnapshot>& snapshots) {
+  if (snapshots.empty()) return;
+  PendingFile pending(path);
+  Hdf5File file = Hdf5File::Create(pending.Temporary());
+  WriteHeader(file, "series", provenance, layout.region.grid, snapshots.back().time, snapshots.back().step);
+  CreateDatasets(file, layout, 0, snapshots);
+  file.Close();
+  pending.Commit();
+}
+
+bool SnapshotFits(const Path& path, const SnapshotLayout& layout) {
+  const Hdf5File file = Hdf5File::Open(path);
+  Shape shape;
+  for (const int axis : layout.region.FreeAxes()) shape.push_back(layout.region.Extent(axis));
+  return std::ranges::all_of(layout.variables, [&](const Variable& variable) {
+    return std::ranges::all_of(variable.Datasets(), [&](const std::string& name) {
+      return file.Holds(name) && file.ShapeOf(file.OpenDataset(name)) == shape;
+    });
+  });
 }
 
 struct SnapshotWriter::State {

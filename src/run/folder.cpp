@@ -6,7 +6,9 @@
 
 #include <cerrno>
 #include <chrono>
+#include <ranges>
 #include <thread>
+#include "nablacl/io/series.hpp"
 
 namespace nablacl::run {
 namespace {
@@ -22,7 +24,11 @@ std::optional<std::string> FirstClash(const Settings& settings, const io::Path& 
                           kChangesFile, kProfileFile}) {
     names.emplace_back(name);
   }
-  for (const SeriesSettings& series : settings.output) names.insert(names.end(), {series.name, JournalName(series)});
+  if (settings.ensemble)
+    names.append_range(std::array{kMembersFile, kMembersPlotFile, kTurnsFolder} |
+                       std::views::transform([](auto name) { return std::string(name); }));
+  for (const SeriesSettings& series : settings.output)
+    names.insert(names.end(), {series.name, JournalName(series), SeriesFileName(series), series.name + ".png"});
   for (const std::string& name : names) {
     if (fs::exists(fs::symlink_status(folder / name))) return name;
   }
@@ -41,12 +47,26 @@ std::string JournalName(const SeriesSettings& series) {
   return series.name + (series.kind == SeriesSettings::Kind::kSpectra ? ".csv" : ".xdmf");
 }
 
+bool HasSnapshotFiles(const Settings& settings, const SeriesSettings& series, const io::Path& folder) {
+  if (series.kind != SeriesSettings::Kind::kSnapshots) return false;
+  if (series.layout != SeriesSettings::Layout::kAuto) return series.layout == SeriesSettings::Layout::kFiles;
+  if (io::SeriesFile::Recognizes(folder / SeriesFileName(series))) return false;
+  // A file costs about as much as 10 KiB of data.
+  constexpr std::size_t kSmallBytes = 128 << 10, kFewFiles = 32;
+  return fs::exists(folder / series.name) || series.region.Points() * BytesOf(series.precision) >= kSmallBytes ||
+         !series.every || settings.End() / *series.every < kFewFiles;
+}
+
 std::string FileName(const SeriesSettings& series, std::size_t value, std::int64_t number) {
   if (series.kind == SeriesSettings::Kind::kSnapshots) return fmt::format("{}/{:06}.h5", series.name, number);
   return fmt::format("{}/{}_{:06}.png", series.name, series.values[value].name.text, number);
 }
 
-std::vector<std::string> DiagnosticsColumns(const Settings& settings) { return Columns("dt", settings.diagnostics); }
+std::vector<std::string> DiagnosticsColumns(const Settings& settings) {
+  std::vector<std::string> names = Columns("dt", settings.diagnostics);
+  if (settings.ensemble) names.insert(names.begin() + 1, "member");
+  return names;
+}
 std::vector<std::string> SpectraColumns(const SeriesSettings& series) { return Columns("k", series.values); }
 
 Folder::Folder(const Settings& settings, io::Path path, bool restart, const Communicator& communicator)
@@ -60,14 +80,14 @@ void Folder::Claim(const Settings& settings, bool restart) {
     Create(settings);
   } else if (path_.empty()) {
     throw InputError("--restart needs --output DIR, the folder of the run to continue");
-  } else if (!fs::exists(path_ / kLockFile) && !fs::exists(path_ / kCheckpointFile)) {
+  } else if (!fs::exists(path_ / kLockFile) && !fs::exists(path_ / kCheckpointFile) && !HasTurns()) {
     throw InputError(fmt::format("cannot restart: there is no {}", (path_ / kCheckpointFile).native()));
   }
   Lock(restart);
   // A run that was killed before its first checkpoint has written nothing, and simply starts again.
-  if (restart && fs::exists(path_ / kCheckpointFile)) return;
+  if (restart && (fs::exists(path_ / kCheckpointFile) || HasTurns())) return;
   const std::optional<std::string> clash = FirstClash(settings, path_);
-  if (!clash) return;
+  if (!clash || (restart && *clash == kTurnsFolder)) return;
   if (restart) {
     throw InputError(fmt::format("cannot restart: {} has output, but no {}{}", path_.native(), kCheckpointFile,
                                  AdviceOnPreviousCheckpoint()));

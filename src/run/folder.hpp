@@ -9,6 +9,9 @@ namespace nablacl::run {
 
 constexpr std::string_view kDiagnosticsFile = "diagnostics.csv";
 constexpr std::string_view kPlotFile = "diagnostics.png";
+constexpr std::string_view kMembersFile = "members.csv";
+constexpr std::string_view kMembersPlotFile = "members.png";
+constexpr std::string_view kTurnsFolder = "turns";
 constexpr std::string_view kProfileFile = "profile.json";
 constexpr std::string_view kSettingsFile = "settings.yaml";
 constexpr std::string_view kChangesFile = "settings.changes.txt";
@@ -18,6 +21,14 @@ constexpr std::string_view kPreviousCheckpointFile = "checkpoint.previous.h5";
 /// A series' own file beside its folder: the XDMF index of snapshots, or the table of spectra.
 std::string JournalName(const SeriesSettings& series);
 
+/// The file that xarray opens: the whole series or, for snapshots in files of their own, their index.
+inline std::string SeriesFileName(const SeriesSettings& series) { return series.name + ".nc"; }
+/// Whether the series is one of snapshots with a file for each. One that has begun in `folder` keeps its layout.
+bool HasSnapshotFiles(const Settings& settings, const SeriesSettings& series, const io::Path& folder);
+/// Whether it has a table beside its file.
+inline bool HasTable(const Settings& settings, const SeriesSettings& series) {
+  return series.kind == SeriesSettings::Kind::kSpectra && !settings.ensemble;
+}
 /// A snapshot, or the picture of one of the series' values, relative to the run's folder.
 std::string FileName(const SeriesSettings& series, std::size_t value, std::int64_t number);
 
@@ -34,6 +45,9 @@ class Folder {
   Folder(const Settings& settings, io::Path path, bool restart, const Communicator& communicator);
   /// Removes a folder that it made, if nothing was written.
   ~Folder();
+
+  /// Whether it holds an ensemble that runs in turns, each of which has a folder of its own.
+  bool HasTurns() const { return std::filesystem::exists(path_ / kTurnsFolder / kSettingsFile); }
 
   const io::Path& GetPath() const { return path_; }
   io::Path operator/(std::string_view name) const { return path_ / name; }

@@ -34,7 +34,10 @@ const SourceText& PlaceOf(const Formula& formula) { return formula.is_list ? for
 
 void DefineNames(const Settings& settings, const std::optional<StoredState>& stored, Problem& problem) {
   for (const ParameterSettings& parameter : settings.parameters) {
-    At(parameter.name, 0, [&] { problem.Parameter(parameter.name.text, parameter.value); });
+    At(parameter.name, 0, [&] {
+      problem.ParameterOfMembers(parameter.name.text,
+                                 parameter.of_members.empty() ? std::vector{parameter.value} : parameter.of_members);
+    });
   }
   for (const FieldSettings& field : settings.fields) {
     problem.Declare(field.initial.name, [&] {
@@ -66,11 +69,20 @@ void AddEquations(const Settings& settings, Problem& problem) {
   for (const auto& [wall, equation] : settings.walls) problem.Condition(wall, equation);
 }
 
+void AddPair(const Formula& formula, Problem& problem, SeriesValues& values) {
+  const Expr a = problem.Parse(formula.parts[0]), b = problem.Parse(formula.parts[1]);
+  if (a.Shape() != b.Shape()) throw InputError("a cross-spectrum needs two scalars, two vectors or two tensors");
+  Simulation::CheckMeasurable(Mean(Abs(a) + Abs(b)));
+  values.variables.push_back({formula.name.text});
+  values.whole.insert(values.whole.end(), {a, b});
+}
+
 SeriesValues ParseSeries(const SeriesSettings& series, Problem& problem, const Simulation& simulation) {
   SeriesValues values;
   std::set<std::string> datasets;
   for (const Formula& formula : series.values) {
     At(PlaceOf(formula), 0, [&] {
+      if (series.kind == SeriesSettings::Kind::kCrossSpectra) return AddPair(formula, problem, values);
       Expr value = Parse(problem, formula);
       if (series.kind == SeriesSettings::Kind::kPictures && (!value.IsScalar() || value.IsComplex()))
         value = Abs(value);
@@ -160,7 +172,9 @@ Model BuildModel(const Settings& settings, const OpenclBackend& backend, const C
                    communicator,
                    settings.tune,
                    settings.truncation,
-                   settings.dealias_by_axis});
+                   settings.dealias_by_axis,
+                   settings.Turn().count,
+                   settings.Turn().first});
   DefineNames(settings, stored, problem);
   AddEquations(settings, problem);
   std::vector<Expr> diagnostics;
@@ -171,7 +185,7 @@ Model BuildModel(const Settings& settings, const OpenclBackend& backend, const C
   // The noise of a run that goes on from another's fields must not repeat what is in them.
   std::int64_t first_draw = stored ? stored->first_draw : 0;
   for (const FieldSettings& field : settings.fields) {
-    if (field.file && !stored) first_draw = std::max(first_draw, DrawsBehind(*field.file));
+    if (field.file && !stored) first_draw = std::max(first_draw, DrawsBehind(*field.file, settings.Turn()));
   }
   Model model{Plan(settings, problem, first_draw), std::move(diagnostics), {}, first_draw};
   for (const SeriesSettings& each : settings.output)

@@ -13,7 +13,7 @@ namespace nablacl::run {
 /// What one series of output writes.
 struct SeriesValues {
   std::vector<io::Variable> variables;
-  std::vector<Expr> whole;  ///< one for each variable
+  std::vector<Expr> whole;  ///< one for each variable; two, for cross-spectra
   std::vector<Expr> parts;  ///< one for each dataset of each variable
 };
 

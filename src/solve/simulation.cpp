@@ -8,6 +8,8 @@
 #include <set>
 #include <utility>
 
+#include <map>
+#include <ranges>
 #include "expr/analysis/parity.hpp"
 #include "expr/graph/algebra.hpp"
 #include "expr/graph/chebyshev.hpp"
@@ -34,14 +36,14 @@ using spectral::Task;
 
 class Simulation::Implementation {
  public:
-  enum class Purpose { kMeasure, kEvaluate, kModes, kSizesOfModes, kWallShares };
+  enum class Purpose { kMeasure, kEvaluate, kModes, kSizesOfModes, kShares };
 
   Implementation(const Problem& problem, const std::optional<Stepping>& stepping)
       : backend(problem.Backend()),
         system(problem, stepping && solve::IsExplicit(stepping->stepper) ? std::nullopt : stepping),
         samples(problem.AllSamples()),
         initial(PlanStart()),
-        awaits_tuning(problem.Options().tune && stepping) {
+        awaits_tuning(problem.Options().tune && stepping && problem.Options().members == 0) {
     Plan(stepping, system.setup.tuning);
     if (stepping && !stepping->cfl && !stepping->tolerance) clock.next_step = *stepping->step;
   }
@@ -68,7 +70,8 @@ class Simulation::Implementation {
     const int sharers = device.type == DeviceType::kCpu ? system.setup.communicator.Info().ranks_on_node : 1;
     const std::size_t limit = std::min(backend.MemoryLimit(), device.global_memory_bytes / sharers);
     const std::size_t free = limit - std::min(backend.MemoryInUse(), limit);
-    const char* hint = system.setup.precision == Precision::kDouble
+    const char* hint = system.Members() > 1 ? "use fewer members at a time"
+                       : system.setup.precision == Precision::kDouble
                            ? "use fewer points, single precision or more devices"
                            : "use fewer points or more devices";
     if (need.total > free) {
@@ -76,7 +79,7 @@ class Simulation::Implementation {
           fmt::format("the grid is too large for the device: it needs {}{} of memory, and {} has {}{}; {}", bound,
                       bytes(need.total), device.name, bytes(free), sharers > 1 ? " for each rank" : "", hint));
     }
-    if (need.largest_buffer > device.max_allocation_bytes) {
+    if (need.largest_buffer > (system.Members() > 1 ? system.setup.BufferLimit() : device.max_allocation_bytes)) {
       throw OutOfMemoryError(
           fmt::format("the grid is too large for the device: it needs {} of memory in one buffer, and {} allows {}; {}",
                       bytes(need.largest_buffer), device.name, bytes(device.max_allocation_bytes), hint));
@@ -111,10 +114,12 @@ class Simulation::Implementation {
       solve::CheckInitialFormulas(backend, system);
       const std::vector<solve::FieldSize> whole = initial.Write(backend, samples, state[0]);
       const std::vector<solve::Watch::Tail> tails = Look();
-      if (const std::optional<std::size_t> field = watch->NonFiniteField()) {
+      for (std::size_t member = 0; member < system.Members(); ++member) {
+        const std::optional<std::size_t> field = watch->NonFiniteField(member);
+        if (!field) continue;
         const std::string& name = system.infos[*field].name;
         throw ProblemError({solve::Part::kInitialValue, name},
-                           fmt::format("the initial value of '{}' is not finite", name));
+                           fmt::format("the initial value of '{}'{} is not finite", name, system.roster->Of(member)));
       }
       initial.Judge(backend, whole, watch->ComponentSizes());
       RemoveGradientParts("initial");
@@ -128,7 +133,7 @@ class Simulation::Implementation {
     std::set<std::size_t> owners;
     for (std::size_t vector = 0; vector < system.solenoidal.size(); ++vector) {
       const std::size_t owner = system.solenoidal[vector].owner;
-      const double share = watch->GradientPart(vector) / watch->FieldSizes()[owner].Whole();
+      const double share = watch->GradientShare(vector);
       if (!(share > 1000 * system.Epsilon()) || !owners.insert(owner).second) continue;
       backend.Log(
           fmt::format("the equation of '{0}' keeps it free of divergence, so the {1} '{0}' is projected; that "
@@ -153,7 +158,20 @@ class Simulation::Implementation {
 
   /// A look costs a small part of a step, and the wait for its result.
   void LookAfter(std::int64_t steps_between) {
-    if (clock.steps - looked_at >= steps_between) Report(Look());
+    if (clock.steps - looked_at < steps_between) return;
+    Report(Look());
+    StopNonFiniteMembers();
+  }
+
+  void StopNonFiniteMembers() {
+    if (!system.roster->IsEnsemble()) return;
+    system.ForLiveMembers([&](std::size_t member) {
+      const std::optional<std::size_t> field = watch->NonFiniteField(member);
+      if (!field) return;
+      system.roster->Stop(member, clock.time,
+                          fmt::format("the field '{}' is no longer finite", system.infos[*field].name));
+      state[0].Spoil(backend, member);
+    });
   }
 
   std::vector<double> Measure(const Terms& terms) {
@@ -208,25 +226,43 @@ class Simulation::Implementation {
     return copies[1];
   }
 
-  /// Between Chebyshev walls, a column's mean square is Σ conj(c)·(the modes of the field times the quadrature's
-  /// weight). This is the root of each term of that sum which has the given sign, and else 0.
-  spectral::StateCopy SharesOfColumns(const Terms& terms, double sign) {
+  /// Each mode's term in the mean of Σ a·b, as its root with its sign. `pairs` has each a before its b. Between
+  /// Chebyshev walls, b takes the weights of the quadrature.
+  spectral::StateCopy SharesOfModes(const Terms& pairs) {
     Start();
-    const Term wanted = system.graph->ClockParameter("sign of the shares");
-    system.Set(wanted, sign);
     const std::vector copies = {state[0], spectral::StateCopy(backend, system.setup, "modes to read", 1)};
-    Prepare(Purpose::kWallShares, terms, [&](spectral::Lowering& lowering) {
-      Term sum = wanted.Constant(0);
-      for (const Term& term : terms) {
-        const auto modes = [&](const Term& value) {
-          return spectral::ToTerm(*system.graph, lowering.ToModes({{value, ExpansionOf(term, true)}})[0]);
-        };
-        sum = sum + Re(Conj(modes(term)) * modes(PointTableTerm(*system.graph, expr::PointTable::kQuadrature) * term));
+    Prepare(Purpose::kShares, pairs, [&](spectral::Lowering& lowering) {
+      expr::Graph& graph = *system.graph;
+      const Term weight =
+          graph.grid.HasChebyshevAxis() ? PointTableTerm(graph, expr::PointTable::kQuadrature) : graph.Constant(1);
+      std::vector<std::pair<Term, expr::AxisMask>> values;
+      for (const auto pair : std::views::chunk(pairs, 2)) {
+        const expr::AxisMask odd = ExpansionOf(pair[0], true);
+        CheckParity(pair[1], odd, "a cross-spectrum");
+        values.insert(values.end(), {{pair[0], odd}, {weight * pair[1], odd}});
       }
-      return Task{
-          .variants = {{{{1, 0}, expr::Apply("sqrt", {expr::Apply("larger", {wanted * sum, sum.Constant(0)})})}}}};
+      Term sum = graph.Constant(0);
+      for (const auto pair : lowering.ToModes(values) | std::views::chunk(2))
+        sum = sum + Re(Conj(spectral::ToTerm(graph, pair[0])) * spectral::ToTerm(graph, pair[1]));
+      return Task{.variants = {{{{1, 0}, expr::Apply("sign", {sum}) * expr::Apply("sqrt", {expr::Modulus({sum})})}}}};
     }).Run({.copies = copies});
     return copies[1];
+  }
+
+  /// The real and imaginary part of each component.
+  Terms PartsOf(const Expr& value) const {
+    Terms parts;
+    for (const Term& component : expr::TermsOf(MoveTo(system.graph, value)))
+      parts.insert(parts.end(), {Re(component), Im(component)});
+    for (const Term& part : parts) CheckRealValue(part);
+    return parts;
+  }
+
+  std::vector<double> SumOverShells(const spectral::StateCopy& sizes, std::optional<int> axis, double factor) {
+    std::vector<double> sums = shell_sums.try_emplace(axis, backend, system.setup, axis).first->second(sizes);
+    const Grid& grid = system.graph->grid;
+    for (double& sum : sums) sum *= factor / (axis ? grid.Fundamental(*axis) : grid.ShellWidth());
+    return sums;
   }
 
   Terms ScalarsOf(const std::vector<Expr>& values) const {
@@ -269,7 +305,7 @@ class Simulation::Implementation {
   std::optional<solve::Watch> watch;
   std::int64_t looked_at = 0;  // the step of the watch's last look
   std::optional<solve::Integrator> integrator;
-  std::optional<spectral::ShellSums> shell_sums;
+  std::map<std::optional<int>, spectral::ShellSums> shell_sums;  // by their axis
 
  private:
   struct Entry {
@@ -289,11 +325,24 @@ Simulation::~Simulation() = default;
 const SimulationSummary& Simulation::Summary() const { return implementation_->summary; }
 const ModeShare& Simulation::OwnModes() const { return implementation_->system.setup.split.modes; }
 const Clock& Simulation::GetClock() const { return implementation_->clock; }
-void Simulation::CheckFits() const {
-  if (!implementation_->started) implementation_->CheckFits();
+void Simulation::CheckFits(std::size_t arrays, std::size_t copies) const {
+  const Implementation& self = *implementation_;
+  const std::size_t bytes = arrays == 0 ? 0 : spectral::PointLayout(self.system.setup).own_bytes;
+  if (self.started) return;
+  self.CheckFits(
+      {copies * (self.memory.total + arrays * bytes), std::max(self.memory.largest_buffer, Members() > 1 ? bytes : 0)},
+      "");
 }
 void Simulation::SetParameter(const std::string& name, std::complex<double> value) {
-  expr::SetParameter(*implementation_->system.graph, name, value, *implementation_->system.values);
+  SetParameterOfMembers(name, {value});
+}
+void Simulation::SetParameterOfMembers(const std::string& name, const std::vector<std::complex<double>>& values) {
+  expr::SetParameter(*implementation_->system.graph, name, values, *implementation_->system.values);
+}
+std::size_t Simulation::Members() const { return implementation_->system.Members(); }
+const std::vector<StoppedMember>& Simulation::StoppedMembers() {
+  NonFiniteField();
+  return implementation_->system.roster->Stopped();
 }
 void Simulation::Start() { implementation_->Start(); }
 
@@ -330,6 +379,11 @@ void Simulation::CheckMeasurable(const Expr& quantity) {
   if (!term.IsUniform())
     throw InputError("a diagnostic is one number, but this varies over the grid; take its mean, integral, min or max");
   expr::CheckNoWhiteNoise({term});
+}
+
+double Simulation::Measure(const Expr& quantity) {
+  if (Members() > 1) throw InputError("an ensemble has a value for each member; give Measure a list of quantities");
+  return Measure(std::vector{quantity}).front();
 }
 
 std::vector<double> Simulation::Measure(const std::vector<Expr>& quantities) {
@@ -376,10 +430,13 @@ std::vector<double> Simulation::Read(const Expr& value) {
   for (int i = 0; i < value.Size(); ++i)
     arrays.emplace_back(self.backend, spectral::PointLayout(setup), "values to read");
   Evaluate(value.Components(), spectral::PointArray::BuffersOf(arrays));
-  std::vector<double> values;
-  for (const spectral::PointArray& array : arrays) {
-    const std::vector<double> part = array.Read(self.backend);
-    values.insert(values.end(), part.begin(), part.end());
+  if (arrays.size() == 1) return arrays.front().Read(self.backend);
+  const std::size_t points = setup.OwnPoints();
+  std::vector<double> values(Members() * arrays.size() * points);
+  for (std::size_t component = 0; component < arrays.size(); ++component) {
+    const std::vector<double> all = arrays[component].Read(self.backend);
+    for (std::size_t member = 0; member < Members(); ++member)
+      std::ranges::copy(self.system.PartOf(all, member), values.data() + (member * arrays.size() + component) * points);
   }
   return values;
 }
@@ -390,29 +447,37 @@ Spectrum Simulation::ReadModes(const Expr& value) {
   return spectral::ReadSpectrum(self.backend, self.system.setup, modes, 0);
 }
 
-std::vector<double> Simulation::ShellEnergy(const Expr& value) {
+std::vector<double> Simulation::ShellEnergy(const Expr& value, std::optional<int> axis) {
   Implementation& self = *implementation_;
-  Terms parts;
-  for (const Term& component : expr::TermsOf(MoveTo(self.system.graph, value)))
-    parts.insert(parts.end(), {Re(component), Im(component)});
-  for (const Term& part : parts) CheckRealValue(part);
-  const Grid& grid = self.system.graph->grid;
-  if (grid.IsChebyshev(0)) throw InputError("a spectrum runs along the walls, and a line has no such axis");
-  if (!self.shell_sums) self.shell_sums.emplace(self.backend, self.system.setup);
-  const spectral::ShellSums& sums = *self.shell_sums;
-  std::vector<double> energies =
-      sums(grid.HasChebyshevAxis() ? self.SharesOfColumns(parts, 1)
-                                   : self.ModesOf(Implementation::Purpose::kSizesOfModes, parts));
-  if (grid.HasChebyshevAxis())
-    std::ranges::transform(energies, sums(self.SharesOfColumns(parts, -1)), energies.begin(), std::minus());
-  for (double& energy : energies) energy *= 0.5 / self.system.graph->grid.ShellWidth();
-  return energies;
+  if (self.system.graph->grid.HasChebyshevAxis()) {
+    std::vector<double> energies = CrossSpectrum(value, value, axis);
+    for (double& energy : energies) energy /= 2;
+    return energies;
+  }
+  return self.SumOverShells(self.ModesOf(Implementation::Purpose::kSizesOfModes, self.PartsOf(value)), axis, 0.5);
+}
+
+std::size_t Simulation::Shells(std::optional<int> axis) const {
+  return spectral::CountShells(implementation_->system.setup, axis);
+}
+
+std::vector<double> Simulation::CrossSpectrum(const Expr& a, const Expr& b, std::optional<int> axis) {
+  Implementation& self = *implementation_;
+  if (a.Shape() != b.Shape())
+    throw InputError(
+        fmt::format("a cross-spectrum needs two of a kind, not {} and {}", expr::RankOf(a), expr::RankOf(b)));
+  Terms pairs;
+  for (const auto& [first, second] : std::views::zip(self.PartsOf(a), self.PartsOf(b))) {
+    if (!first.Is(0.0) && !second.Is(0.0)) pairs.insert(pairs.end(), {first, second});
+  }
+  return self.SumOverShells(self.SharesOfModes(pairs), axis, 1);
 }
 
 std::optional<std::string> Simulation::NonFiniteField() {
   Implementation& self = *implementation_;
   self.Start();
   self.LookAfter(1);
+  if (self.system.roster->IsEnsemble()) return std::nullopt;
   const std::optional<std::size_t> field = self.watch->NonFiniteField();
   return field ? std::optional(self.system.infos[*field].name) : std::nullopt;
 }
@@ -448,7 +513,9 @@ void Simulation::Restore(const Clock& clock, const std::function<Spectrum(const 
     spectral::WriteSpectrum(self.backend, self.system.setup, self.MemoryOf(ref), ref.field, read(name));
   }
   if (self.integrator) self.integrator->Bounds().Forget();
+  self.system.roster->Revive();
   const std::vector<solve::Watch::Tail> tails = self.Look();
+  self.StopNonFiniteMembers();
   self.RemoveGradientParts("restored");
   self.Report(tails);
 }

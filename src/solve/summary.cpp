@@ -16,14 +16,19 @@ using spectral::BufferUse;
 
 namespace {
 
-MemoryNeed NeedOf(const spectral::TaskPlan& plan, std::size_t others) {
-  MemoryNeed need{others, 0};
+MemoryNeed NeedOf(const spectral::TaskPlan& plan, MemoryNeed need) {
   for (const auto kind : {BufferUse::Kind::kWork, BufferUse::Kind::kOwn, BufferUse::Kind::kShared}) {
     const std::size_t parts = kind == BufferUse::Kind::kShared ? plan.setup.communicator.Size() : 1;
-    for (const auto& [name, bytes] : plan.Sizes(kind))
+    for (const auto& [name, bytes] : plan.Sizes(kind, plan.MembersAtOnce(plan.setup.members)))
       need = {need.total + bytes, std::max(need.largest_buffer, bytes * parts)};
   }
   return need;
+}
+
+/// With `count` more arrays of `bytes` for each member. Only an ensemble's arrays cannot be cut into pieces.
+MemoryNeed With(MemoryNeed need, const spectral::Setup& setup, std::size_t bytes, std::size_t count = 1) {
+  const std::size_t all = bytes * setup.MemberRoom();
+  return {need.total + count * all, std::max(need.largest_buffer, setup.IsEnsemble() && count > 0 ? all : 0)};
 }
 
 /// A term without what only keeps its numbers in range.
@@ -69,20 +74,21 @@ std::string DescribeLinearTerms(const System& system, const std::vector<Coupling
 MemoryNeed MemoryNeedOf(const System& system, const spectral::TaskPlan& initial, const StepPlan* steps,
                         std::size_t samples) {
   const spectral::Setup& setup = system.setup;
-  const std::size_t state = setup.StateBytes(static_cast<int>(system.fields.stored.size()));
-  const MemoryNeed start = NeedOf(
-      initial, state + setup.StateBytes(initial.column_fields) + samples * setup.MostPoints() * setup.RealBytes());
+  const MemoryNeed state = With({}, setup, setup.StateBytes(static_cast<int>(system.fields.stored.size())));
+  const MemoryNeed start = NeedOf(initial, With(With(state, setup, setup.StateBytes(initial.column_fields)), setup,
+                                                setup.MostPoints() * setup.RealBytes(), samples));
   if (steps == nullptr) return start;
   int stage_copies = steps->speed ? 1 : 0;
   for (int index = 1; index < steps->scheme.copies; ++index) stage_copies += steps->Stores(index) ? 1 : 0;
-  const std::size_t tables =
-      setup.StateBytes(steps->scheme.TableFields()) +
-      setup.Folded(steps->scheme.task.sparsity.even_tables).StateBytes(steps->scheme.BlockTableFields());
-  const int for_walls = steps->walls ? steps->walls->WallValueFields() +
-                                           std::max(steps->stage.column_fields, steps->walls->columns.column_fields)
-                                     : 0;
-  const MemoryNeed run = NeedOf(steps->stage, state + tables + setup.StateBytes(for_walls) +
-                                                  stage_copies * setup.StateBytes(system.fields.evolving));
+  MemoryNeed run = With(state, setup, setup.StateBytes(system.fields.evolving), stage_copies);
+  run = With(run, SetupForTables(setup, steps->scheme.tables), setup.StateBytes(steps->scheme.TableFields()));
+  if (const auto& tables = steps->block_tables)
+    run = With(run, tables->setup, tables->setup.StateBytes(steps->scheme.BlockTableFields()));
+  if (steps->walls) {
+    run = With(run, setup, setup.StateBytes(steps->walls->WallValueFields()));
+    run = With(run, setup, setup.StateBytes(std::max(steps->stage.column_fields, steps->walls->columns.column_fields)));
+  }
+  run = NeedOf(steps->stage, run);
   return {std::max(start.total, run.total), std::max(start.largest_buffer, run.largest_buffer)};
 }
 

@@ -17,6 +17,7 @@ nablacl_add_library(spectral
   engines/library/library_commands.cpp engines/library/library_kernels.cpp
   runtime/compiled_round.cpp runtime/compiled_task.cpp runtime/device_arrays.cpp runtime/packed_uniforms.cpp
   runtime/piece_transfers.cpp runtime/point_array.cpp runtime/state_copy.cpp runtime/state_modes.cpp
+  runtime/member_uniforms.cpp
   runtime/kernel_array.cpp runtime/ports.cpp runtime/shell_sums.cpp runtime/task_plan.cpp runtime/workspace.cpp)
 target_compile_features(nablacl_spectral PUBLIC cxx_std_20)
 target_link_libraries(nablacl_spectral PUBLIC nablacl::expr nablacl::backend nablacl::line nablacl::fft nablacl::parallel PRIVATE fmt::fmt)

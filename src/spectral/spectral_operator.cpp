@@ -71,19 +71,6 @@ struct SpectralOperator::State {
         {{spectral::FieldRef::kCallers, 2 * port.array + 1}, spectral::ToTerm(graph, lowering.Conjugate(modes))});
   }
 
-  /// Members go through the passes a few at a time, so that the workspace stays small and, on a CPU, in the cache.
-  std::size_t MembersAtOnce() const {
-    constexpr std::size_t kMostMembers = 1 << 15;
-    if (!compiled->plan.TakesMembers()) return 1;
-    std::size_t bytes = 1;
-    for (const auto kind : {spectral::BufferUse::Kind::kWork, spectral::BufferUse::Kind::kOwn}) {
-      for (const auto& buffer : compiled->plan.Sizes(kind)) bytes += compiled->plan.MemberStep(buffer.first);
-    }
-    const std::size_t room = (setup.device.IsGpu() ? 512 : 8) << 20;
-    return std::clamp<std::size_t>(std::min({room, setup.BufferLimit(), backend.MemoryLimit() / 16}) / bytes, 1,
-                                   kMostMembers);
-  }
-
   OpenclBackend backend;
   expr::Graph& graph;
   spectral::Setup setup;
@@ -170,7 +157,7 @@ void SpectralOperator::Apply(const BufferList& inputs, const BufferList& outputs
   spectral::BoundArrays arrays(state.backend, state.setup, state.arrays, compiled.inputs, inputs, compiled.outputs,
                                outputs);
   for (const spectral::KernelArray& kernel : state.kernels) kernel.BindTo(arrays);
-  const std::size_t wanted = arrays.members > compiled.members ? std::min(arrays.members, state.MembersAtOnce()) : 1;
+  const std::size_t wanted = arrays.members > compiled.members ? compiled.plan.MembersAtOnce(arrays.members) : 1;
   if (wanted > compiled.members || !compiled.task) {
     compiled.task.emplace(state.backend, compiled.plan, state.graph.stated, state.workspace, wanted);
     compiled.members = wanted;
@@ -178,7 +165,7 @@ void SpectralOperator::Apply(const BufferList& inputs, const BufferList& outputs
   for (std::size_t first = 0; first < arrays.members; first += compiled.members) {
     compiled.task->Run({.arrays = arrays.buffers,
                         .views = arrays.views,
-                        .members = std::min(compiled.members, arrays.members - first)});
+                        .members = {0, std::min(compiled.members, arrays.members - first)}});
     for (spectral::ArrayView& view : arrays.views) view.offset += compiled.members * view.member;
   }
 }

@@ -2,7 +2,7 @@ set(readers ${PROJECT_BINARY_DIR}/readers)
 add_test(NAME cli_readers COMMAND ${PROJECT_SOURCE_DIR}/scripts/install_readers ${readers})
 set_tests_properties(cli_readers PROPERTIES FIXTURES_SETUP readers)
 
-set(topics commands fields output initial_files described_files typing restart rewind changes failures limits)
+set(topics commands ensembles analysis fields output initial_files described_files typing restart rewind changes failures limits)
 if(TARGET nablacl_mpi)
   list(APPEND topics ranks launchers)
 endif()

@@ -7,11 +7,12 @@ import time
 from pathlib import Path
 
 import h5py
+import netCDF4
 import numpy as np
 
 PROGRAM = os.environ["NABLACL"]
 DATA = Path(__file__).parent / "data"
-DECAY, FLOW, HEAT = (DATA / f"{name}.yaml" for name in ("decay", "flow", "heat"))
+ANALYSIS, DECAY, FLOW, HEAT, SWEEP = (DATA / f"{name}.yaml" for name in ("analysis", "decay", "flow", "heat", "sweep"))
 
 
 def nablacl(*words, status=0, **options):
@@ -51,6 +52,9 @@ def table(path):
 
 
 def arrays(path):
+    if Path(path).suffix == ".nc":
+        with netCDF4.Dataset(path) as file:
+            return {name: np.asarray(variable[...]) for name, variable in file.variables.items()}
     with h5py.File(path) as file:
         return {name: file[name][()] for name in file}
 
@@ -67,7 +71,7 @@ def contents(folder):
         if path.is_dir() or path.name in ("settings.yaml", "checkpoint.previous.h5"):
             continue
         name = str(path.relative_to(folder))
-        is_hdf5 = path.suffix == ".h5"
+        is_hdf5 = path.suffix in (".h5", ".nc")
         found[name] = {key: value.tobytes() for key, value in arrays(path).items()} if is_hdf5 else path.read_bytes()
     return found
 
@@ -76,3 +80,13 @@ def assert_same_run(folder, reference):
     ours, theirs = contents(folder), contents(reference)
     assert sorted(ours) == sorted(theirs)
     assert [name for name in ours if ours[name] != theirs[name]] == []
+
+
+def assert_same_series(folder, reference, tolerance=1e-12):
+    """The tables and series at the top of two folders agree."""
+    for path in [*reference.glob("*.nc"), *reference.glob("*.csv")]:
+        read = arrays if path.suffix == ".nc" else table
+        ours, theirs = read(folder / path.name), read(path)
+        assert list(ours) == list(theirs)
+        for name in theirs:
+            np.testing.assert_allclose(ours[name], theirs[name], rtol=0, atol=tolerance, err_msg=f"{name} in {path}")

@@ -20,7 +20,7 @@ class Graph;
 class Scope {
  public:
   /// Without a grid, only constant expressions can be written.
-  explicit Scope(const Grid& grid = {});
+  explicit Scope(const Grid& grid = {}, std::size_t members = 1);
   Scope(const Scope&) = delete;
   Scope& operator=(const Scope&) = delete;
 
@@ -37,6 +37,8 @@ class Scope {
 
   /// A named number that reaches the kernels as an argument, so that changing it compiles nothing.
   Expr Parameter(const std::string& name, std::complex<double> value);
+  /// The same with a value for each member of an ensemble.
+  Expr ParameterOfMembers(const std::string& name, const std::vector<std::complex<double>>& values);
   /// Takes effect from the next step, in each simulation that has no value of its own. A real parameter stays real.
   void SetParameter(const std::string& name, std::complex<double> value);
 
@@ -66,6 +68,9 @@ class Scope {
   /// Throws unless `name` is an identifier that is neither built in nor defined.
   void CheckNewName(const std::string& name) const;
 
+  /// Makes `member` a parameter that counts the members from `first` on, unless the user gives that name away.
+  Expr CountMembers(std::size_t first);
+
  private:
   struct Declaration {
     SourceText name;
@@ -78,6 +83,7 @@ class Scope {
   Expr CallFunction(const std::string& name, const std::vector<Expr>& arguments) const;
 
   std::shared_ptr<expr::Graph> graph_;
+  std::optional<Expr> member_number_;
   // Names are in their plain spelling.
   std::map<std::string, Expr> values_;
   std::map<std::string, Function> functions_;

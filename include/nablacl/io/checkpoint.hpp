@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <optional>
+#include "nablacl/core/precision.hpp"
 #include "nablacl/io/files.hpp"
 #include "nablacl/io/provenance.hpp"
 #include "nablacl/solve/stepping.hpp"
@@ -29,6 +31,10 @@ struct CheckpointHeader {
   std::string last_row;
   /// A line for each entry of `identity` that a restart has changed, oldest first.
   std::string changes;
+  /// For each member of an ensemble that has been stopped, the time at which that was.
+  std::map<std::size_t, double> stopped;
+  /// For each series that averages over time: the times of its first and last samples, and then its settings.
+  std::map<std::string, std::string> averages;
 };
 
 /// Writes a checkpoint, array by array. Commit() puts it on the disk, and then in the place of any earlier one.
@@ -39,7 +45,10 @@ class CheckpointWriter {
 
   /// Writes an array of `modes` along x, y and z from number `first` on, in order and in whole slabs.
   void Write(const std::string& name, const std::array<int, 3>& modes, std::span<const std::complex<double>> values,
-             std::size_t first = 0);
+             std::size_t first = 0, std::size_t members = 1);
+  /// The same for one of the arrays of reals behind a running average, which has `rows` of `width`.
+  void WriteAverage(const std::string& name, std::size_t rows, std::size_t width, std::size_t first,
+                    std::span<const unsigned char> bytes, Precision precision);
   void Commit();
 
  private:
@@ -58,10 +67,15 @@ class CheckpointReader {
   static bool Recognizes(const Path& path);
 
   const CheckpointHeader& Header() const;
+  /// Those of the arrays of modes.
   std::vector<std::string> Names() const;
   /// How many modes an array holds along x, y and z.
   std::array<int, 3> Modes(const std::string& name) const;
-  Spectrum Read(const std::string& name, const ModeShare& share = {}) const;
+  /// How many members it holds.
+  std::size_t Members(const std::string& name) const;
+  /// Of an ensemble, all members or else the one with this index.
+  Spectrum Read(const std::string& name, const ModeShare& share = {}, std::optional<std::size_t> member = {}) const;
+  std::vector<double> ReadAverage(const std::string& name, std::size_t first_row, std::size_t rows) const;
 
  private:
   struct State;

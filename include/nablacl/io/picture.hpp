@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "nablacl/io/files.hpp"
 #include "nablacl/io/region.hpp"
 #include "nablacl/io/table.hpp"
@@ -21,6 +22,30 @@ using ValueRange = std::array<double, 2>;
 /// Writes a PNG of the values on a plane, in colours, or on a line, as a curve. By default the range is theirs.
 void SavePicture(const Path& path, const std::string& title, const Region& region, std::span<const double> values,
                  const std::optional<ValueRange>& range = {});
+
+/// Writes a PNG of a line's values against time. `read` gives those at one of the ascending `times`.
+void SaveSpaceTime(const Path& path, const std::string& title, const Region& line, std::span<const double> times,
+                   const std::function<std::vector<double>(std::size_t)>& read,
+                   const std::optional<ValueRange>& range = {});
+
+/// Joins pictures into an animated PNG.
+void SaveFilm(const Path& path, const std::vector<Path>& pictures);
+
+struct Curve {
+  std::vector<double> x, y;
+};
+
+struct Panel {
+  std::string title, x_name;
+  std::vector<Curve> curves;        ///< drawn from light to dark
+  bool may_be_logarithmic = false;  ///< along an axis whose values are positive and span decades
+  bool is_spectrum = false;         ///< then x is logarithmic if y is
+  bool has_dots = false;            ///< in place of lines
+  std::optional<ValueRange> range;
+};
+
+/// Writes a PNG of the first twelve.
+void SavePlot(const Path& path, const std::vector<Panel>& panels);
 
 /// Writes a PNG with one panel for each of the first twelve `ordinates`, against the column `abscissa`.
 void SavePlot(const Path& path, const Table& table, const std::string& abscissa,

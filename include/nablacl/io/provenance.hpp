@@ -37,7 +37,7 @@ struct SnapshotStamp {
   std::int64_t first_draw = 0;
 };
 
-/// Empty for a file that is damaged, or is not a snapshot.
+/// Of a series, that of its last time. Empty for a file that is damaged, or is neither.
 std::optional<SnapshotStamp> ReadSnapshotStamp(const Path& path);
 
 }  // namespace nablacl::io

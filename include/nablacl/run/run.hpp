@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "nablacl/backend/profile.hpp"
 #include "nablacl/core/log.hpp"
 #include "nablacl/io/table.hpp"
@@ -55,7 +56,8 @@ struct RunResult {
   double device_seconds = 0;  ///< to find the device and make its context
   double total_seconds = 0;
   std::size_t peak_device_bytes = 0;     ///< the most of any rank
-  std::vector<double> last_diagnostics;  ///< empty if this call wrote no row
+  std::vector<double> last_diagnostics;  ///< for each member in turn; empty if this call wrote no row, or ran in turns
+  std::map<std::size_t, double> stopped_members;  ///< of an ensemble, with the time at which each was stopped
   std::optional<Profile> profile;
 
   /// All rows of diagnostics.csv.

@@ -28,6 +28,9 @@ struct Formula {
 struct ParameterSettings {
   SourceText name;
   std::complex<double> value;
+  std::vector<std::complex<double>>
+      of_members;           ///< in its place, if it differs between members: those of Settings::Turn()
+  bool is_complex = false;  ///< for some member of the ensemble
 };
 
 struct FieldFile {
@@ -35,7 +38,9 @@ struct FieldFile {
   std::vector<io::Path> paths;  ///< one, or one for each component
   std::optional<std::string> dataset;
   bool resample = false;
-  std::vector<std::string> axes;  ///< what the array's indices stand for, if the user says so
+  std::vector<std::string> axes;      ///< what the array's indices stand for, if the user says so
+  std::optional<double> time;         ///< of a file that holds several
+  std::optional<std::size_t> member;  ///< of a file that holds an ensemble, for all members alike
 };
 
 struct FieldSettings {
@@ -51,6 +56,13 @@ struct ConditionSettings {
   SourceText equation;
 };
 
+struct EnsembleSettings {
+  std::size_t members = 1;
+  Slab only;                           ///< the members that are run
+  std::optional<Slab> turn;            ///< those of them that run together, if the run is one of several turns
+  std::optional<std::size_t> at_once;  ///< the most in a turn
+};
+
 struct TimeSettings {
   std::string stepper;
   std::optional<double> step;
@@ -63,15 +75,31 @@ struct TimeSettings {
 
 /// One stream of output.
 struct SeriesSettings {
-  enum class Kind { kSnapshots, kPictures, kSpectra };
+  enum class Kind { kSnapshots, kPictures, kSpectra, kCrossSpectra, kProfiles, kProbes, kHistograms };
+  /// Where snapshots go. By default that follows from their size and number.
+  enum class Layout { kAuto, kFiles, kOneFile };
+
+  static constexpr std::size_t kMostBins = 4096, kMostProbes = 4096;
 
   Kind kind = Kind::kSnapshots;
   std::string name;             ///< of its folder or file
   std::optional<double> every;  ///< without it, only at the start and the end
   std::vector<Formula> values;
-  io::Region region;
+  io::Region region;  ///< on a grid that may be coarser than the run's
   Precision precision = Precision::kDouble;
   std::optional<io::ValueRange> range;
+
+  Layout layout = Layout::kAuto;
+  bool exports_well = false;
+  bool makes_film = false;
+  std::size_t member = 0;  ///< that pictures show
+  std::vector<int> along;  ///< the axes of a profile, or that of a spectrum
+  std::vector<std::array<double, 3>> probes;
+  std::size_t bins = 64;
+
+  bool averages_members = false;
+  std::optional<double> average_from;  ///< set if it averages over time
+  std::optional<double> sample_every;  ///< without it, after each step
 };
 
 struct CheckpointSettings {
@@ -91,6 +119,7 @@ struct Settings {
   std::optional<double> dealias_degree;
   std::vector<std::optional<double>> dealias_by_axis;  ///< as in ProblemOptions
   Truncation truncation = Truncation::kBox;
+  std::optional<EnsembleSettings> ensemble;
   std::vector<ParameterSettings> parameters;
   std::vector<FieldSettings> fields;
   std::vector<Formula> definitions;
@@ -107,6 +136,8 @@ struct Settings {
   /// Where top-level keys stand, for errors that only the device or the planner can find.
   std::map<std::string, SourceText> places;
 
+  /// The members that run together; none without an ensemble.
+  Slab Turn() const { return ensemble ? ensemble->turn.value_or(ensemble->only) : Slab(); }
   double End() const { return time ? time->end : 0; }
   /// The file as a whole, if it lacks the key.
   SourceText PlaceOf(const std::string& key) const {

@@ -14,6 +14,8 @@
 namespace nablacl {
 
 struct ProblemOptions {
+  static constexpr std::size_t kMostMembers = std::size_t{1} << 20;
+
   Precision precision = Precision::kDouble;
   Engine engine = Engine::kAuto;
   /// Overrides the degree p that the equations imply: an axis keeps the modes with (p + 1)·|m| < N.
@@ -27,6 +29,9 @@ struct ProblemOptions {
   Truncation truncation = Truncation::kBox;
   /// In place of `dealias_degree`, one for each axis. An empty entry leaves that axis to the equations.
   std::vector<std::optional<double>> dealias_by_axis;
+  /// Above 0, the problem is an ensemble of so many runs on one device; see docs/ensembles.md.
+  std::size_t members = 0;
+  std::size_t first_member = 0;  ///< the number of the first, where it is part of a larger ensemble
 };
 
 struct FieldOptions {
@@ -86,7 +91,11 @@ class Problem : public Scope {
   /// This rank's points along the last axis: without a communicator, all.
   Slab OwnSlab() const { return options_.communicator.SlabOf(GetGrid().Points(GetGrid().Dimensions() - 1)); }
 
-  /// Values at the points of OwnSlab(), [z][y][x], for use in an initial value.
+  /// In an ensemble, each member's number. Texts call it `member`, unless that name is taken.
+  Expr Member() const;
+
+  /// Values at the points of OwnSlab(), [z][y][x], for use in an initial value. In an ensemble they may be
+  /// [member][z][y][x].
   Expr Samples(std::vector<double> values);
 
   /// States ∂field/∂t = rate.
@@ -108,6 +117,7 @@ class Problem : public Scope {
  private:
   OpenclBackend backend_;
   ProblemOptions options_;
+  Expr member_;
   std::vector<FieldInfo> fields_;
   std::vector<ConditionInfo> conditions_;
   std::vector<std::vector<double>> samples_;

@@ -49,6 +49,7 @@ struct SimulationSummary {
 /// A Problem's state on the device, and the means to advance and read it. It is not thread-safe.
 /// The problem may be destroyed first; its parameters can be changed at any time. Each simulation has its own clock.
 /// With a communicator, arrays hold the rank's slab of points or share of modes, and numbers are the same on all ranks.
+/// In an ensemble, each array of results has one more index in front, for the member. All members take the same steps.
 class Simulation {
  public:
   /// Plans only, and throws ProblemError if the problem cannot be run so. Without `stepping`, time stays at 0.
@@ -60,11 +61,20 @@ class Simulation {
   const SimulationSummary& Summary() const;
   /// The OpenCL C of each program that a step runs.
   std::vector<std::string> KernelSources() const;
-  /// Throws InputError if the device has too little memory.
-  void CheckFits() const;
+  /// Throws OutOfMemoryError if the device has too little memory, with room for so many `arrays` of values at the
+  /// points, and for so many `copies` of it all.
+  void CheckFits(std::size_t arrays = 0, std::size_t copies = 1) const;
 
   /// Gives this simulation a value of its own, from the next step on, in place of the problem's.
   void SetParameter(const std::string& name, std::complex<double> value);
+
+  /// The same with a value for each member, for a parameter that was declared so.
+  void SetParameterOfMembers(const std::string& name, const std::vector<std::complex<double>>& values);
+
+  /// 1 for a single run.
+  std::size_t Members() const;
+  /// In the order in which they were found. It takes a look at the modes, as NonFiniteField() does.
+  const std::vector<StoppedMember>& StoppedMembers();
 
   /// Allocates and sets the initial state. The first call that needs the state does this by itself.
   void Start();
@@ -80,7 +90,8 @@ class Simulation {
   /// The values of real scalars that are the same at every point, such as reductions. They share their transforms,
   /// and the mean of a product of two linear terms needs none.
   std::vector<double> Measure(const std::vector<Expr>& quantities);
-  double Measure(const Expr& quantity) { return Measure(std::vector{quantity}).front(); }
+  /// Not for an ensemble.
+  double Measure(const Expr& quantity);
   /// Throws the InputError that Measure would, without touching the device.
   static void CheckMeasurable(const Expr& quantity);
 
@@ -95,10 +106,17 @@ class Simulation {
   Spectrum ReadModes(const Expr& value);
   /// The energy spectrum of a scalar or a vector, summed on the device: entry n is ½ Σ |c|² / Δk over the kept modes
   /// whose wavenumber is nearest to n·Δk, where Δk is the grid's ShellWidth().
-  std::vector<double> ShellEnergy(const Expr& value);
+  /// With `axis`, the modes count by the size of their wavenumber along that axis, and Δk is its fundamental.
+  std::vector<double> ShellEnergy(const Expr& value, std::optional<int> axis = {});
+  /// The same sums of Re(conj(a)·b) / Δk. If b is a term in the equation of a, that is its transfer of ½ mean |a|².
+  std::vector<double> CrossSpectrum(const Expr& a, const Expr& b, std::optional<int> axis = {});
+
+  /// How many entries those have, for each member.
+  std::size_t Shells(std::optional<int> axis = {}) const;
 
   /// The name of the first field that holds an infinity or a NaN. The same look at the modes also finds the fields that
-  /// have stopped being resolved, and tells the backend's log. Measure takes such a look every few steps.
+  /// have stopped being resolved, and tells the backend's log. Measure takes such a look every few steps. In an
+  /// ensemble the look stops such members, and gives no name.
   std::optional<std::string> NonFiniteField();
   /// After a field has become infinite, or a StepError: the likeliest cause and its cure, in whole sentences.
   std::string ExplainBlowUp();

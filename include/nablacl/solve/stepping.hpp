@@ -37,6 +37,13 @@ class StepError : public Error {
   using Error::Error;
 };
 
+/// A member of an ensemble that has blown up. From then on it holds NaNs, and has no say in the size of a step.
+struct StoppedMember {
+  std::size_t member = 0;
+  double time = 0;  ///< at which that was found
+  std::string cause;
+};
+
 /// Where a simulation stands in time. With the stored modes, it is all that the next step depends on.
 struct Clock {
   double time = 0;

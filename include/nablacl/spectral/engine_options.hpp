@@ -48,6 +48,10 @@ struct FusedTuning {
   // For the GPU shape.
   std::optional<bool> streams;     ///< whether the pass along x takes its fields one by one
   std::optional<bool> one_launch;  ///< whether one launch runs all passes of several stages, where the round allows it
+
+  // For ensembles.
+  int members = 0;      ///< that go through a step together
+  int group_items = 0;  ///< up to which a work-group of columns takes in more members, in the GPU shape
 };
 
 struct EngineOptions {
@@ -55,6 +59,7 @@ struct EngineOptions {
   Engine engine = Engine::kAuto;
   FusedTuning tuning;
   Communicator communicator;  ///< whose ranks share the grid
+  std::size_t members = 1;    ///< of an ensemble
 };
 
 }  // namespace nablacl

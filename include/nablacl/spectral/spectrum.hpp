@@ -39,10 +39,11 @@ struct Spectrum {
   std::array<int, 3> modes = {1, 1, 1};      ///< the extent along x, y and z, over all ranks
   std::vector<std::complex<double>> values;  ///< at Indices() along each axis
   ModeShare share;
+  std::size_t members = 1;  ///< of an ensemble, whose values follow one another
 
   std::vector<int> Indices(int axis) const { return share.Indices(axis, modes.at(axis)); }
   /// How many values there should be.
-  std::size_t Count() const { return Indices(0).size() * Indices(1).size() * Indices(2).size(); }
+  std::size_t Count() const { return members * Indices(0).size() * Indices(1).size() * Indices(2).size(); }
 };
 
 }  // namespace nablacl

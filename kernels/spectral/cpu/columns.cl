@@ -76,8 +76,7 @@ INLINE Ahead points_ahead(PARAMETERS, int field, int cell, int outer, int furthe
 
 // The passes along the last axis. The bits of `selector` ask for the forward pass with the update (1), the inverse pass
 // (2) and the next round's inverse pass (4). Together they find a column still in the cache.
-kernel GROUP(1, 1) void last_columns(KERNEL_PARAMETERS) {
-  ENTER_MEMBER;
+INLINE void along_last_axis(PARAMETERS) {
   FOR_JOBS(job, (COLUMNS + COLUMNS_PER_JOB - 1) / COLUMNS_PER_JOB) {
     for (int column = job * COLUMNS_PER_JOB; column < min((job + 1) * COLUMNS_PER_JOB, COLUMNS); ++column) {
       const int cell = cell_in_own(rank, column / OUTER_ROWS),
@@ -106,4 +105,11 @@ kernel GROUP(1, 1) void last_columns(KERNEL_PARAMETERS) {
     }
   }
 }
+
+#if !RUNS_STAGES
+kernel GROUP(1, 1) void last_columns(KERNEL_PARAMETERS) {
+  ENTER_MEMBER;
+  along_last_axis(ARGUMENTS);
+}
+#endif
 #endif

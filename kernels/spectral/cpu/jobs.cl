@@ -11,7 +11,11 @@ INLINE int next_job(global int* counter, int jobs) {
   if (job == jobs + (int)get_global_size(0) - 1) atomic_xchg(counter, 0);
   return job;
 }
+#if RUNS_STAGES
+#define FOR_JOBS(job, jobs) NO_UNROLL for (int job = 0; job < (jobs); ++job)
+#else
 #define FOR_JOBS(job, jobs) for (int job; (job = next_job(counter, jobs)) < (jobs);)
+#endif
 
 INLINE global cplx* own_scratch(global cplx* scratch) { return scratch + get_global_id(0) * SCRATCH_CELLS; }
 

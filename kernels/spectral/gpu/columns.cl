@@ -7,7 +7,8 @@
 //   THREADS      the work-items that share a column
 //   LINES        the columns in a strip
 //   GROUP_WIDTH  the size of a work-group along its first dimension
-//   LOCAL_PAIRS  its local memory, in complex numbers
+//   GROUP_DEPTH  the members of an ensemble that share it
+//   LOCAL_PAIRS  its local memory for each, in complex numbers
 
 #if FIELDS > 0
 // The work of one group. `w` is a work-item's column in the strip, and `t` its number among those that share it.
@@ -26,11 +27,12 @@ INLINE void NAME(group)(PARAMETERS, local pair* shared, uint number, uint w, uin
 }
 
 #if !RUNS_STAGES
-kernel GROUP(GROUP_WIDTH, LINES* THREADS / GROUP_WIDTH) void NAME(columns)(KERNEL_PARAMETERS) {
+kernel DEEP_GROUP(GROUP_WIDTH, LINES* THREADS / GROUP_WIDTH, GROUP_DEPTH) void NAME(columns)(KERNEL_PARAMETERS) {
   ENTER_MEMBER;
-  local pair shared[LOCAL_PAIRS];
-  NAME(group)(ARGUMENTS, shared, IS_INVERSE && ALONG == DIMENSIONS - 1 ? group_from_the_end() : get_group_id(0),
-              get_local_id(0) % LINES, get_local_id(LINES > 1) % THREADS);
+  local pair shared[LOCAL_PAIRS * GROUP_DEPTH];
+  NAME(group)(ARGUMENTS, shared + get_local_id(2) % GROUP_DEPTH * LOCAL_PAIRS,
+              IS_INVERSE && ALONG == DIMENSIONS - 1 ? group_from_the_end() : get_group_id(0), get_local_id(0) % LINES,
+              get_local_id(LINES > 1) % THREADS);
 }
 #endif
 #endif

@@ -37,7 +37,7 @@ bool IsLinearInCoordinates(Term term) {
 /// Whether a term may be zero somewhere in the box, whatever the parameters are.
 bool MayVanish(Term term) {
   if (term.IsUniform()) return term.Is(0.0);
-  if (term->is_complex || !IsLinearInCoordinates(term)) return true;
+  if (term->is_complex || !IsLinearInCoordinates(term) || Varies({term})) return true;
   const Grid& grid = term->graph->grid;
   int positive_corners = 0, negative_corners = 0;
   for (int corner = 0; corner < 8; ++corner) {

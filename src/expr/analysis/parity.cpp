@@ -20,17 +20,20 @@ bool LooksOdd(Term coefficient, int axis) {
   const Grid& grid = coefficient->graph->grid;
   Evaluator evaluate({Re(coefficient), Im(coefficient)}, coefficient->graph->stated);
   double sum = 0, size = 0;
-  for (const double fraction : {0.137, 0.419, 0.783}) {
-    const auto sample = [&](double side) {
-      const std::vector<double>& parts = evaluate([&](Term coordinate) {
-        const int along = coordinate->tag;
-        return grid.Origin(along) + (along == axis ? side : 0.9) * fraction * grid.Length(along);
-      });
-      return Complex(parts[0], parts[1]);
-    };
-    sum += std::abs(sample(1) + sample(-1));
-    size += std::abs(sample(1));
-  }
+  const auto add_samples = [&](std::size_t /*member*/) {
+    for (const double fraction : {0.137, 0.419, 0.783}) {
+      const auto sample = [&](double side) {
+        const std::vector<double>& parts = evaluate([&](Term coordinate) {
+          const int along = coordinate->tag;
+          return grid.Origin(along) + (along == axis ? side : 0.9) * fraction * grid.Length(along);
+        });
+        return Complex(parts[0], parts[1]);
+      };
+      sum += std::abs(sample(1) + sample(-1));
+      size += std::abs(sample(1));
+    }
+  };
+  coefficient->graph->stated.ForMembers(add_samples);
   return sum < 1e-9 * size;
 }
 

@@ -159,7 +159,9 @@ Term Power(Term base, Term exponent) {
   const bool is_settled = exponent.IsKnownToHost() && !exponent.Uses(kUsesClock) && !exponent->is_complex;
   const bool is_real = !base->is_complex && !exponent->is_complex;
   // Only there does a whole power mean something else than pow: a degree, a parity, or a complex product.
-  if (is_settled && (!is_real || !base.IsUniform())) {
+  if (is_settled && Varies({exponent})) {
+    if (base.Uses(kUsesState) && !base.IsUniform()) base->graph->has_varying_power = true;
+  } else if (is_settled && (!is_real || !base.IsUniform())) {
     const double value = Evaluate(exponent);
     if (value == std::rint(value) && std::abs(value) <= kMostWholePower) {
       return WholePower(base, std::lround(base->graph->Freeze(exponent)));

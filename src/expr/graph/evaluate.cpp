@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include <utility>
 #include "expr/graph/noise_spectrum.hpp"
 
 namespace nablacl::expr {
@@ -39,6 +40,24 @@ const std::vector<double>& Evaluator::operator()(const LeafValue& leaf) {
   }
   for (std::size_t i = 0; i < roots_.size(); ++i) results_[i] = static_cast<double>(values_[roots_[i]]);
   return results_;
+}
+
+ParameterWatch::ParameterWatch(const std::vector<Term>& terms, const Values& values,
+                               const std::function<bool(Term)>& counts)
+    : values_(&values) {
+  for (const Term& term : PostOrder(terms)) {
+    if (term.Is(Op::kParameter) && (!counts || counts(term)))
+      revisions_.emplace_back(term->tag, values.Revision(term->tag));
+  }
+}
+
+bool ParameterWatch::HasChanged() {
+  bool has_changed = false;
+  for (auto& [parameter, seen] : revisions_) {
+    const std::uint64_t now = values_->Revision(parameter);
+    has_changed = std::exchange(seen, now) != now || has_changed;
+  }
+  return has_changed;
 }
 
 bool IsFormula(Term term) {

@@ -30,6 +30,20 @@ class Evaluator {
   std::vector<double> results_;
 };
 
+/// Tells whether a parameter under some terms has changed, for any member.
+class ParameterWatch {
+ public:
+  /// Of the parameters for which `counts` holds, or else of all. `values` must outlive it.
+  ParameterWatch(const std::vector<Term>& terms, const Values& values, const std::function<bool(Term)>& counts = {});
+
+  /// Since the last call or, before that, since the watch was made.
+  bool HasChanged();
+
+ private:
+  const Values* values_;
+  std::vector<std::pair<int, std::uint64_t>> revisions_;
+};
+
 inline double Evaluate(Term term, const Values& values, const LeafValue& leaf = {}) {
   return Evaluator({term}, values)(leaf).front();
 }

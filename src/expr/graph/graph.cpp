@@ -32,7 +32,9 @@ std::uint64_t HashOf(const Node& node) {
 
 }  // namespace
 
-Graph::Graph(Grid domain) : grid(std::move(domain)), walls(WallsOf(grid)) { time_ = ClockParameter("t"); }
+Graph::Graph(Grid domain, std::size_t members) : grid(std::move(domain)), walls(WallsOf(grid)), stated(members) {
+  time_ = ClockParameter("t");
+}
 
 Term Graph::Intern(Node node, unsigned hidden) {
   node.hash = HashOf(node);
@@ -94,8 +96,8 @@ Term Graph::SquaredWavenumber() {
 
 Term Graph::Array(int index) { return Intern({.op = Op::kArray, .tag = index, .uses = kUsesPosition | kUsesState}); }
 
-Term Graph::AddParameter(std::string name) {
-  parameters.push_back({std::move(name)});
+Term Graph::AddParameter(std::string name, bool varies) {
+  parameters.push_back({.name = std::move(name), .varies = varies});
   return Intern({.op = Op::kParameter, .tag = static_cast<int>(parameters.size()) - 1, .uses = kUsesParameter});
 }
 
@@ -103,6 +105,12 @@ Term Graph::ClockParameter(const std::string& name) {
   const auto [entry, is_new] = clock_parameters_.try_emplace(name, static_cast<int>(parameters.size()));
   if (is_new) parameters.push_back({name});
   return Intern({.op = Op::kParameter, .tag = entry->second, .uses = kUsesClock});
+}
+
+Term Graph::MemberParameter(const std::string& name) {
+  Term parameter = ClockParameter(name);
+  parameters[parameter->tag].varies = stated.Members() > 1;
+  return parameter;
 }
 
 Term Graph::Number(const std::string& role, double value) {
@@ -134,6 +142,11 @@ double Graph::Freeze(Term term) {
     if (part.Is(Op::kParameter)) parameters[part->tag].frozen = true;
   }
   return Evaluate(term);
+}
+
+bool Varies(const std::vector<Term>& roots) {
+  return Contains(
+      roots, [](const Term& term) { return term.Is(Op::kParameter) && term->graph->parameters[term->tag].varies; });
 }
 
 std::vector<Term> PostOrder(const std::vector<Term>& roots, const std::function<bool(Term)>& is_leaf) {

@@ -148,6 +148,7 @@ struct Parity {
 struct ParameterInfo {
   std::string name;
   bool frozen = false;  ///< its value is part of the graph's structure
+  bool varies = false;  ///< from one member of an ensemble to another
 };
 
 /// One component of a field.
@@ -171,7 +172,7 @@ class Graph {
   static constexpr int kMostDepth = 2000;
   static constexpr std::size_t kMostNodes = 500000;
 
-  explicit Graph(Grid domain);
+  explicit Graph(Grid domain, std::size_t members = 1);
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
 
@@ -187,9 +188,11 @@ class Graph {
   Term SquaredWavenumber();
   Term Time() const { return time_; }
   Term Array(int index);
-  Term AddParameter(std::string name);
+  Term AddParameter(std::string name, bool varies = false);
   /// Finds or adds a parameter that a simulation sets, among its own values, before each use.
   Term ClockParameter(const std::string& name);
+  /// The same, with a value for each member of an ensemble.
+  Term MemberParameter(const std::string& name);
   /// A number that never changes, but reaches kernels as an argument, so that another box or seed can use the same
   /// kernels. `role` tells it from the others.
   Term Number(const std::string& role, double value);
@@ -207,6 +210,8 @@ class Graph {
   std::map<std::string, std::vector<int>> named_parameters;
   /// What the problem states, which a constant expression is evaluated with. No simulation writes to it.
   Values stated;
+  bool has_varying_power = false;  ///< whether a field has an exponent that differs between members
+
   std::vector<ComponentInfo> components;
   std::vector<UserFunction> functions;
 
@@ -235,6 +240,9 @@ bool Contains(const std::vector<Term>& roots, const std::function<bool(Term)>& i
 inline bool Contains(const std::vector<Term>& roots, Op op) {
   return Contains(roots, [op](Term term) { return term->op == op; });
 }
+
+/// Whether a parameter under `roots` differs between the members of an ensemble.
+bool Varies(const std::vector<Term>& roots);
 
 /// Whether it is one of Graph::Number.
 inline bool IsNumber(const Term& term) { return term->op == Op::kParameter && term->uses == 0; }

@@ -34,6 +34,8 @@ int WholeNumberOf(const Expr& value, std::string_view user) {
   const std::complex<double> number = value.Value();
   if (number != std::rint(number.real()) || std::abs(number) > 1e9)
     throw InputError(fmt::format("{} takes a whole number", user));
+  if (expr::Varies(expr::TermsOf(value)))
+    throw InputError(fmt::format("{} takes a whole number that is the same for all members", user));
   return static_cast<int>(expr::GraphOf(value)->Freeze(expr::TermsOf(Re(value)).front()));
 }
 

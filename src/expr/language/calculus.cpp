@@ -142,10 +142,13 @@ Expr Noise(const Expr& seed, const Expr& spectrum, bool is_white) {
   }
   const std::vector<Expr> operands = expr::Unify({seed, spectrum});
   Graph& graph = GridGraphOf(operands[0]);
-  const std::complex<double> number = seed.Value();
-  if (number != std::floor(number.real()) || number.real() < 0 || number.real() >= 0x1p32) {
-    throw InputError("a seed is a whole number from 0 to 4294967295");
-  }
+  const Term number = Re(TermsOf(operands[0])[0]);
+  graph.stated.ForMembers([&](std::size_t) {
+    const std::complex<double> value = seed.Value();
+    if (value != std::floor(value.real()) || value.real() < 0 || value.real() >= 0x1p32)
+      throw InputError("a seed is a whole number from 0 to 4294967295");
+  });
+  const double first_seed = graph.Freeze(number);
   const Term density = CheckedSymbol(operands[1], "a spectrum");
   if (density->is_complex || Reflect(density, expr::kUsesK) != density || FlippedAxes(density) != 0) {
     throw InputError("a spectrum must be real, and even in the wavenumbers");
@@ -154,7 +157,7 @@ Expr Noise(const Expr& seed, const Expr& spectrum, bool is_white) {
     throw InputError("a mean, integral, min or max can only be a factor of the whole spectrum");
   const Term noise = graph.Intern({.op = expr::Op::kRandom,
                                    .tag = is_white,
-                                   .arguments = {graph.Seed(graph.Freeze(Re(TermsOf(operands[0])[0]))), density},
+                                   .arguments = {expr::Varies({number}) ? number : graph.Seed(first_seed), density},
                                    .uses = expr::kUsesPosition | expr::kUsesState},
                                   expr::kUsesK);
   return ToExpr(expr::GraphOf(operands[0]), {noise}, false);

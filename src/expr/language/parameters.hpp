@@ -5,7 +5,7 @@
 namespace nablacl::expr {
 
 /// Sets one of the user's parameters among `values`. Throws InputError if there is none of that name, or if it cannot
-/// take the value.
-void SetParameter(const Graph& graph, const std::string& name, Complex value, Values& values);
+/// take the numbers: one for all members of an ensemble, or one for each.
+void SetParameter(const Graph& graph, const std::string& name, std::span<const Complex> numbers, Values& values);
 
 }  // namespace nablacl::expr

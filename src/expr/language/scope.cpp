@@ -103,7 +103,7 @@ void CheckIsName(const std::string& name) {
 
 }  // namespace
 
-Scope::Scope(const Grid& grid) : graph_(std::make_shared<expr::Graph>(grid)) {}
+Scope::Scope(const Grid& grid, std::size_t members) : graph_(std::make_shared<expr::Graph>(grid, members)) {}
 
 const Grid& Scope::GetGrid() const { return graph_->grid; }
 
@@ -124,22 +124,33 @@ Expr Scope::K() const {
   return Sqrt(ToExpr(graph_, {graph_->SquaredWavenumber()}, false));
 }
 
-Expr Scope::Parameter(const std::string& name, std::complex<double> value) {
+Expr Scope::Parameter(const std::string& name, std::complex<double> value) { return ParameterOfMembers(name, {value}); }
+
+Expr Scope::ParameterOfMembers(const std::string& name, const std::vector<std::complex<double>>& values) {
   CheckNewName(name);
-  std::vector<int>& parts = graph_->named_parameters[PlainSpelling(name)];
+  const bool is_complex = std::ranges::any_of(values, [](expr::Complex value) { return value.imag() != 0; });
+  std::vector<int>& parts = graph_->named_parameters[PlainSpelling(name)] = {};
   const auto add = [&](const std::string& label) {
-    const Term part = graph_->AddParameter(label);
+    const Term part = graph_->AddParameter(label, values.size() > 1);
     parts.push_back(part->tag);
     return part;
   };
-  Term term = add(value.imag() == 0 ? name : "re(" + name + ")");
-  if (value.imag() != 0) term = term + expr::kI * add("im(" + name + ")");
-  SetParameter(name, value);
+  Term term = add(is_complex ? "re(" + name + ")" : name);
+  if (is_complex) term = term + expr::kI * add("im(" + name + ")");
+  expr::SetParameter(*graph_, name, values, graph_->stated);
   return Define(name, ToExpr(graph_, {term}, false));
 }
 
+Expr Scope::CountMembers(std::size_t first) {
+  std::vector<double> numbers(graph_->stated.Members());
+  for (double& number : numbers) number = static_cast<double>(first++);
+  const Term member = graph_->AddParameter("member", numbers.size() > 1);
+  graph_->stated.Set(member->tag, numbers);
+  return member_number_.emplace(ToExpr(graph_, {member}, false));
+}
+
 void Scope::SetParameter(const std::string& name, std::complex<double> value) {
-  expr::SetParameter(*graph_, name, value, graph_->stated);
+  expr::SetParameter(*graph_, name, {&value, 1}, graph_->stated);
 }
 
 void Scope::CheckNewName(const std::string& typed) const {
@@ -200,6 +211,9 @@ Expr Scope::Lookup(const std::string& name) {
   if (const auto value = values_.find(name); value != values_.end()) return value->second;
   if (!declarations_.contains(name)) {
     if (name == "π") return Lookup("pi");
+    if (name == "member" && member_number_) return *member_number_;
+    if (name == "member")
+      throw InputError("unknown name 'member'; it has a value only where members of an ensemble can differ");
     if (name == "identity" && GetGrid().Dimensions() > 0 && !functions_.contains(name))
       return Adopt(Identity(GetGrid().Dimensions()));
     if (IsBuiltinFunction(name) || functions_.contains(name)) {

@@ -125,7 +125,8 @@ class Arranger {
     for (std::size_t index = 0; index < shape_.size(); ++index) {
       const int role = named_[index];
       if (shape_[index] == 1) continue;
-      if (role == kTime) throw InputError(Subject() + ", so it holds several times; save the one to start from");
+      if (role == kTime)
+        throw InputError(Subject() + ", so it holds several times; choose one with 'time', or save that alone");
       if (role == kComplexPart) throw InputError(Subject() + "; save complex numbers, not an axis of their parts");
       if (role >= 0 && !spatial.insert(role).second) {
         throw InputError(

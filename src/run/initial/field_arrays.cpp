@@ -129,22 +129,25 @@ void TakeResolution(const Arrangement& arrangement, const Communicator& communic
 
 /// Adds one file's arrays to `arrays`, and returns what they are.
 io::Variable ReadOne(const io::Path& path, const FieldSettings& field, const Grid& grid,
-                     const Communicator& communicator, FieldArrays& arrays) {
+                     const Communicator& communicator, MemberPick& pick, FieldArrays& arrays) {
   const std::unique_ptr<io::ArrayFile> file = io::ArrayFile::Open(path);
   const std::optional<Grid> snapshot = file->SnapshotGrid();
   if (snapshot) CheckSameBox(*snapshot, grid);
   auto [kind, names] = Select(*file, path, field);
   for (const std::string& name : names) {
-    const io::StoredArray array = file->Find(name);
+    const io::StoredArray whole = file->Find(name);
+    const bool is_series = snapshot && !whole.axes.empty() && whole.axes.front().name == "t";
+    std::vector<std::string> axes = field.file->axes;
+    const io::StoredArray array = pick.From(whole, path.native() + ':' + name, axes, is_series);
     if (snapshot && std::ssize(array.shape) < grid.Dimensions()) {
       throw InputError("the snapshot is a slice, not the whole box");
     }
-    const Arrangement arrangement = Arrange(array, field.file->axes, grid, snapshot || field.file->resample);
+    const Arrangement arrangement = Arrange(array, axes, grid, snapshot || field.file->resample);
     TakeResolution(arrangement, communicator, arrays);
     for (int axis = 0; axis < grid.Dimensions(); ++axis) {
       const Arrangement::Axis& along = arrangement.axes[axis];
       const bool is_located = !array.axes.empty() && !array.axes[along.stored].coordinates.empty();
-      if (!is_located && !grid.HasWalls(axis) && along.points != grid.Points(axis))
+      if (!is_located && array.shape == whole.shape && !grid.HasWalls(axis) && along.points != grid.Points(axis))
         RefuseRepeatedEnd(*file, name, along, axis);
     }
     if (arrangement.components) kind.components += static_cast<int>(array.shape[*arrangement.components]);
@@ -186,10 +189,11 @@ void CheckSameBox(const Grid& stored, const Grid& grid) {
   }
 }
 
-FieldArrays ReadFieldArrays(const FieldSettings& field, const Grid& grid, const Communicator& communicator) {
-  const std::vector<io::Path>& paths = field.file->paths;
+FieldArrays ReadFieldArrays(const FieldSettings& field, const Grid& grid, const Communicator& communicator,
+                            MemberPick& pick) {
+  const std::vector<io::Path> paths = pick.Paths();
   FieldArrays arrays{grid};
-  for (const io::Path& path : paths) arrays.kind = ReadOne(path, field, grid, communicator, arrays);
+  for (const io::Path& path : paths) arrays.kind = ReadOne(path, field, grid, communicator, pick, arrays);
   const bool scalar_files = arrays.kind.components == 0;
   if (paths.size() > 1) arrays.kind.components = static_cast<int>(paths.size());
   if (arrays.kind.components > 8 || arrays.kind.Datasets().size() != arrays.parts.size() ||

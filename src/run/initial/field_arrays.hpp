@@ -6,6 +6,7 @@
 
 #include "nablacl/io/snapshot.hpp"
 #include "nablacl/run/settings.hpp"
+#include "run/initial/member_pick.hpp"
 
 namespace nablacl::run {
 
@@ -17,7 +18,8 @@ struct FieldArrays {
 };
 
 /// Reads `field.file` from files of arrays. The result is on `grid`, unless it may be resampled.
-FieldArrays ReadFieldArrays(const FieldSettings& field, const Grid& grid, const Communicator& communicator);
+FieldArrays ReadFieldArrays(const FieldSettings& field, const Grid& grid, const Communicator& communicator,
+                            MemberPick& pick);
 
 /// Throws InputError unless the grids differ in their numbers of points at most.
 void CheckSameBox(const Grid& stored, const Grid& grid);

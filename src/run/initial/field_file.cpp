@@ -87,8 +87,8 @@ io::Variable StoredKind(const std::vector<std::string>& names, const std::string
   return *kind;
 }
 
-FieldArrays FromCheckpoint(const io::Path& path, const FieldSettings& field, const Problem& problem) {
-  const auto checkpoint = OpenOnAllRanks(problem.Options().communicator, path);
+FieldArrays FromCheckpoint(const io::CheckpointReader* checkpoint, const io::Path& path, const FieldSettings& field,
+                           const Problem& problem, MemberPick& pick) {
   const io::CheckpointHeader& header = checkpoint->Header();
   if (!header.started) throw InputError(fmt::format("the run of {} stopped before it saved any fields", path.native()));
   CheckSameBox(header.grid, problem.GetGrid());
@@ -98,25 +98,29 @@ FieldArrays FromCheckpoint(const io::Path& path, const FieldSettings& field, con
     throw InputError(
         fmt::format("the field's 'basis' must be that of the earlier run: {}", stored.empty() ? "not set" : stored));
   }
-  return FromModes(kind, field, problem, header.grid,
-                   [&](const std::string& name, const ModeShare& share) { return checkpoint->Read(name, share); });
+  std::optional<std::size_t> member;
+  if (const auto members = header.identity.find("ensemble.members"); members != header.identity.end()) {
+    const std::size_t first = std::stoull(members->second), count = checkpoint->Members(checkpoint->Names().front());
+    member = pick.IndexAmong({std::from_range, std::views::iota(first, first + count)}, count);
+  }
+  return FromModes(kind, field, problem, header.grid, [&](const std::string& name, const ModeShare& share) {
+    return checkpoint->Read(name, share, member);
+  });
 }
 
-/// A run's folder stands for its checkpoint.
-std::vector<io::Path> FilesOf(const FieldFile& file) {
-  std::vector<io::Path> paths = file.paths;
-  for (io::Path& path : paths) {
-    if (std::filesystem::is_directory(path)) path /= kCheckpointFile;
-    if (!std::filesystem::is_regular_file(path)) throw InputError(fmt::format("there is no file {}", path.native()));
-  }
-  return paths;
+FieldArrays FromArrays(const FieldSettings& field, const Problem& problem, MemberPick& pick) {
+  const Grid& grid = problem.GetGrid();
+  FieldArrays arrays = ReadFieldArrays(field, grid, problem.Options().communicator, pick);
+  bool fits = true;
+  for (int axis = 0; axis < grid.Dimensions(); ++axis) fits = fits && arrays.grid.Points(axis) == grid.Points(axis);
+  return fits ? std::move(arrays) : Resample(std::move(arrays), field, problem);
 }
 
 }  // namespace
 
-std::int64_t DrawsBehind(const FieldFile& file) {
+std::int64_t DrawsBehind(const FieldFile& file, Slab turn) {
   std::int64_t draws = 0;
-  for (const io::Path& path : FilesOf(file)) {
+  for (const io::Path& path : MemberPick(file, turn).Paths()) {
     if (io::CheckpointReader::Recognizes(path)) {
       const io::CheckpointHeader header = io::CheckpointReader(path, false).Header();
       draws = std::max(draws, header.provenance.first_draw + header.clock.steps);
@@ -128,15 +132,26 @@ std::int64_t DrawsBehind(const FieldFile& file) {
 }
 
 Expr LoadInitialValue(const FieldSettings& field, Problem& problem) {
-  const std::vector<io::Path> paths = FilesOf(*field.file);
-  if (paths.size() == 1 && io::CheckpointReader::Recognizes(paths.front())) {
-    return AsSamples(FromCheckpoint(paths.front(), field, problem), problem);
-  }
-  const Grid& grid = problem.GetGrid();
-  FieldArrays arrays = ReadFieldArrays(field, grid, problem.Options().communicator);
-  bool fits = true;
-  for (int axis = 0; axis < grid.Dimensions(); ++axis) fits = fits && arrays.grid.Points(axis) == grid.Points(axis);
-  return AsSamples(fits ? std::move(arrays) : Resample(std::move(arrays), field, problem), problem);
+  MemberPick pick(*field.file, {problem.Options().first_member, problem.Options().members});
+  std::optional<FieldArrays> all;
+  std::pair<io::Path, std::unique_ptr<io::CheckpointReader>> open;
+  do {
+    const std::vector<io::Path> paths = pick.Paths();
+    const bool is_checkpoint = paths.size() == 1 && io::CheckpointReader::Recognizes(paths.front());
+    if (is_checkpoint && open.first != paths.front())
+      open = {paths.front(), OpenOnAllRanks(problem.Options().communicator, paths.front())};
+    FieldArrays own = is_checkpoint ? FromCheckpoint(open.second.get(), open.first, field, problem, pick)
+                                    : FromArrays(field, problem, pick);
+    if (!all) {
+      all = std::move(own);
+      continue;
+    }
+    if (own.parts.size() != all->parts.size() || own.kind.complex != all->kind.complex)
+      throw InputError(
+          fmt::format("{} holds another kind of field than the first member's file", paths.front().native()));
+    for (const auto& [part, more] : std::views::zip(all->parts, own.parts)) part.append_range(more);
+  } while (pick.Next());
+  return AsSamples(std::move(*all), problem);
 }
 
 Expr UnusedInitialValue(const FieldSettings& field, const Problem& problem,

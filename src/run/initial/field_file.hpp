@@ -9,7 +9,7 @@ namespace nablacl::run {
 Expr LoadInitialValue(const FieldSettings& field, Problem& problem);
 
 /// How many draws of white noise went into that file, if a run wrote it. The file has been loaded before.
-std::int64_t DrawsBehind(const FieldFile& file);
+std::int64_t DrawsBehind(const FieldFile& file, Slab turn);
 
 /// Stands for that value when a checkpoint with these arrays will replace it, so that the file need not exist.
 Expr UnusedInitialValue(const FieldSettings& field, const Problem& problem,

@@ -4,7 +4,9 @@
 
 #include "nablacl/core/text.hpp"
 #include "run/loop/describe.hpp"
+#include "run/loop/turns.hpp"
 #include "run/model.hpp"
+#include "run/settings/ensemble_settings.hpp"
 
 namespace nablacl {
 namespace run {
@@ -45,7 +47,8 @@ std::string DescribeSeries(const Settings& settings, const SeriesSettings& serie
   std::string text = fmt::format("{}: {}, {}", series.name, fmt::join(names, ", "),
                                  series.every ? fmt::format("every {:g}", *series.every) : "at the start and the end");
   if (series.kind != SeriesSettings::Kind::kSnapshots) return text;
-  const auto bytes = static_cast<double>(series.region.Points() * values.parts.size() * BytesOf(series.precision));
+  const auto bytes = static_cast<double>(series.region.Points() * values.parts.size() * BytesOf(series.precision) *
+                                         (settings.ensemble && !series.averages_members ? settings.Turn().count : 1));
   const double count =
       1 + std::ceil(series.every ? settings.End() / *series.every - 1e-9 : std::min(settings.End(), 1.0));
   return fmt::format("{}; {} each, {} in all", text, FormatBytes(bytes), FormatBytes(bytes * count));
@@ -67,6 +70,15 @@ std::vector<std::string> DescribeSetup(const Settings& settings, const DeviceInf
         AxisName(last),
         device.type == DeviceType::kCpu ? fmt::format(", on {} core{} each", cores, cores == 1 ? "" : "s") : ""));
   }
+  if (settings.ensemble) {
+    std::string line = fmt::format("ensemble: {} member{}", settings.ensemble->only.count,
+                                   settings.ensemble->only.count == 1 ? "" : "s");
+    std::vector<std::string> names;
+    for (const ParameterSettings& parameter : settings.parameters) {
+      if (!parameter.of_members.empty()) names.push_back(parameter.name.text);
+    }
+    lines.push_back(names.empty() ? line : fmt::format("{}, each with its own {}", line, fmt::join(names, ", ")));
+  }
   if (settings.time) lines.push_back("time: " + DescribeTime(*settings.time));
   lines.push_back(DescribeModes(summary));
   if (!summary.velocity.empty()) lines.push_back(fmt::format("cfl velocity: [{}]", fmt::join(summary.velocity, ", ")));
@@ -81,11 +93,17 @@ std::vector<std::string> DescribeSetup(const Settings& settings, const DeviceInf
 
 CheckReport Check(const Settings& settings, const Communicator& communicator) {
   const OpenclBackend backend = run::OpenDevice(settings, {.rank_on_node = communicator.Info().rank_on_node});
-  const run::Model model = run::BuildModel(settings, backend, communicator);
+  const std::vector<Slab> turns =
+      settings.ensemble ? run::PlanTurns(settings, backend, communicator) : std::vector<Slab>();
+  const run::Model model = settings.ensemble ? run::BuildModel(run::ForTurn(settings, turns.front()), backend, {})
+                                             : run::BuildModel(settings, backend, communicator);
   At(settings.PlaceOf("grid"), 0, [&] { model.simulation.CheckFits(); });
   const SimulationSummary& summary = model.simulation.Summary();
 
-  std::vector<std::string> lines = run::DescribeSetup(settings, backend.Info(), summary, communicator);
+  std::vector<std::string> lines =
+      run::DescribeSetup(settings, backend.Info(), summary, settings.ensemble ? Communicator() : communicator);
+  if (turns.size() > 1)
+    lines.push_back(fmt::format("turns: {}, of up to {} members", turns.size(), turns.front().count));
   for (const SimulationSummary::Equation& equation : summary.equations) {
     lines.push_back(fmt::format("equation of {}\n  linear: {}{}\n  nonlinear: {}", equation.field, equation.linear,
                                 equation.coupling.empty() ? "" : "\n  coupling: " + equation.coupling,

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "nablacl/io/series.hpp"
 #include "run/schedule.hpp"
 #include "run/settings/identity.hpp"
 
@@ -24,8 +25,9 @@ std::optional<std::string> TakenName(const Folder& folder, const SeriesSettings&
     const io::Path path = folder / name;
     return fs::exists(fs::symlink_status(path)) && !(fs::is_directory(path) && fs::is_empty(path));
   };
-  if (series.kind != Kind::kSpectra && is_taken(series.name)) return series.name;
+  if (series.kind <= Kind::kPictures && is_taken(series.name)) return series.name;
   if (series.kind != Kind::kPictures && is_taken(JournalName(series))) return JournalName(series);
+  if (is_taken(SeriesFileName(series))) return SeriesFileName(series);
   return std::nullopt;
 }
 
@@ -146,6 +148,9 @@ void Rewind::SetAside(const LogSink& log) const {
   if (takes_output) {
     for (const LaterOutput::Lines* lines : LinesToCut(later_))
       io::WriteFile(aside / lines->file, lines->layout.header + lines->division.later + lines->layout.footer);
+    for (const LaterOutput::Records& records : later_.records) {
+      if (records.later > 0) fs::copy_file(folder_ / records.file, aside / records.file);
+    }
     for (const std::string& name : later_.files) {
       fs::create_directories((aside / name).parent_path());
       io::MoveFile(folder_ / name, aside / name);
@@ -168,6 +173,11 @@ void Rewind::Apply(const LogSink& log) const {
   }
   for (const LaterOutput::Lines* lines : LinesToCut(later_))
     io::Journal(folder_ / lines->file, lines->layout, lines->last_kept_step).Close();
+  for (const LaterOutput::Records& records : later_.records) {
+    io::SeriesFile file(folder_ / records.file);
+    file.Keep(records.kept);
+    file.Close();
+  }
 }
 
 }  // namespace nablacl::run

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <map>
 
+#include "nablacl/io/series.hpp"
 #include "nablacl/io/snapshot.hpp"
 #include "nablacl/io/table.hpp"
 #include "run/schedule.hpp"
@@ -50,11 +51,11 @@ class Search {
     found_.diagnostics =
         Rows(std::string(kDiagnosticsFile), DiagnosticsColumns(settings_), settings_.diagnostics_every);
     for (const SeriesSettings& series : settings_.output) {
-      switch (series.kind) {
-        case Kind::kSnapshots: AddSnapshots(series); break;
-        case Kind::kPictures: AddPictures(series); break;
-        case Kind::kSpectra: found_.series.push_back(Rows(JournalName(series), SpectraColumns(series), series.every));
-      }
+      if (HasSnapshotFiles(settings_, series, folder_.GetPath())) AddSnapshots(series);
+      if (series.kind == Kind::kPictures) AddPictures(series);
+      if (HasTable(settings_, series))
+        found_.series.push_back(Rows(JournalName(series), SpectraColumns(series), series.every));
+      if (io::SeriesFile::Recognizes(folder_ / SeriesFileName(series))) AddRecords(series);
     }
     return std::move(found_);
   }
@@ -106,6 +107,15 @@ class Search {
     }
     Count(files.size(), "file", fmt::format("in {}/", series.name));
     return files;
+  }
+
+  void AddRecords(const SeriesSettings& series) {
+    const std::string name = SeriesFileName(series);
+    const io::SeriesFile file(folder_ / name);
+    const std::size_t kept = file.RecordsUpTo(LastStepOf(checkpoint_));
+    for (const double time : std::span(file.Times()).subspan(kept)) Note(time, series.every);
+    found_.records.push_back({name, kept, file.Times().size() - kept});
+    Count(found_.records.back().later, "time", "in " + name);
   }
 
   void AddSnapshots(const SeriesSettings& series) {

@@ -26,7 +26,14 @@ struct LaterOutput {
     io::Journal::Division division;
   };
 
+  /// The end of a series in one file.
+  struct Records {
+    std::string file;
+    std::size_t kept = 0, later = 0;
+  };
+
   Lines diagnostics;
+  std::vector<Records> records;
   std::vector<Lines> series;
   std::vector<std::string> files;       ///< snapshots, pictures, and whatever else has a name that one of them will get
   std::vector<std::string> unfinished;  ///< files that a kill cut short

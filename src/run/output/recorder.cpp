@@ -4,11 +4,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "run/gather.hpp"
 #include "run/output/later_output.hpp"
-#include "run/output/sketch.hpp"
+#include "run/output/summaries.hpp"
+#include "run/output/time_average.hpp"
 #include "run/settings/identity.hpp"
 
 namespace nablacl::run {
@@ -33,24 +35,46 @@ Recorder::Recorder(const Settings& settings, const Folder& folder, const OpenclB
               .grid = settings.grid,
               .started = false,
               .identity = IdentityOf(settings)},
-      downloader_(backend, simulation_, settings.precision, communicator, writer_),
+      bench_(backend, simulation_, settings, communicator),
+      downloader_(bench_, writer_),
+      context_{settings,
+               folder,
+               bench_,
+               downloader_,
+               writer_,
+               header_,
+               resumed ? LastStepOf(*resumed) : -1,
+               [this](const io::Path& path) { NoteWritten(path); }},
       writer_(communicator) {
-  for (std::size_t index = 0; index < settings.output.size(); ++index)
-    series_.push_back({settings.output[index], model.series[index]});
-  if (communicator.Rank() > 0) return;
   if (resumed) {
     header_.written = resumed->written;
     header_.changes = resumed->changes;
+    header_.stopped = resumed->stopped;
   }
-  // A kill at any point must leave a folder that restarts. So a new run's first file is its checkpoint, while a
-  // restart's settings come before any checkpoint or series that depends on them.
-  if (resumed) SaveSettings();
-  if (settings.checkpoint.enabled && !(resumed && resumed->started))
-    io::CheckpointWriter(folder / kCheckpointFile, header_).Commit();
-  if (!resumed) SaveSettings();
-  const std::int64_t last_step = resumed ? LastStepOf(*resumed) : -1;
-  diagnostics_.emplace(folder / kDiagnosticsFile, DiagnosticsColumns(settings), last_step);
-  for (Series& series : series_) OpenSeries(series, last_step);
+  if (communicator.Rank() == 0) {
+    // A kill at any point must leave a folder that restarts. So a new run's first file is its checkpoint, while a
+    // restart's settings come before any checkpoint or series that depends on them.
+    if (resumed) SaveSettings();
+    if (settings.checkpoint.enabled && !(resumed && resumed->started))
+      io::CheckpointWriter(folder / kCheckpointFile, header_).Commit();
+    if (!resumed) SaveSettings();
+    diagnostics_.emplace(folder / kDiagnosticsFile, DiagnosticsColumns(settings), context_.last_step);
+  }
+  for (const auto& [series, values] : std::views::zip(settings.output, model.series)) {
+    const auto make = series.kind == Kind::kSnapshots  ? MakeSnapshotOutput
+                      : series.kind == Kind::kPictures ? MakePictureOutput
+                                                       : MakeAnalysisOutput;
+    series_.push_back(make(context_, series, values));
+  }
+  if (resumed && !resumed->averages.empty()) RestoreAverages();
+}
+
+void Recorder::RestoreAverages() {
+  const io::CheckpointReader file(folder_ / kCheckpointFile, /*verify=*/false);
+  for (const auto& series : series_) {
+    if (TimeAverage* const average = series->Average()) average->Restore(file);
+  }
+  communicator_.Barrier();  // rank 0 may replace the file from now on
 }
 
 void Recorder::SaveSettings() {
@@ -59,89 +83,25 @@ void Recorder::SaveSettings() {
   for (const auto name : {kChangesFile, kSettingsFile}) NoteWritten(folder_ / name);
 }
 
-void Recorder::OpenSeries(Series& series, std::int64_t last_step) {
-  const SeriesSettings& settings = series.settings;
-  const io::Path journal = folder_ / JournalName(settings);
-  if (settings.kind == Kind::kSpectra) {
-    series.table = std::make_unique<io::TableWriter>(journal, SpectraColumns(settings), last_step);
-    return;
-  }
-  if (settings.kind == Kind::kSnapshots)
-    series.index = std::make_unique<io::Journal>(journal, io::XdmfLayout(), last_step);
-  fs::create_directory(folder_ / settings.name);
-  header_.written.try_emplace(settings.name, 0);
-}
-
-void Recorder::AddDiagnostics(std::vector<double> values) {
+void Recorder::AddDiagnostics(const std::vector<double>& values) {
   const Clock& clock = simulation_.GetClock();
-  values.insert(values.begin(), clock.steps == 0 ? clock.next_step : clock.last_step);
-  if (diagnostics_) diagnostics_->Append(clock.time, clock.steps, {values});
-}
-
-void Recorder::AddToSeries(std::size_t index) {
-  Series& series = series_[index];
-  const std::int64_t number = header_.written[series.settings.name]++;
-  switch (series.settings.kind) {
-    case Kind::kSnapshots: return AddSnapshot(series, number);
-    case Kind::kPictures: return AddPictures(series, number);
-    case Kind::kSpectra: return AddSpectra(series);
+  const std::size_t count = settings_.diagnostics.size();
+  std::vector<std::vector<double>> rows(simulation_.Members(), {clock.steps == 0 ? clock.next_step : clock.last_step});
+  for (std::size_t member = 0; member < rows.size(); ++member) {
+    if (settings_.ensemble) rows[member].push_back(static_cast<double>(settings_.Turn().first + member));
+    rows[member].append_range(std::span(values).subspan(member * count, count));
   }
+  if (diagnostics_) diagnostics_->Append(clock.time, clock.steps, rows);
 }
 
-void Recorder::AddSnapshot(Series& series, std::int64_t number) {
-  const io::SnapshotLayout layout = {series.settings.region, series.values.variables, series.settings.precision};
-  const std::string name = FileName(series.settings, 0, number);
-  const Clock clock = simulation_.GetClock();
-  std::vector<std::string> datasets;
-  for (const io::Variable& variable : layout.variables)
-    std::ranges::copy(variable.Datasets(), std::back_inserter(datasets));
-
-  const auto file = std::make_shared<std::optional<io::SnapshotWriter>>();
-  writer_.Post(0, [=, this, provenance = &header_.provenance] {
-    file->emplace(folder_ / name, layout, *provenance, clock.time, clock.steps);
-  });
-  downloader_.Stream(series.values.parts, layout.region, [=, this](std::size_t part, std::size_t first, auto bytes) {
-    (*file)->Write(datasets[part], first, bytes, settings_.precision);
-  });
-  writer_.Post(0, [=, this, &series] {
-    (*file)->Commit();
-    NoteWritten(folder_ / name);
-    series.index->Append(io::XdmfEntry(name, layout, clock.time, clock.steps));
-  });
-}
-
-void Recorder::AddPictures(const Series& series, std::int64_t number) {
-  const SeriesSettings& settings = series.settings;
-  std::string where = fmt::format("t = {:.6g}", simulation_.Time());
-  for (int axis = 0; axis < 3; ++axis) {
-    if (settings.region.held.at(axis))
-      where += fmt::format(", {} = {:.4g}", AxisName(axis), settings.region.Coordinates(axis)[0]);
+void Recorder::NoteStoppedMembers() {
+  constexpr std::size_t kMostLines = 5;
+  for (const auto& [member, time, cause] : simulation_.StoppedMembers()) {
+    if (!header_.stopped.emplace(member, time).second || header_.stopped.size() > kMostLines) continue;
+    bench_.backend.Log(
+        fmt::format("member {} is stopped at t = {:g}: {}{}", member, time, cause,
+                    header_.stopped.size() == kMostLines ? "; any further ones are only in members.csv" : ""));
   }
-  const auto sketch = std::make_shared<std::optional<Sketch>>();
-  const auto add = [=, this, &settings](std::size_t part, std::size_t first, std::span<const unsigned char> bytes) {
-    if (first == 0) sketch->emplace(settings.region, settings_.precision);
-    (*sketch)->Add(bytes);
-    if (first + bytes.size() / BytesOf(settings_.precision) < settings.region.Points()) return;
-    const io::Path path = folder_ / FileName(settings, part, number);
-    io::SavePicture(path, fmt::format("{} at {}", settings.values[part].name.text, where), (*sketch)->GetRegion(),
-                    (*sketch)->Values(), settings.range);
-    NoteWritten(path);
-  };
-  downloader_.Fetch(series.values.parts, settings.region, add);
-}
-
-void Recorder::AddSpectra(Series& series) {
-  std::vector<std::vector<double>> columns;
-  for (const Expr& value : series.values.whole) columns.push_back(simulation_.ShellEnergy(value));
-  writer_.Post(0, [=, this, &series, clock = simulation_.GetClock()] {
-    std::vector<std::vector<double>> rows;
-    for (std::size_t shell = 0; shell < columns.front().size(); ++shell) {
-      std::vector<double> row = {static_cast<double>(shell) * settings_.grid.ShellWidth()};
-      for (const std::vector<double>& column : columns) row.push_back(column.at(shell));
-      rows.push_back(std::move(row));
-    }
-    series.table->Append(clock.time, clock.steps, rows);
-  });
 }
 
 void Recorder::NoteWritten(const io::Path& path) {
@@ -155,6 +115,7 @@ void Recorder::SyncOutput() {
   for (const SeriesSettings& series : settings_.output) {
     io::Sync(folder_ / series.name);
     io::Sync(folder_ / JournalName(series));
+    io::Sync(folder_ / SeriesFileName(series));
   }
 }
 
@@ -169,6 +130,9 @@ void Recorder::SaveCheckpoint() {
   header_.started = true;
   header_.clock = simulation_.GetClock();
   if (diagnostics_) header_.last_row = diagnostics_->LastRow();
+  const auto averages = series_ | std::views::transform(&SeriesOutput::Average) |
+                        std::views::filter([](auto* each) { return each != nullptr; }) | std::ranges::to<std::vector>();
+  for (const TimeAverage* average : averages) average->Describe(header_);
   const auto file = std::make_shared<std::optional<io::CheckpointWriter>>();
   writer_.Post(0, [=, this, header = header_] {
     KeepPreviousCheckpoint();
@@ -177,11 +141,13 @@ void Recorder::SaveCheckpoint() {
   for (const std::string& name : simulation_.StoredNames()) {
     Spectrum own = simulation_.ReadStored(name);
     const std::array modes = own.modes;
+    const std::size_t members = own.members;
     GatherModes(communicator_, std::move(own), [&](std::size_t first, auto values) {
       const std::size_t bytes = std::span(values).size_bytes();
-      writer_.Post(bytes, [=, kept = std::move(values)] { (*file)->Write(name, modes, kept, first); });
+      writer_.Post(bytes, [=, kept = std::move(values)] { (*file)->Write(name, modes, kept, first, members); });
     });
   }
+  for (const TimeAverage* average : averages) average->Save(file);
   writer_.Post(0, [=, this] {
     // A restart does not write this output again, so it must be on the disk first.
     SyncOutput();
@@ -190,14 +156,10 @@ void Recorder::SaveCheckpoint() {
 }
 
 void Recorder::SavePlot() {
-  constexpr std::size_t kMostPlottedRows = 8192;
-  if (settings_.diagnostics.empty() || !settings_.time) return;
-  writer_.Post(0, [this] {
-    const io::Path table = folder_ / kDiagnosticsFile;
-    if (!fs::exists(table)) return;
-    const std::vector<std::string> columns = DiagnosticsColumns(settings_);
-    io::SavePlot(folder_ / kPlotFile, io::ReadTable(table, kMostPlottedRows), "t",
-                 {columns.begin() + 1, columns.end()});
+  writer_.Post(0, [this, stopped = header_.stopped] {
+    for (const auto& series : series_) series->Settle();
+    if (settings_.ensemble) WriteMembers(settings_, folder_.GetPath(), stopped);
+    if (!settings_.ensemble || !settings_.ensemble->turn) DrawPlots(settings_, folder_.GetPath());
   });
 }
 
@@ -205,10 +167,7 @@ void Recorder::Finish() {
   SavePlot();
   writer_.Drain();
   if (diagnostics_) diagnostics_->Close();
-  for (const Series& series : series_) {
-    if (series.index) series.index->Close();
-    if (series.table) series.table->Close();
-  }
+  for (const auto& series : series_) series->Close();
 }
 
 }  // namespace nablacl::run

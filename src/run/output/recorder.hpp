@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <optional>
 
@@ -8,7 +7,7 @@
 #include "nablacl/io/table.hpp"
 #include "run/folder.hpp"
 #include "run/model.hpp"
-#include "run/output/downloader.hpp"
+#include "run/output/series_output.hpp"
 
 namespace nablacl::run {
 
@@ -19,8 +18,13 @@ class Recorder {
   Recorder(const Settings& settings, const Folder& folder, const OpenclBackend& backend,
            const Communicator& communicator, Model& model, const std::optional<io::CheckpointHeader>& resumed);
 
-  void AddDiagnostics(std::vector<double> values);
-  void AddToSeries(std::size_t index);
+  /// Those of each member in turn.
+  void AddDiagnostics(const std::vector<double>& values);
+  /// In the order of Settings::output.
+  SeriesOutput& Series(std::size_t index) { return *series_[index]; }
+  /// Takes note of the members that the simulation has stopped, and tells the log of the first few.
+  void NoteStoppedMembers();
+  const std::map<std::size_t, double>& StoppedMembers() const { return header_.stopped; }
   void SaveCheckpoint();
   void SavePlot();
   /// Draws the last plot, and returns once all files are written and closed.
@@ -29,20 +33,8 @@ class Recorder {
   Writer& GetWriter() { return writer_; }
 
  private:
-  struct Series {
-    const SeriesSettings& settings;
-    const SeriesValues& values;
-    // These are the writer thread's.
-    std::unique_ptr<io::Journal> index;      ///< of snapshots
-    std::unique_ptr<io::TableWriter> table;  ///< of spectra
-  };
-
   void SaveSettings();
-  void OpenSeries(Series& series, std::int64_t last_step);
-  void AddSnapshot(Series& series, std::int64_t number);
-  void AddPictures(const Series& series, std::int64_t number);
-  void AddSpectra(Series& series);
-
+  void RestoreAverages();
   // These run on the writer thread.
   void NoteWritten(const io::Path& path);
   void SyncOutput();
@@ -54,9 +46,11 @@ class Recorder {
   Simulation& simulation_;
   io::CheckpointHeader header_;
   std::optional<io::TableWriter> diagnostics_;
-  std::deque<Series> series_;
   std::vector<io::Path> unsynced_;
+  Workbench bench_;
   Downloader downloader_;
+  OutputContext context_;
+  std::vector<std::unique_ptr<SeriesOutput>> series_;
   Writer writer_;  // last, so that its jobs finish before anything they use is gone
 };
 

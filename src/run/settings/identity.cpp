@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <xxhash.h>
+#include <span>
 #include "expr/language/spelling.hpp"
 #include "nablacl/io/provenance.hpp"
 
@@ -24,6 +26,10 @@ std::string TextOf(const Formula& formula) {
   }
   if (formula.columns > 0) return fmt::format("[{}] in rows of {}", text, formula.columns);
   return formula.is_list ? '[' + text + ']' : text;
+}
+
+std::string TextOf(std::complex<double> value) {
+  return value.imag() == 0 ? fmt::to_string(value.real()) : fmt::format("{}{:+}*i", value.real(), value.imag());
 }
 
 template <class Value>
@@ -59,10 +65,13 @@ void AddUsedNames(const Settings& settings, std::set<std::string> used, Identity
       AddNamesIn(identity["definitions." + name] = TextOf(*found.mapped()), waiting);
     }
   }
-  for (const auto& [name, value] : settings.parameters) {
+  for (const auto& [name, value, of_members, is_complex] : settings.parameters) {
     if (!used.contains(name.text)) continue;
-    identity["parameters." + name.text] =
-        value.imag() == 0 ? fmt::to_string(value.real()) : fmt::format("{}{:+}*i", value.real(), value.imag());
+    std::string& text = identity["parameters." + name.text] = TextOf(value);
+    if (of_members.empty()) continue;
+    // A digest stands for those in between.
+    text += fmt::format(" to {} ({:08x})", TextOf(of_members.back()),
+                        XXH32(of_members.data(), std::span(of_members).size_bytes(), 0));
   }
 }
 
@@ -79,6 +88,8 @@ std::string BasisText(const FieldSettings& field) {
 Identity IdentityOf(const Settings& settings) {
   Identity identity = {{"precision", std::string(NameOf(settings.precision))}};
   AddGrid(settings, identity);
+  if (const auto [first, count] = settings.Turn(); settings.ensemble)
+    identity["ensemble.members"] = fmt::format("{} to {}", first, first + count - 1);
   if (settings.time) identity["time.stepper"] = settings.time->stepper;
 
   std::set<std::string> used;
@@ -89,6 +100,8 @@ Identity IdentityOf(const Settings& settings) {
       for (const io::Path& path : field.file->paths) identity[key + ".file"] += WithoutBlanks(path.filename()) + ';';
       if (field.file->dataset) identity[key + ".dataset"] = WithoutBlanks(*field.file->dataset);
       for (const std::string& axis : field.file->axes) identity[key + ".axes"] += axis + ';';
+      if (field.file->time) identity[key + ".time"] = fmt::to_string(*field.file->time);
+      if (field.file->member) identity[key + ".member"] = fmt::to_string(*field.file->member);
     } else {
       AddNamesIn(identity[key] = TextOf(field.initial), used);
     }
@@ -131,17 +144,25 @@ Identity StepControlOf(const Settings& settings) {
   return control;
 }
 
+std::string ContentOf(const SeriesSettings& series) {
+  const io::Region& region = series.region;
+  std::string text = fmt::format("{};{};{};{};{};{};{};{};", static_cast<int>(series.kind), NameOf(series.precision),
+                                 series.member, fmt::join(series.along, ","), series.bins, series.averages_members,
+                                 series.average_from.value_or(-1), series.sample_every.value_or(0));
+  for (int axis = 0; axis < 3; ++axis) text += fmt::format("{}+{};", region.Start(axis), region.Extent(axis));
+  if (series.range) text += fmt::format("{};", fmt::join(*series.range, ","));
+  for (const auto& place : series.probes) text += fmt::format("{};", fmt::join(place, ","));
+  for (const Formula& value : series.values) text += fmt::format("{}:{};", value.name.text, TextOf(value));
+  return text;
+}
+
 Identity CourseOf(const Settings& settings) {
   Identity course = IdentityOf(settings);
   course.merge(StepControlOf(settings));
   if (settings.diagnostics_every) course["diagnostics.every"] = fmt::to_string(*settings.diagnostics_every);
   for (const SeriesSettings& series : settings.output) {
     course.merge(UsedBy(settings, series.values));
-    std::string& text = course["output." + series.name];
-    text = fmt::format("{};{};{};", static_cast<int>(series.kind), series.every.value_or(0), NameOf(series.precision));
-    for (const auto& held : series.region.held) text += held ? fmt::format("{};", *held) : ";";
-    if (series.range) text += fmt::format("{};", fmt::join(*series.range, ","));
-    for (const Formula& value : series.values) text += fmt::format("{}:{};", value.name.text, TextOf(value));
+    course["output." + series.name] = fmt::format("{};{}", series.every.value_or(0), ContentOf(series));
   }
   return course;
 }

@@ -18,6 +18,9 @@ Identity IdentityOf(const Settings& settings);
 /// The settings that choose the sizes of the steps.
 Identity StepControlOf(const Settings& settings);
 
+/// What a series holds at one time, in one line.
+std::string ContentOf(const SeriesSettings& series);
+
 /// All that decides what a run writes and when, but for its end. Two runs that agree on it write the same output, to
 /// rounding, for as long as both last.
 Identity CourseOf(const Settings& settings);

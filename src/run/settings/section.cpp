@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "expr/language/operands.hpp"
 #include "expr/language/spelling.hpp"
 #include "nablacl/core/text.hpp"
 
@@ -178,24 +179,67 @@ std::vector<Formula> Formulas(const Node* node, int axes) {
   return formulas;
 }
 
-Constants::Constants(const Node* parameters) {
+Constants::Constants(const Node* parameters, Slab members, const std::vector<ParameterSettings>& listed)
+    : Scope({}, std::max(members.count, 1UZ)), members_(members) {
+  if (members.count > 0) CountMembers(members.first);
+  for (const ParameterSettings& parameter : listed)
+    At(parameter.name, 0, [&] { Add(parameter.name, {parameter.of_members, true}); });
   for (const Node* entry : Entries(parameters)) {
-    scope_.Declare(entry->key, [this, entry] {
-      parameters_.push_back({entry->key, Evaluate(*entry)});
-      scope_.Define(entry->key.text, parameters_.back().value);
-    });
+    if (std::ranges::contains(listed, entry->key.text, [](const auto& each) { return each.name.text; })) continue;
+    if (entry->IsList())
+      entry->Refuse("a parameter is one number; for a sweep, move this list to 'ensemble: {lists: ...}'");
+    Declare(entry->key, [this, entry] { Add(entry->key, Evaluate(*entry)); });
   }
-  scope_.DefineDeclared();
 }
 
-std::complex<double> Constants::Evaluate(const Node& node) {
-  const std::complex<double> value = At(Text(node), 0, [&] { return scope_.Parse(node.value).Value(); });
-  if (!std::isfinite(std::abs(value))) node.Refuse(Subject(node) + " is not a finite number");
-  return value;
+const std::vector<ParameterSettings>& Constants::Parameters() {
+  DefineDeclared();
+  return parameters_;
+}
+
+// What is common to all members is a plain number here, so that any parameter in a term tells that it varies.
+void Constants::Add(const SourceText& name, const Numbers& numbers) {
+  if (numbers.varies) {
+    ParameterOfMembers(name.text, numbers.values);
+  } else {
+    Define(name.text, numbers.values.front());
+  }
+  parameters_.push_back({name, numbers.values.front()});
+  if (numbers.varies) parameters_.back().of_members = numbers.values;
+  parameters_.back().is_complex = std::ranges::any_of(numbers.values, [](auto value) { return value.imag() != 0; });
+}
+
+Constants::Numbers Constants::Evaluate(const Node& node) {
+  return At(Text(node), 0, [&] {
+    const Expr value = Parse(node.value);
+    Numbers numbers{.varies = Contains(expr::TermsOf(value), expr::Op::kParameter)};
+    expr::GraphOf(value)->stated.ForMembers(
+        0, numbers.varies ? std::max(members_.count, 1UZ) : 1, [&](std::size_t member) {
+          if (std::isfinite(std::abs(numbers.values.emplace_back(value.Value())))) return;
+          node.Refuse(Subject(node) + " is not a finite number" +
+                      (numbers.varies ? fmt::format(" for member {}", members_.first + member) : ""));
+        });
+    return numbers;
+  });
+}
+
+std::complex<double> Constants::Complex(const Node& node) {
+  const Numbers numbers = Evaluate(node);
+  if (numbers.varies) node.Refuse(Subject(node) + " must be the same for all members of the ensemble");
+  return numbers.values.front();
+}
+
+std::size_t Constants::Member(const Node& node, Slab among) {
+  const double value = Number(node);
+  if (value != std::round(value) || value < static_cast<double>(among.first) ||
+      value >= static_cast<double>(among.first + among.count))
+    node.Refuse(fmt::format("there is no member {}; they run from {} to {}", value, among.first,
+                            among.first + among.count - 1));
+  return static_cast<std::size_t>(value);
 }
 
 double Constants::Number(const Node& node) {
-  const std::complex<double> value = Evaluate(node);
+  const std::complex<double> value = Complex(node);
   if (value.imag() != 0) node.Refuse(Subject(node) + " must be real");
   return value.real();
 }

@@ -46,13 +46,17 @@ Formula FormulaOf(const Node& node, int axes);
 /// A map of named formulas, or a list of expressions that are their own names.
 std::vector<Formula> Formulas(const Node* node, int axes);
 
-/// The parameters, and the constant expressions that may use them.
-class Constants {
+/// The parameters, and the constant expressions that may use them. Those are the same for all members of an ensemble.
+class Constants : private Scope {
  public:
-  explicit Constants(const Node* parameters);
+  /// Without an ensemble, `members` is empty. Those that are `listed` take the place of any of the same name.
+  explicit Constants(const Node* parameters, Slab members = {}, const std::vector<ParameterSettings>& listed = {});
 
-  const std::vector<ParameterSettings>& Parameters() const { return parameters_; }
-
+  /// All, each after those that it uses.
+  const std::vector<ParameterSettings>& Parameters();
+  std::complex<double> Complex(const Node& node);
+  /// The number of one of these members.
+  std::size_t Member(const Node& node, Slab among);
   double Number(const Node& node);
   std::optional<double> Positive(const Node* node);
   std::size_t Count(const Node& node);
@@ -62,9 +66,14 @@ class Constants {
   std::optional<double> Interval(const Node* node, double end);
 
  private:
-  std::complex<double> Evaluate(const Node& node);
+  struct Numbers {
+    std::vector<std::complex<double>> values;  // one, or one for each member
+    bool varies = false;
+  };
+  Numbers Evaluate(const Node& node);
+  void Add(const SourceText& name, const Numbers& numbers);
 
-  Scope scope_;
+  Slab members_;
   std::vector<ParameterSettings> parameters_;
 };
 

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include <array>
 #include "expr/language/spelling.hpp"
 #include "expr/language/syntax.hpp"
 #include "nablacl/core/text.hpp"
 #include "nablacl/io/provenance.hpp"
 #include "nablacl/solve/stepping.hpp"
+#include "run/settings/ensemble_settings.hpp"
 #include "run/settings/output_settings.hpp"
 
 namespace nablacl {
@@ -96,22 +98,32 @@ std::vector<Basis> ReadAxisBases(const Node& node, const Grid& grid) {
   return bases;
 }
 
-FieldSettings ReadField(const Node& node, const Grid& grid) {
+FieldFile ReadFieldFile(const Section& section, Constants& constants) {
+  const Node& paths = section.Need("file");
+  if (section.Find("initial")) paths.Refuse("a field starts from 'initial' or from 'file', not from both");
+  FieldFile file{.place = paths.IsList() ? paths.key : paths.value};
+  for (const Node* item : Items(paths)) file.paths.emplace_back(Text(*item).text);
+  if (const Node* dataset = section.Find("dataset")) file.dataset = Text(*dataset).text;
+  if (const Node* axes = section.Find("axes")) {
+    for (const Node* item : Items(*axes))
+      file.axes.push_back(Choice(*item, {"x", "y", "z", "t", "component", "member"}));
+  }
+  if (const Node* resample = section.Find("resample")) file.resample = Flag(*resample);
+  if (const Node* time = section.Find("time")) file.time = constants.Number(*time);
+  if (const Node* member = section.Find("member"))
+    file.member = constants.Member(*member, {0, ProblemOptions::kMostMembers});
+  return file;
+}
+
+FieldSettings ReadField(const Node& node, Constants& constants, const Grid& grid) {
   if (!node.IsMap()) return {FormulaOf(node, grid.Dimensions())};
-  const Section section(&node, "fields." + node.key.text,
-                        {"initial", "complex", "uniform", "basis", "file", "dataset", "axes", "resample"});
+  const Section section(
+      &node, "fields." + node.key.text,
+      {"initial", "complex", "uniform", "basis", "file", "dataset", "axes", "resample", "time", "member"});
   FieldSettings field;
-  if (section.Find("file") || section.Find("dataset") || section.Find("axes") || section.Find("resample")) {
-    const Node& file = section.Need("file");
-    if (section.Find("initial")) file.Refuse("a field starts from 'initial' or from 'file', not from both");
-    field.file = {.place = file.IsList() ? file.key : file.value};
-    for (const Node* item : Items(file)) field.file->paths.emplace_back(Text(*item).text);
-    if (const Node* dataset = section.Find("dataset")) field.file->dataset = Text(*dataset).text;
-    if (const Node* axes = section.Find("axes")) {
-      for (const Node* item : Items(*axes))
-        field.file->axes.push_back(Choice(*item, {"x", "y", "z", "t", "component"}));
-    }
-    if (const Node* resample = section.Find("resample")) field.file->resample = Flag(*resample);
+  if (std::ranges::any_of(std::array{"file", "dataset", "axes", "resample", "time", "member"},
+                          [&](const char* key) { return section.Find(key) != nullptr; })) {
+    field.file = ReadFieldFile(section, constants);
   } else {
     field.initial = FormulaOf(section.Need("initial"), grid.Dimensions());
   }
@@ -182,8 +194,10 @@ void MakePathsAbsolute(Node& root, const io::Path& file) {
 
 /// Gives the names that expressions use their plain spelling, so that all that follows can compare them as they are.
 void RespellNames(Node& root) {
-  for (const char* group : {"parameters", "fields", "definitions", "equations"}) {
-    Node* const entries = root.Find(group);
+  Node* const ensemble = root.Find("ensemble");
+  for (Node* const entries :
+       {root.Find("parameters"), root.Find("fields"), root.Find("definitions"), root.Find("equations"),
+        ensemble ? ensemble->Find("lists") : nullptr, ensemble ? ensemble->Find("product") : nullptr}) {
     if (!entries) continue;
     for (Node& entry : entries->children) {
       const std::string plain = expr::PlainSpelling(entry.key.text);
@@ -215,6 +229,16 @@ void RefuseUnusedAdditions(const Node& root) {
   }
 }
 
+/// A mistyped name in a sweep would otherwise give equal members.
+void RefuseUnusedLists(const Node& root, const std::vector<ParameterSettings>& listed) {
+  std::set<std::string> used;
+  CollectNames(root, used);
+  for (const ParameterSettings& parameter : listed) {
+    if (!used.contains(parameter.name.text))
+      throw SourceError(parameter.name, 0, fmt::format("nothing uses '{}'", parameter.name.text));
+  }
+}
+
 std::string Resolved(Node root, const Settings& settings) {
   const auto set = [](Node& entry, std::string_view text) {
     entry.kind = Node::Kind::kScalar;
@@ -231,7 +255,8 @@ void ReadProblem(const Section& top, Constants& constants, Settings& settings) {
   settings.parameters = constants.Parameters();
   ReadGrid(top.Need("grid"), constants, settings);
   const int axes = settings.grid.Dimensions();
-  for (const Node* entry : Entries(top.Find("fields"))) settings.fields.push_back(ReadField(*entry, settings.grid));
+  for (const Node* entry : Entries(top.Find("fields")))
+    settings.fields.push_back(ReadField(*entry, constants, settings.grid));
   for (const Node* entry : Entries(top.Find("definitions"))) settings.definitions.push_back(FormulaOf(*entry, axes));
   for (const Node* entry : Entries(top.Find("equations"))) settings.equations.push_back(FormulaOf(*entry, axes));
   if (const Node* time = top.Find("time")) settings.time = ReadTime(*time, constants, settings.grid);
@@ -243,7 +268,7 @@ void ReadProblem(const Section& top, Constants& constants, Settings& settings) {
 Settings ReadSettings(Node root, const io::Path& file) {
   const std::vector<std::string> keys = {"device",      "precision", "engine",      "tune",      "grid",
                                          "parameters",  "fields",    "definitions", "equations", "time",
-                                         "diagnostics", "output",    "checkpoint",  "walls"};
+                                         "diagnostics", "output",    "checkpoint",  "walls",     "ensemble"};
   std::erase_if(root.children, [&](const Node& entry) {
     return entry.key.text.starts_with("x-") || (entry.is_template && std::ranges::count(keys, entry.key.text) == 0);
   });
@@ -261,7 +286,9 @@ Settings ReadSettings(Node root, const io::Path& file) {
     settings.engine = name == "fused" ? Engine::kFused : name == "library" ? Engine::kLibrary : Engine::kAuto;
   }
   if (const Node* tune = top.Find("tune")) settings.tune = Flag(*tune);
-  Constants constants(top.Find("parameters"));
+  const std::vector<ParameterSettings> listed = ReadEnsemble(top, settings);
+  RefuseUnusedLists(root, listed);
+  Constants constants(top.Find("parameters"), settings.Turn(), listed);
   ReadProblem(top, constants, settings);
   ReadOutputSettings(top, constants, settings);
   settings.resolved = Resolved(root, settings);

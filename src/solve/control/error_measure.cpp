@@ -56,19 +56,32 @@ void ErrorMeasure::SetScales() const {
 
 std::optional<StepErrors> ErrorMeasure::operator()(std::span<const spectral::StateCopy> copies, double step,
                                                    double tolerance) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
   task_.Run({.copies = copies});
-  const std::vector<double>& sums = task_.ReadScalars();
+  const std::vector<double>& all = task_.ReadScalars();
+  bool fits = true;
+  system_.ForLiveMembers([&](std::size_t member) {
+    for (std::size_t owner = 0; owner < scales_.size(); ++owner)
+      fits = scales_[owner].Fit(member, system_.PartOf(all, member)[owner * Measured::kScalars]) && fits;
+  });
+  if (!fits) return std::nullopt;
+  StepErrors worst;
+  system_.ForLiveMembers([&](std::size_t member) {
+    const StepErrors own = OfMember(member, system_.PartOf(all, member), step, tolerance);
+    worst = {std::max(worst.strict, own.strict), std::max(worst.lenient, own.lenient),
+             own.lenient > worst.lenient ? member : worst.worst_member};
+  });
+  return worst;
+}
+
+StepErrors ErrorMeasure::OfMember(std::size_t member, std::span<const double> sums, double step, double tolerance) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
   std::vector<Measured> fields;
   std::vector<FieldSize> sizes;
-  bool fits = true;
   for (std::size_t owner = 0; owner < scales_.size(); ++owner) {
-    const auto root = [&](int index) { return scales_[owner].Root(sums[owner * Measured::kScalars + index]); };
+    const auto root = [&](int index) { return scales_[owner].Root(member, sums[owner * Measured::kScalars + index]); };
     fields.push_back({{root(1), root(2)}, {root(3), root(4)}, {root(5), root(6)}, root(7)});
     sizes.push_back(fields.back().after);
-    fits = scales_[owner].Fit(sums[owner * Measured::kScalars]) && fits;
   }
-  if (!fits) return std::nullopt;
   if (!std::ranges::all_of(sums, [](double sum) { return std::isfinite(sum); }))
     return StepErrors{kInfinity, kInfinity};
 

@@ -5,12 +5,13 @@
 
 namespace nablacl::solve {
 
-/// The error of a step in units of the tolerance; infinite if anything is not finite.
+/// The error of a step in units of the tolerance, and the most of any member; infinite if anything is not finite.
 struct StepErrors {
   double strict = 0;
   /// Against each field's whole size, and without the fields that were 0 before the step. Where a rate jumps, or a
   /// field grows from nothing as a power of t, the strict error is the same for any step, and only this one shrinks.
   double lenient = 0;
+  std::size_t worst_member = 0;
 };
 
 /// Weighs a step's error against each field's own size, so that neither other fields nor units matter. The mean and the
@@ -29,6 +30,7 @@ class ErrorMeasure {
 
  private:
   spectral::Task MakeTask();
+  StepErrors OfMember(std::size_t member, std::span<const double> sums, double step, double tolerance);
 
   const System& system_;
   const Scheme& scheme_;

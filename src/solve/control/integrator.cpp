@@ -14,17 +14,6 @@ namespace nablacl::solve {
 using namespace expr;
 using spectral::TaskPlan;
 
-namespace {
-
-/// The user's parameters in the speed, if there is one.
-std::vector<Term> ParametersOf(std::optional<Term> speed) {
-  std::vector<Term> parameters = speed ? PostOrder({*speed}) : std::vector<Term>();
-  std::erase_if(parameters, [](Term term) { return !term.Is(Op::kParameter) || term.Uses(kUsesClock); });
-  return parameters;
-}
-
-}  // namespace
-
 Integrator::Integrator(const OpenclBackend& backend, const System& system, const StepPlan& plan,
                        spectral::Workspace& workspace, const spectral::StateCopy& state)
     : backend_(backend),
@@ -34,7 +23,7 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
       copies_{state},
       stage_(backend, plan.stage, *system.values, workspace),
       bounds_(backend, system, plan, workspace, state),
-      speed_parameters_(ParametersOf(plan.speed), *system.values) {
+      speed_parameters_(plan.velocity, *system.values, [](const Term& term) { return !term.Uses(kUsesClock); }) {
   for (int index = 1; index < plan.scheme.copies; ++index) {
     // A state copy that is never stored is still bound as the input of launches that do not read it.
     copies_.push_back(plan.Stores(index)
@@ -49,12 +38,13 @@ Integrator::Integrator(const OpenclBackend& backend, const System& system, const
   }
   if (const std::vector<Term>& tables = plan.scheme.tables; !tables.empty()) {
     copies_.resize(spectral::FieldRef::kTables);
-    copies_.emplace_back(backend, system.setup, "coefficients", static_cast<int>(tables.size()));
+    const spectral::Setup setup = SetupForTables(system.setup, tables);
+    copies_.emplace_back(backend, setup, "coefficients", static_cast<int>(tables.size()));
     spectral::Task fill{.variants = {{}}};
     for (int i = 0; i < std::ssize(tables); ++i) {
       if (!tables[i].Is(Op::kNoise)) fill.variants[0].push_back({{spectral::FieldRef::kTables, i}, tables[i]});
     }
-    if (!fill.variants[0].empty()) tables_.emplace(backend, TaskPlan(system.setup, fill), *system_.values, workspace);
+    if (!fill.variants[0].empty()) tables_.emplace(backend, TaskPlan(setup, fill), *system_.values, workspace);
   }
   const std::vector evolving(system.fields.stored.begin(), system.fields.stored.begin() + system.fields.evolving);
   // On a periodic line, real fields store no mode twice.
@@ -84,14 +74,20 @@ void Integrator::RunStages(const Clock& clock, double start, double step) {
     Flush();
     tables_->Run({.copies = copies_});
   }
-  for (int stage = 0; stage < std::ssize(scheme.stage_times); ++stage) {
+  const int stages = static_cast<int>(scheme.stage_times.size());
+  const auto arguments_of = [&](int stage, Slab members) -> spectral::RunArguments {
     system_.Set(system_.graph->Time(), start + scheme.stage_times[stage] * step);
     const auto draw = static_cast<std::uint32_t>(plan_.stepping.first_draw + clock.steps);
-    stage_.Queue({.copies = copies_, .variant = stage, .draw = draw});
-    if (!walls_) continue;
-    Flush();
+    return {.copies = copies_, .variant = stage, .draw = draw, .members = members};
+  };
+  for (int stage = 0; walls_ && stage < stages; ++stage) {
+    stage_.Run(arguments_of(stage, {0, 1}));
     for (const ImplicitSolve& solve : scheme.solves[stage])
       (*walls_)(copies_, solve, start, step, scheme.implicit_share);
+  }
+  // A stage leaves the start of the next in the work arrays, so each group of members takes the whole step.
+  for (const Slab members : stage_.Groups()) {
+    for (int stage = 0; !walls_ && stage < stages; ++stage) stage_.Queue(arguments_of(stage, members));
   }
   if (plan_.Adapts()) Flush();
 }
@@ -116,6 +112,7 @@ StepErrors Integrator::RunWithEstimate(const Clock& clock, double step) {
 /// Takes the step, shortening `landing` until it meets the tolerance, and returns the size for the next.
 double Integrator::RunWithinTolerance(Clock& clock, Landing& landing, double limit) {
   const Estimate& estimate = *plan_.scheme.estimate;
+  const double wanted = clock.next_step;
   for (int rejected = 0;; ++rejected) {
     const StepErrors errors = RunWithEstimate(clock, landing.step);
     const bool is_stuck = rejected >= 16 || landing.step < 1e-9 * clock.time;
@@ -130,7 +127,10 @@ double Integrator::RunWithinTolerance(Clock& clock, Landing& landing, double lim
     clock.next_step = fitting;
     landing = Land(clock, fitting, limit, true);
     if (fitting < 1e-14 * clock.time || rejected > 100) {
-      throw StepError(fmt::format("at t = {} no step meets the tolerance", clock.time));
+      GiveUp(errors.worst_member, clock.time, "no step meets the tolerance");
+      clock.next_step = wanted;
+      landing = bounds_.Shortened(clock.time, Land(clock, wanted, limit, true));
+      rejected = -1;
     }
   }
 }
@@ -141,7 +141,43 @@ double Integrator::MeasureSpeed(double time) {
   system_.Set(plan_.scheme.step, 0);
   system_.Set(plan_.scheme.step_ratio, 0);
   stage_.Run({.copies = copies_});
-  return stage_.ReadScalars().front();
+  return LargestSpeed(stage_.ReadScalars());
+}
+
+/// A NaN in any member that runs gives NaN.
+double Integrator::LargestSpeed(const std::vector<double>& scalars) const {
+  double largest = 0;
+  system_.ForLiveMembers([&](std::size_t member) {
+    const double speed = system_.PartOf(scalars, member).front();
+    largest = std::isnan(speed) ? speed : std::max(largest, speed);
+  });
+  return largest;
+}
+
+/// Stops a member of an ensemble. For a single run it is an error.
+void Integrator::GiveUp(std::size_t member, double time, std::string_view cause) {
+  if (!system_.roster->IsEnsemble()) throw StepError(fmt::format("at t = {} {}", time, cause));
+  system_.roster->Stop(member, time, std::string(cause));
+  copies_[0].Spoil(backend_, member);
+}
+
+/// The next step that the cfl number allows, after a step.
+double Integrator::StepForSpeed(Clock& clock) {
+  const double cfl = *plan_.stepping.cfl;
+  system_.Set(system_.graph->Time(), clock.time);
+  const std::vector<double> scalars = stage_.ReadScalars();
+  system_.ForLiveMembers([&](std::size_t member) {
+    const double speed = system_.PartOf(scalars, member).front();
+    if (!std::isfinite(speed)) {
+      GiveUp(member, clock.time, "the velocity is no longer finite");
+    } else if (cfl / speed < 1e-9 * clock.time) {
+      GiveUp(member, clock.time, "the velocity has grown so much that the step shrinks to nothing");
+    }
+  });
+  const double speed = LargestSpeed(scalars);
+  const double step = std::min(StepForCfl(clock, cfl, speed), bounds_.LongestAboutMean(clock.time, scalars));
+  clock.speed = speed;
+  return step;
 }
 
 /// With a CFL number, tries steps until one leaves the speed much as it was: a flow at rest gives no bound.
@@ -154,8 +190,7 @@ double Integrator::FirstStep(Clock& clock, double limit) {
     clock.speed = MeasureSpeed(clock.time);
     CopyState(before, copies_[0]);
     const std::vector<double> scalars = stage_.ReadScalars();
-    step = std::min(
-        {step, *plan_.stepping.cfl / clock.speed, bounds_.LongestAboutMean(clock.time, std::span(scalars).subspan(1))});
+    step = std::min({step, *plan_.stepping.cfl / clock.speed, bounds_.LongestAboutMean(clock.time, scalars)});
   }
   // A step over whole periods of an oscillation would see none of it, so a tolerance starts short and odd.
   if (plan_.stepping.tolerance) step = std::min(step, (limit - clock.time) / 100) / std::numbers::pi;
@@ -178,9 +213,7 @@ double Integrator::FirstStep(Clock& clock, double limit) {
 
 /// The step that the last one has proposed, within what has changed since and what lies ahead.
 Landing Integrator::AdaptiveLanding(Clock& clock, double limit) {
-  const std::vector<double>& parameters = speed_parameters_();
-  const bool speed_has_changed = last_speed_parameters_.value_or(parameters) != parameters;
-  last_speed_parameters_ = parameters;
+  const bool speed_has_changed = speed_parameters_.HasChanged();
   // A flow that has been at rest may start in any step, and is then as unknown as at the beginning.
   const bool may_start = plan_.speed && plan_.speed->Uses(kUsesState | kUsesClock) && clock.speed == 0;
   if (clock.next_step == 0 || speed_has_changed || may_start) clock.next_step = FirstStep(clock, limit);
@@ -201,18 +234,7 @@ void Integrator::Step(Clock& clock, double limit) {
   }
   Tick(clock, landing, limit);
   Settle(clock, landing.arrives);
-  if (stepping.cfl) {
-    system_.Set(system_.graph->Time(), clock.time);
-    const std::vector<double> scalars = stage_.ReadScalars();
-    const double speed = scalars.front();
-    if (!std::isfinite(speed)) throw StepError(fmt::format("at t = {} the velocity is no longer finite", clock.time));
-    if (*stepping.cfl / speed < 1e-9 * clock.time)
-      throw StepError(
-          fmt::format("at t = {} the velocity has grown so much that the step shrinks to nothing", clock.time));
-    next = std::min({next, StepForCfl(clock, *stepping.cfl, speed),
-                     bounds_.LongestAboutMean(clock.time, std::span(scalars).subspan(1))});
-    clock.speed = speed;
-  }
+  if (stepping.cfl) next = std::min(next, StepForSpeed(clock));
   clock.next_step = next;
 }
 
@@ -223,8 +245,10 @@ void Integrator::Settle(const Clock& clock, bool has_arrived) {
   constexpr int kStepsPerProjection = 16;
   const bool projects = project_ && clock.steps % kStepsPerProjection == 0;
   // The host runs ahead of the device, but not so far that the queue grows or the clock misleads.
-  const auto points = static_cast<std::int64_t>(system_.setup.state.TotalLength());
-  const std::int64_t points_ahead = backend_.Info().IsGpu() ? 1 << 23 : 1 << 21;
+  const auto points = static_cast<std::int64_t>(system_.setup.PointsOfAll(system_.setup.state));
+  // Members on a line stay in the cache for all steps of a launch.
+  const bool has_lines = system_.Members() > 1 && system_.setup.state.dimensions == 1;
+  const std::int64_t points_ahead = (backend_.Info().IsGpu() ? 1 << 23 : 1 << 21) * (has_lines ? 16 : 1);
   const bool waits = clock.steps % std::clamp<std::int64_t>(points_ahead / points, 1, 128) == 0;
   if (symmetrizes || projects || waits || has_arrived) Flush();
   if (symmetrizes) (*symmetrize_)(copies_[0]);

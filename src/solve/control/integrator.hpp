@@ -36,6 +36,9 @@ class Integrator {
   double RunWithinTolerance(Clock& clock, Landing& landing, double limit);
   double FirstStep(Clock& clock, double limit);
   double MeasureSpeed(double time);
+  double LargestSpeed(const std::vector<double>& scalars) const;
+  double StepForSpeed(Clock& clock);
+  void GiveUp(std::size_t member, double time, std::string_view cause);
   void CopyState(const spectral::StateCopy& from, const spectral::StateCopy& to) const;
   void Settle(const Clock& clock, bool has_arrived);
 
@@ -50,8 +53,7 @@ class Integrator {
   std::optional<WallSolver> walls_;
   std::optional<ErrorMeasure> error_;
   StepBounds bounds_;
-  expr::Evaluator speed_parameters_;
-  std::optional<std::vector<double>> last_speed_parameters_;
+  expr::ParameterWatch speed_parameters_;
   cl::Event earlier_work_;
 };
 

@@ -83,8 +83,13 @@ double StepBounds::Longest(double time) {
   return std::min({given, Accurate(linear_part_, time, false), Accurate(explicit_terms_, time, true)});
 }
 
-double StepBounds::LongestAboutMean(double time, std::span<const double> means) {
-  for (std::size_t i = 0; i < means.size(); ++i) system_.Set(plan_.about_mean.parameters[i], Coarse(means[i]));
+double StepBounds::LongestAboutMean(double time, const std::vector<double>& scalars) {
+  for (std::size_t i = 0; i < plan_.about_mean.parameters.size(); ++i) {
+    std::vector<double> means;
+    for (std::size_t member = 0; member < system_.Members(); ++member)
+      means.push_back(Coarse(system_.PartOf(scalars, member)[i + 1]));
+    system_.Set(plan_.about_mean.parameters[i], means);
+  }
   return Accurate(about_mean_, time, false);
 }
 

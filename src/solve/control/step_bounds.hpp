@@ -19,8 +19,8 @@ class StepBounds {
 
   /// The longest step for the linear terms as they are at `time`. It may be infinite.
   double Longest(double time);
-  /// The same for small changes about the plan's means, given their values.
-  double LongestAboutMean(double time, std::span<const double> means);
+  /// The same for small changes about the plan's means, given the values of its CflScalars().
+  double LongestAboutMean(double time, const std::vector<double>& scalars);
   /// A step, or as much of it as resolves the formulas in t and suits the linear terms at its end.
   Landing Shortened(double start, Landing landing);
   /// After the fields without an equation have been replaced.

@@ -28,7 +28,7 @@ spectral::TaskPlan PlanBlockTables(const System& system, const Scheme& scheme) {
   spectral::Task fill{.variants = {{}}};
   for (int i = 0; i < scheme.BlockTableFields(); ++i)
     fill.variants[0].push_back({{0, i}, numbers[2UZ * i] + expr::kI * numbers[2UZ * i + 1]});
-  return {system.setup.Folded(scheme.task.sparsity.even_tables), fill};
+  return {SetupForTables(system.setup, numbers).Folded(scheme.task.sparsity.even_tables), fill};
 }
 
 /// The speed rides along with the right-hand side, which mostly has the velocity at the points anyway.
@@ -41,6 +41,10 @@ spectral::TaskPlan PlanStage(const System& system, spectral::Task task, std::vec
 }
 
 }  // namespace
+
+spectral::Setup SetupForTables(const spectral::Setup& setup, const std::vector<Term>& tables) {
+  return Varies(tables) || Contains(tables, expr::Op::kNoise) ? setup : setup.ForOneMember();
+}
 
 StepPlan::StepPlan(const System& system, Stepping settings, const FusedTuning& tuning)
     : stepping(std::move(settings)),

@@ -8,6 +8,9 @@
 
 namespace nablacl::solve {
 
+/// For the array that holds a scheme's tables: what is the same for all members of an ensemble is stored once.
+spectral::Setup SetupForTables(const spectral::Setup& setup, const std::vector<Term>& tables);
+
 /// A stepper and its step control, planned for one system. Making one needs no device. Throws ProblemError.
 struct StepPlan {
   StepPlan(const System& system, Stepping settings, const FusedTuning& tuning);

@@ -47,6 +47,7 @@ TimeDependence::TimeDependence(const System& system) : system_(system) {
     marks.insert(marks.end(), {MarkOf(term), Apply("sign", {slopes.at(term)})});
   }
   formulas_ = formulas.size();
+  varies_ = Varies(formulas);
   const Grid& grid = system.graph->grid;
   const int points = formulas.empty() ? 0 : std::ranges::all_of(formulas, &Term::IsUniform) ? 1 : 6;
   for (int n = 1; n <= points; ++n) {
@@ -110,7 +111,13 @@ bool TimeDependence::IsResolvedAt(double start, double step, double accuracy, co
 }
 
 bool TimeDependence::IsResolved(double start, double step, double accuracy) {
-  return std::ranges::all_of(points_, [&](const Point& point) { return IsResolvedAt(start, step, accuracy, point); });
+  const auto is_resolved = [&] {
+    return std::ranges::all_of(points_, [&](const Point& point) { return IsResolvedAt(start, step, accuracy, point); });
+  };
+  if (!varies_) return is_resolved();
+  bool holds = true;
+  system_.ForLiveMembers([&](std::size_t) { holds = holds && is_resolved(); });
+  return holds;
 }
 
 }  // namespace nablacl::solve

@@ -31,6 +31,7 @@ class TimeDependence {
 
   const System& system_;
   std::size_t formulas_ = 0;
+  bool varies_ = false;        // between members
   expr::Evaluator evaluate_;   // the formulas, and marks that change their value at each feature
   std::vector<Point> points_;  // where formulas that vary in space are watched
 };

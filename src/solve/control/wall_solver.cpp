@@ -5,7 +5,7 @@
 namespace nablacl::solve {
 namespace {
 
-std::vector<Term> ParametersInConditions(const System& system) {
+std::vector<Term> TermsOfConditions(const System& system) {
   std::vector<Term> roots;
   for (const WallPart& part : system.wall_parts) {
     for (const WallCondition& condition : part.conditions) {
@@ -13,10 +13,7 @@ std::vector<Term> ParametersInConditions(const System& system) {
       for (const WallTerm& term : condition.terms) roots.push_back(term.factor);
     }
   }
-  std::vector<Term> parameters = PostOrder(roots);
-  std::erase_if(parameters,
-                [](const Term& term) { return !term.Is(expr::Op::kParameter) || !term.Uses(expr::kUsesParameter); });
-  return parameters;
+  return roots;
 }
 
 }  // namespace
@@ -31,8 +28,8 @@ WallSolver::WallSolver(const OpenclBackend& backend, const System& system, const
       system_(system),
       numbers_(plan.solve),
       columns_(backend, plan.columns, *system.values, workspace),
-      parameters_(ParametersInConditions(system), *system.values),
-      last_parameters_(parameters_()) {
+      parameters_(TermsOfConditions(system), *system.values,
+                  [](const Term& term) { return term.Uses(expr::kUsesParameter); }) {
   if (!plan.wall_values) return;
   find_wall_values_.emplace(backend, *plan.wall_values, *system.values, workspace);
   wall_values_ = {backend, system.setup, "values at the walls", plan.WallValueFields()};
@@ -55,11 +52,6 @@ void WallSolver::operator()(const std::vector<spectral::StateCopy>& copies, cons
 void WallSolver::Adjust(const std::vector<spectral::StateCopy>& copies, double time) {
   copies[0].CopyTo(backend_, copies[1], system_.fields.evolving);
   (*this)(copies, {.result = 0}, time, 0, 0);
-}
-
-bool WallSolver::HasNewConditions() {
-  const std::vector<double>& now = parameters_();
-  return std::exchange(last_parameters_, now) != now;
 }
 
 }  // namespace nablacl::solve

@@ -29,7 +29,7 @@ class WallSolver {
   /// Makes the state meet the conditions, by a change next to the walls, and takes the gradient part from flows.
   void Adjust(const std::vector<spectral::StateCopy>& copies, double time);
   /// Whether a parameter in the conditions has changed since the last call.
-  bool HasNewConditions();
+  bool HasNewConditions() { return parameters_.HasChanged(); }
 
  private:
   OpenclBackend backend_;
@@ -38,8 +38,7 @@ class WallSolver {
   spectral::CompiledTask columns_;
   std::optional<spectral::CompiledTask> find_wall_values_;
   spectral::StateCopy wall_values_;
-  expr::Evaluator parameters_;
-  std::vector<double> last_parameters_;
+  expr::ParameterWatch parameters_;
 };
 
 }  // namespace nablacl::solve

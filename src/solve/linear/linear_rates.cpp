@@ -129,11 +129,28 @@ LinearRates::LinearRates(const System& system, const std::vector<Coupling>& term
   entries_ = system_.EvaluatorOf(parts);
   changing_ = system_.EvaluatorOf(changing);
   steady_ = system_.EvaluatorOf(UniformParts(parts));
+  parts.append_range(changing);
+  if (system.Members() > 1 && (Varies(parts) || !extremes_.empty()))
+    parameters_.emplace(parts, *system.values,
+                        [&](const Term& term) { return !std::ranges::contains(stand_ins_, term); });
 }
 
 double LinearRates::LongestStep(const std::vector<double>& extremes, PhaseLimit waves, PhaseLimit damping) {
-  constexpr std::size_t kMostKnown = 4096;
   if (places_.empty()) return std::numeric_limits<double>::infinity();
+  if (!parameters_) return LongestForMember(extremes, waves, damping);
+  std::vector<double> inputs = extremes;
+  inputs.insert(inputs.end(), {waves.longest, waves.shortest, damping.longest, damping.shortest,
+                               static_cast<double>(system_.roster->Stopped().size())});
+  if (!parameters_->HasChanged() && inputs == last_inputs_) return last_step_;
+  last_inputs_ = std::move(inputs);
+  last_step_ = std::numeric_limits<double>::infinity();
+  system_.ForLiveMembers([&](std::size_t member) {
+    last_step_ = std::min(last_step_, LongestForMember(system_.PartOf(extremes, member), waves, damping));
+  });
+  return last_step_;
+}
+
+double LinearRates::LongestForMember(std::span<const double> extremes, PhaseLimit waves, PhaseLimit damping) {
   auto stand_in = stand_ins_.begin();
   for (std::size_t i = 0; i < extremes.size(); i += 2) {
     const double extreme = extremes[extremes[i] >= -extremes[i + 1] ? i : i + 1];
@@ -143,7 +160,7 @@ double LinearRates::LongestStep(const std::vector<double>& extremes, PhaseLimit 
   std::vector<double> key = steady_();
   std::ranges::replace_if(key, [](double value) { return std::isnan(value); }, 0.0);
   key.insert(key.end(), {waves.longest, waves.shortest, damping.longest, damping.shortest});
-  if (known_.size() >= kMostKnown) known_.clear();
+  if (known_.size() >= 4096 + 8 * system_.Members()) known_.clear();
   const auto known = known_.find(key);
   return known != known_.end() ? known->second : known_[key] = Search(waves, damping);
 }

@@ -31,10 +31,11 @@ class LinearRates {
   const std::vector<Term>& Extremes() const { return extremes_; }
 
   /// The longest step at the present time and parameters, given the values of Extremes(). Terms that only damp a
-  /// field are held to `damping`, and all others to `waves` too.
+  /// field are held to `damping`, and all others to `waves` too. In an ensemble it is the least of any member.
   double LongestStep(const std::vector<double>& extremes, PhaseLimit waves, PhaseLimit damping);
 
  private:
+  double LongestForMember(std::span<const double> extremes, PhaseLimit waves, PhaseLimit damping);
   double Search(PhaseLimit waves, PhaseLimit damping);
 
   const System& system_;
@@ -46,6 +47,10 @@ class LinearRates {
   std::vector<Term> stand_ins_;        // parameters in `entries_`: for the coefficients, and for `changing_`
   bool coefficients_change_ = false;
   std::map<std::vector<double>, double> known_;
+  // Where members differ: the last result for all, and what it has depended on.
+  std::optional<expr::ParameterWatch> parameters_;
+  std::vector<double> last_inputs_;
+  double last_step_ = 0;
 };
 
 /// Rounded away from 0 to one of eight values in each octave, so that a value that changes with time recurs.

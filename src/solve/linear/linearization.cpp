@@ -130,7 +130,7 @@ AboutMean LinearizeAboutMean(const System& system, const std::vector<Coupling>& 
     const auto index = std::ranges::find(about.means, mean) - about.means.begin();
     if (index < std::ssize(about.means)) return about.parameters[index];
     about.means.push_back(mean);
-    return about.parameters.emplace_back(system.graph->ClockParameter("mean " + std::to_string(index)));
+    return about.parameters.emplace_back(system.graph->MemberParameter("mean " + std::to_string(index)));
   };
   bool has_local_term = false, has_linear_coupling = false;
   for (Coupling coupling : couplings) {

@@ -58,10 +58,14 @@ double LargestOf(const System& system, std::vector<Term> symbols) {
   for (Term& symbol : symbols) symbol = Modulus({spectral::Unbalanced(symbol)});
   Evaluator evaluate = system.EvaluatorOf(symbols);
   double largest = 0;
-  for (const std::array<int, 3>& mode : SampleModes(system.setup.state)) {
-    for (const double size : evaluate([&](Term k) { return mode.at(k->tag) * system.graph->grid.Fundamental(k->tag); }))
-      largest = std::fmax(largest, size);
-  }
+  const auto modes = SampleModes(system.setup.state);
+  system.values->ForMembers(0, Varies(symbols) ? system.Members() : 1, [&](std::size_t) {
+    for (const std::array<int, 3>& mode : modes) {
+      for (const double size :
+           evaluate([&](Term k) { return mode.at(k->tag) * system.graph->grid.Fundamental(k->tag); }))
+        largest = std::fmax(largest, size);
+    }
+  });
   return largest;
 }
 

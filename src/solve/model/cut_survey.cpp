@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <ranges>
+#include <set>
 #include "expr/graph/algebra.hpp"
 #include "expr/graph/nonlocal.hpp"
 #include "solve/model/given_terms.hpp"
@@ -37,8 +39,15 @@ std::string WhatIs(const System& system, const System::Component& component, Par
 void CheckFormula(const OpenclBackend& backend, const System& system, const System::Component& component, Part part,
                   Term formula) {
   Concerning({part, system.NameOf(component)}, [&] {
-    if (const auto remark = CheckSampling(formula, *system.values, WhatIs(system, component, part)))
-      backend.Log(*remark);
+    // A few members stand for all, the first and the last among them.
+    const std::size_t last = Varies({formula}) ? system.Members() - 1 : 0, gaps = std::min<std::size_t>(last, 7);
+    std::optional<std::string> remark;
+    for (std::size_t index = 0; index <= gaps && !remark; ++index) {
+      system.values->ForMembers(index * last / std::max(gaps, 1UZ), 1, [&](std::size_t member) {
+        remark = CheckSampling(formula, *system.values, WhatIs(system, component, part) + system.roster->Of(member));
+      });
+    }
+    if (remark) backend.Log(*remark);
   });
 }
 
@@ -57,7 +66,7 @@ CutSurvey::CutSurvey(const System& system, std::vector<Value> values, const std:
     : system_(system), values_(std::move(values)), plan_(WithShortKernels(system.setup), MakeTask(modes)) {}
 
 Term CutSurvey::Setting(std::string_view name, std::size_t value) const {
-  return system_.graph->ClockParameter(fmt::format("{} of value {}", name, value));
+  return system_.graph->MemberParameter(fmt::format("{} of value {}", name, value));
 }
 
 // A variance is the small difference of two large numbers if the mean is large. So the values are taken about a shift,
@@ -83,18 +92,26 @@ spectral::Task CutSurvey::MakeTask(const std::vector<Form>& modes) const {
 std::vector<FieldSize> CutSurvey::Write(const OpenclBackend& backend, const std::vector<std::vector<double>>& samples,
                                         const spectral::StateCopy& target) const {
   std::vector<spectral::PointArray> uploads;
-  for (const std::vector<double>& values : samples)
-    uploads.emplace_back(backend, plan_.points, "samples").Write(backend, values);
+  for (const std::vector<double>& values : samples) {
+    const spectral::PointArray& array = uploads.emplace_back(backend, plan_.points, "samples");
+    if (values.size() * system_.setup.RealBytes() == array.Bytes()) {
+      array.Write(backend, values);
+    } else {  // the members share them
+      array.Write(backend,
+                  std::views::repeat(values, system_.Members()) | std::views::join | std::ranges::to<std::vector>());
+    }
+  }
   const std::vector<cl::Buffer> arrays = spectral::PointArray::BuffersOf(uploads);
   spectral::Workspace workspace;
   spectral::CompiledTask task(backend, plan_, *system_.values, workspace);
-  std::vector<Complex> shifts(values_.size());
-  std::vector<double> scales(values_.size(), 1);
+  // For each value, then each member.
+  std::vector real_shifts(values_.size(), std::vector(system_.Members(), 0.0)), imaginary_shifts = real_shifts;
+  std::vector scales(values_.size(), std::vector(system_.Members(), 1.0));
   constexpr int kMostRuns = 4;
   for (int run = 1;; ++run) {
     for (std::size_t i = 0; i < values_.size(); ++i) {
-      system_.Set(Setting("real shift", i), shifts[i].real());
-      system_.Set(Setting("imaginary shift", i), shifts[i].imag());
+      system_.Set(Setting("real shift", i), real_shifts[i]);
+      system_.Set(Setting("imaginary shift", i), imaginary_shifts[i]);
       system_.Set(Setting("scale", i), scales[i]);
     }
     task.Run({.copies = {&target, 1}, .arrays = arrays});
@@ -102,16 +119,19 @@ std::vector<FieldSize> CutSurvey::Write(const OpenclBackend& backend, const std:
     const std::vector<double>& sums = task.ReadScalars();
     std::vector<FieldSize> sizes;
     bool is_settled = true;
-    for (std::size_t i = 0; i < sums.size() / kScalars; ++i) {
-      const Complex mean(sums[kScalars * i], sums[kScalars * i + 1]);
-      const double square = sums[kScalars * i + 2], largest = sums[kScalars * i + 3], scale = scales[i];
+    for (std::size_t place = 0; place < sums.size() / kScalars; ++place) {
+      const std::size_t member = place / values_.size(), i = place % values_.size();
+      const Complex mean(sums[kScalars * place], sums[kScalars * place + 1]);
+      const double square = sums[kScalars * place + 2], largest = sums[kScalars * place + 3], scale = scales[i][member];
+      const Complex whole_mean = Complex(real_shifts[i][member], imaginary_shifts[i][member]) + mean / scale;
       // A sine series has no mean among its modes, so all of it counts as variation.
       const double variance = values_[i].odd != 0 ? square : std::max(square - std::norm(mean), 0.0);
-      sizes.push_back({values_[i].odd != 0 ? 0 : std::abs(shifts[i] + mean / scale), std::sqrt(variance) / scale});
+      sizes.push_back({values_[i].odd != 0 ? 0 : std::abs(whole_mean), std::sqrt(variance) / scale});
       if (!std::isnormal(largest) || values_[i].term.IsUniform()) continue;
       const bool is_in_range = std::abs(std::log2(largest * scale)) < 30;
-      if (!is_in_range) scales[i] = std::exp2(-std::logb(largest));
-      if (is_in_range && variance < square / 16) shifts[i] += mean / scale;
+      if (!is_in_range) scales[i][member] = std::exp2(-std::logb(largest));
+      if (is_in_range && variance < square / 16)
+        std::tie(real_shifts[i][member], imaginary_shifts[i][member]) = std::pair(whole_mean.real(), whole_mean.imag());
       is_settled = is_settled && is_in_range && !(variance < square / 16);
     }
     if (is_settled || run == kMostRuns) return sizes;
@@ -123,11 +143,13 @@ void CutSurvey::Judge(const OpenclBackend& backend, const std::vector<FieldSize>
   // Noise, or a spike at one point, is no mistake, although the cut takes most of it.
   const double almost_none = std::min(0.1, KeptShareOfModes(system_.setup.state) / 3);
   const double noticeable = std::max(1e-5, 1000 * system_.Epsilon());
+  std::set<std::string> reported;
   for (std::size_t i = 0; i < before.size(); ++i) {
-    const Value& value = values_[i];
+    const std::size_t member = i / values_.size();
+    const Value& value = values_[i % values_.size()];
     double field_size = 0;
-    for (std::size_t other = 0; other < before.size(); ++other) {
-      if (values_[other].place.field == value.place.field) field_size = std::max(field_size, before[other].variation);
+    for (const auto& [other, size] : std::views::zip(values_, system_.PartOf(before, member))) {
+      if (other.place.field == value.place.field) field_size = std::max(field_size, size.variation);
     }
     const double rounding = 16 * system_.Epsilon() * std::max(before[i].Whole(), field_size);
     if (!(before[i].variation > rounding)) continue;
@@ -136,15 +158,16 @@ void CutSurvey::Judge(const OpenclBackend& backend, const std::vector<FieldSize>
       std::vector<int> highest;
       for (int axis = 0; axis < system_.setup.state.dimensions; ++axis)
         highest.push_back(system_.setup.state[axis].limit);
-      throw ProblemError(value.place,
-                         fmt::format("the dealiasing cut removes {:.3g}% of the variation of {}, since it keeps only "
-                                     "the modes |m| <= {}; use more points",
-                                     100 * (1 - kept), value.what, fmt::join(highest, ", ")));
+      throw ProblemError(
+          value.place,
+          fmt::format("the dealiasing cut removes {:.3g}% of the variation of {}, since it keeps only "
+                      "the modes |m| <= {}; use more points",
+                      100 * (1 - kept), value.what + system_.roster->Of(member), fmt::join(highest, ", ")));
     }
-    if (1 - kept > std::max(noticeable, 2 * rounding / before[i].variation)) {
+    if (1 - kept > std::max(noticeable, 2 * rounding / before[i].variation) && reported.insert(value.what).second) {
       backend.Log(
           fmt::format("{} loses {:.3g}% of its mean square about its mean to the dealiasing cut; it needs more points",
-                      value.what, 100 * (1 - kept)));
+                      value.what + system_.roster->Of(member), 100 * (1 - kept)));
     }
   }
 }

@@ -101,7 +101,7 @@ bool Complete(MinimalPolynomial& polynomial, const SplitMatrix& matrix, Powers s
   std::vector<Term> unknown;
   for (int row = 0; row < std::ssize(matrix.group); ++row) unknown.push_back(matrix.rest[0][0]->graph->Array(row));
   std::vector<Term> residue = WithFactors(matrix, polynomial.leading, unknown);
-  for (auto [powers, coefficient] : polynomial.lower) {
+  for (const auto& [powers, coefficient] : polynomial.lower) {
     Powers left = polynomial.leading;
     std::ranges::transform(left, powers, left.begin(), std::minus());
     for (const auto& [sum, part] : std::views::zip(residue, WithFactors(matrix, left, unknown)))

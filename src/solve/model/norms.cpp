@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include <ranges>
 #include "expr/graph/algebra.hpp"
 
 namespace nablacl::solve {
@@ -24,8 +25,8 @@ ModeList ListModes(const System& system, std::size_t owner, const std::function<
 }
 
 NormScale::NormScale(const System& system, const std::string& name)
-    : system_(&system), parameter_(system.graph->ClockParameter("scale of " + name)) {
-  Fit(1);
+    : system_(&system), parameter_(system.graph->MemberParameter("scale of " + name)), values_(system.Members()) {
+  for (std::size_t member = 0; member < values_.size(); ++member) Fit(member, 1);
 }
 
 Term NormScale::Density(const ModeList& list) const {
@@ -40,7 +41,7 @@ Term NormScale::AbsoluteSum(const ModeList& list) {
   return SumOverAll(sum);
 }
 
-bool NormScale::Fit(double absolute_sum) {
+bool NormScale::Fit(std::size_t member, double absolute_sum) {
   if (!std::isfinite(absolute_sum)) return true;
   // Few values, so that a field seldom passes from one to the next. Single precision aims above 1, to leave room for
   // the squares of small errors.
@@ -48,7 +49,7 @@ bool NormScale::Fit(double absolute_sum) {
   const double rung = is_double ? 256 : 16, aim = is_double ? 0 : 16, most = is_double ? 1000 : 120;
   const double exponent = absolute_sum > 0 ? rung * std::rint(std::log2(absolute_sum) / rung) : 0;
   const double wanted = std::exp2(std::clamp(aim - exponent, -most, most));
-  return std::exchange(value_, wanted) == wanted;
+  return std::exchange(values_[member], wanted) == wanted;
 }
 
 Term SumOverAll(Term density) { return density.Is(0.0) ? density : spectral::ModeSum(density); }
@@ -63,7 +64,8 @@ Term SumOverRest(Term density) {
 
 Norms::Norms(const OpenclBackend& backend, const System& system, const std::vector<Request>& requests,
              spectral::Workspace& workspace)
-    : task_(backend, spectral::TaskPlan(system.setup, TaskOf(system, requests)), *system.values, workspace) {}
+    : members_(system.Members()),
+      task_(backend, spectral::TaskPlan(system.setup, TaskOf(system, requests)), *system.values, workspace) {}
 
 spectral::Task Norms::TaskOf(const System& system, const std::vector<Request>& requests) {
   spectral::Task task;
@@ -82,13 +84,15 @@ std::vector<Norms::Result> Norms::operator()(std::span<const spectral::StateCopy
   auto sum = task_.ReadScalars().begin();
   std::vector<Result> results;
   bool fits = true;
-  for (std::size_t i = 0; i < scales_.size(); ++i) {
-    NormScale& scale = scales_[i];
-    Result& result = results.emplace_back(Result{.is_finite = std::isfinite(*sum)});
-    fits = scale.Fit(*sum++) && fits;
-    result.size.mean = scale.Root(*sum++);
-    result.size.variation = scale.Root(*sum++);
-    for (std::size_t weight = 0; weight < weights_[i]; ++weight) result.weighted.push_back(scale.Root(*sum++));
+  results.reserve(members_ * scales_.size());
+  for (std::size_t member = 0; member < members_; ++member) {
+    for (const auto& [scale, weights] : std::views::zip(scales_, weights_)) {
+      Result& result = results.emplace_back(Result{.is_finite = std::isfinite(*sum)});
+      fits = scale.Fit(member, *sum++) && fits;
+      result.size.mean = scale.Root(member, *sum++);
+      result.size.variation = scale.Root(member, *sum++);
+      for (std::size_t weight = 0; weight < weights; ++weight) result.weighted.push_back(scale.Root(member, *sum++));
+    }
   }
   return fits ? results : (*this)(copies);
 }

@@ -38,16 +38,16 @@ class NormScale {
   /// Σ|c| over all modes, not scaled.
   static Term AbsoluteSum(const ModeList& list);
 
-  void Set() const { system_->Set(parameter_, value_); }
+  void Set() const { system_->Set(parameter_, values_); }
   /// Takes the scale that suits such a sum. Returns whether it had that one before; if not, squares are to be redone.
-  bool Fit(double absolute_sum);
+  bool Fit(std::size_t member, double absolute_sum);
   /// The root of a sum of densities, in the field's own units.
-  double Root(double sum) const { return std::sqrt(sum) / value_; }
+  double Root(std::size_t member, double sum) const { return std::sqrt(sum) / values_[member]; }
 
  private:
   const System* system_;
   Term parameter_;
-  double value_ = 1;
+  std::vector<double> values_;  // for each member
 };
 
 /// The sums of a density over all modes, over the mean alone, and over all but the mean.
@@ -71,11 +71,13 @@ class Norms {
   Norms(const OpenclBackend& backend, const System& system, const std::vector<Request>& requests,
         spectral::Workspace& workspace);
 
+  /// For each member in turn, a result for each request.
   std::vector<Result> operator()(std::span<const spectral::StateCopy> copies);
 
  private:
   spectral::Task TaskOf(const System& system, const std::vector<Request>& requests);
 
+  std::size_t members_;
   std::vector<NormScale> scales_;
   std::vector<std::size_t> weights_;
   spectral::CompiledTask task_;

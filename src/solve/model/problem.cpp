@@ -69,10 +69,19 @@ void CheckFits(const expr::ComponentInfo& component, Term value) {
   CheckParity(value, component.odd, fmt::format("'{}'", component.name));
 }
 
+std::size_t CheckedMembers(const ProblemOptions& options) {
+  if (options.members > ProblemOptions::kMostMembers)
+    throw InputError(fmt::format("an ensemble has at most {} members", ProblemOptions::kMostMembers));
+  if (options.members > 0 && options.communicator.Size() > 1)
+    throw InputError("ranks cannot share an ensemble's grid; give each rank its own members, and no communicator");
+  return std::max<std::size_t>(options.members, 1);
+}
+
 }  // namespace
 
 Problem::Problem(OpenclBackend backend, const Grid& grid, const ProblemOptions& options)
-    : Scope(grid), backend_(backend), options_(options) {
+    : Scope(grid, CheckedMembers(options)), backend_(backend), options_(options) {
+  if (options.members > 0) member_ = CountMembers(options.first_member);
   std::vector degrees = options.dealias_by_axis;
   if (!degrees.empty() && std::ssize(degrees) != grid.Dimensions())
     throw InputError(
@@ -131,9 +140,15 @@ void Problem::Condition(Wall wall, const SourceText& equation) {
   At(equation, 0, [&] { Condition(wall, Parse(left), Parse(right)); });
 }
 
+Expr Problem::Member() const {
+  if (options_.members == 0) throw InputError("the problem is no ensemble; set ProblemOptions::members");
+  return member_;
+}
+
 Expr Problem::Samples(std::vector<double> values) {
   const Grid& grid = GetGrid();
-  if (const std::size_t points = grid.PointsAcross() * OwnSlab().count; values.size() != points) {
+  if (const std::size_t points = grid.PointsAcross() * OwnSlab().count;
+      values.size() != points && (options_.members == 0 || values.size() != points * options_.members)) {
     throw InputError(fmt::format("{} has {} points, but there are {} samples",
                                  points == grid.TotalPoints() ? "the grid" : "this rank's slab", points,
                                  values.size()));

@@ -24,8 +24,8 @@ Term RoughSize(const System& system, Term operand) {
       if (term.Is(Op::kReduce)) size = RoughSize(system, term[0]);
       if (IsCall(term, "reciprocal") && term[0].Is(Op::kReduce)) size = 1.0 / RoughSize(system, term[0][0]);
     } else if (term.Is(Op::kField)) {
-      size = system.graph->ClockParameter("size of " +
-                                          system.infos[system.OwnerOf(system.fields.of_component[term->tag])].name);
+      size = system.graph->MemberParameter("size of " +
+                                           system.infos[system.OwnerOf(system.fields.of_component[term->tag])].name);
     } else if (term.Is(Op::kMul) || IsCall(term, "reciprocal") || IsCall(term, "sqrt")) {
       std::vector<Term> arguments;
       for (const Term& argument : term->arguments) arguments.push_back(sizes.at(argument));
@@ -52,8 +52,12 @@ bool HasExtremeField(const System& system, const std::vector<FieldSize>& sizes) 
 }
 
 Term WithScaledReductions(const System& system, const std::vector<FieldSize>& sizes, Term quantity) {
-  for (std::size_t owner = 0; owner < sizes.size(); ++owner)
-    system.Set(system.graph->ClockParameter("size of " + system.infos[owner].name), sizes[owner].Whole());
+  for (std::size_t owner = 0; owner < system.infos.size(); ++owner) {
+    std::vector<double> each;
+    for (std::size_t member = 0; member < system.Members(); ++member)
+      each.push_back(system.PartOf(sizes, member)[owner].Whole());
+    system.Set(system.graph->MemberParameter("size of " + system.infos[owner].name), each);
+  }
   return Substitute(quantity, [&](Term term) -> std::optional<Term> {
     if (!term.Is(Op::kReduce)) return std::nullopt;
     const Term size = Apply("binary_root", {RoughSize(system, term[0]), term.Constant(1)});

@@ -21,6 +21,11 @@ using namespace expr;
 namespace {
 
 double DealiasDegree(const Problem& problem, std::vector<std::string>& remarks) {
+  if (GraphOf(problem)->has_varying_power) {
+    throw ProblemError({Part::kGrid},
+                       "an exponent differs between the members, and so would the dealiasing that it calls for; set "
+                       "'dealias' for all, such as 1/2 for cubic terms");
+  }
   int highest = 1;
   for (const Problem::FieldInfo& field : problem.Fields()) {
     if (!field.rate) continue;
@@ -52,9 +57,10 @@ spectral::Degrees DealiasingOf(const Problem& problem, std::vector<std::string>&
 spectral::Setup SetupOf(const Problem& problem, const spectral::Degrees& dealiasing) {
   const ProblemOptions& options = problem.Options();
   const auto with = [&](Engine engine) {
-    return spectral::Setup(problem.GetGrid(), dealiasing,
-                           {options.precision, engine, options.tuning, options.communicator}, problem.Backend().Info(),
-                           options.truncation);
+    return spectral::Setup(
+        problem.GetGrid(), dealiasing,
+        {options.precision, engine, options.tuning, options.communicator, std::max(options.members, 1UZ)},
+        problem.Backend().Info(), options.truncation);
   };
   // What the library engine cannot run is a fault of the grid, since that engine takes any size.
   Concerning({Part::kGrid}, [&] { with(Engine::kLibrary); });
@@ -111,6 +117,7 @@ std::pair<Term, Term> SeparateSteady(Term symbol) {
 
 System::System(const Problem& problem, const std::optional<Stepping>& stepping)
     : graph(GraphOf(problem)),
+      roster(std::make_unique<Roster>(problem.Options())),
       values(std::make_unique<Values>(&graph->stated)),
       infos(problem.Fields()),
       dealiasing(DealiasingOf(problem, remarks)),
@@ -121,6 +128,21 @@ System::System(const Problem& problem, const std::optional<Stepping>& stepping)
     remarks.push_back("the library engine runs, since the fused engine cannot serve this grid: " +
                       setup.fallback_reason);
   }
+  ListComponents();
+  const bool has_wall_solves = graph->grid.HasChebyshevAxis();
+  has_exact_coupling = stepping && stepping->exact_coupling && !has_wall_solves;
+  if (has_wall_solves) projected = RemoveProjections(*this);
+  if (has_exact_coupling && stepping->stepper != "strang") ExposeLinearTerms(*this);
+  for (const Form& rate : StoredModes(MakeStageLowering(), Rates(), Part::kEquation))
+    rates.push_back(
+        SeparateLinear(rate, spectral::Modes(*graph, {spectral::FieldRef::kInput, static_cast<int>(rates.size())})));
+  if (!has_wall_solves) RegroupSolenoidalRates(*this);
+  if (has_wall_solves) wall_parts = FindWallParts(*this, problem.Conditions());
+  if (has_exact_coupling) FindCoupledBlocks(*this, stepping->step);
+  remainders = CheapestRemainders(*this);
+}
+
+void System::ListComponents() {
   TermMap<Term> initials;
   for (std::size_t owner = 0; owner < infos.size(); ++owner) {
     const Terms of_field = TermsOf(infos[owner].stored), starts = TermsOf(infos[owner].initial);
@@ -149,17 +171,6 @@ System::System(const Problem& problem, const std::optional<Stepping>& stepping)
     if (i < evolving) fields.evolving = static_cast<int>(fields.stored.size());
   }
   for (const auto& [twin, stored] : twins) fields.of_component[twin->tag] = fields.of_component[stored->tag];
-  const bool has_wall_solves = graph->grid.HasChebyshevAxis();
-  has_exact_coupling = stepping && stepping->exact_coupling && !has_wall_solves;
-  if (has_wall_solves) projected = RemoveProjections(*this);
-  if (has_exact_coupling && stepping->stepper != "strang") ExposeLinearTerms(*this);
-  for (const Form& rate : StoredModes(MakeStageLowering(), Rates(), Part::kEquation))
-    rates.push_back(
-        SeparateLinear(rate, spectral::Modes(*graph, {spectral::FieldRef::kInput, static_cast<int>(rates.size())})));
-  if (!has_wall_solves) RegroupSolenoidalRates(*this);
-  if (has_wall_solves) wall_parts = FindWallParts(*this, problem.Conditions());
-  if (has_exact_coupling) FindCoupledBlocks(*this, stepping->step);
-  remainders = CheapestRemainders(*this);
 }
 
 Term System::InStoredComponents(const Term& term) const { return twins.empty() ? term : WithTwins(term, twins); }

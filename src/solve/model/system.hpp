@@ -4,10 +4,12 @@
 #include <string>
 #include <vector>
 
+#include <span>
 #include "expr/graph/evaluate.hpp"
 #include "nablacl/solve/problem.hpp"
 #include "nablacl/solve/stepping.hpp"
 #include "solve/model/coupled_blocks.hpp"
+#include "solve/model/roster.hpp"
 #include "solve/model/wall_system.hpp"
 #include "spectral/lower/lowering.hpp"
 #include "spectral/plan/setup.hpp"
@@ -81,6 +83,8 @@ struct System {
   Term Step() const { return graph->ClockParameter("dt"); }
   /// Gives a clock parameter, such as the time, its value for the next launches.
   void Set(Term parameter, double value) const { values->Set(parameter->tag, value); }
+  /// The same for a Graph::MemberParameter, with a value for each member.
+  void Set(const Term& parameter, std::span<const double> each) const { values->Set(parameter->tag, each); }
   expr::Evaluator EvaluatorOf(const std::vector<Term>& terms) const { return {terms, *values}; }
   /// The index of the field that a stored array belongs to.
   std::size_t OwnerOf(int stored) const;
@@ -93,7 +97,23 @@ struct System {
   /// The spacing of the precision's numbers at 1.
   double Epsilon() const;
 
+  /// One run counts as one member.
+  std::size_t Members() const { return setup.members; }
+  /// Calls `visit(member)` for each that has not been stopped, with its parameters in hand.
+  template <class Visit>
+  void ForLiveMembers(const Visit& visit) const {
+    values->ForMembers([&](std::size_t member) {
+      if (roster->IsLive(member)) visit(member);
+    });
+  }
+  /// One member's part of what all have given in turn.
+  template <class Each>
+  std::span<const Each> PartOf(const std::vector<Each>& all, std::size_t member) const {
+    return std::span(all).subspan(member * (all.size() / Members()), all.size() / Members());
+  }
+
   std::shared_ptr<expr::Graph> graph;
+  std::unique_ptr<Roster> roster;
   std::unique_ptr<expr::Values> values;  ///< this simulation's own: its time, its step and the like
   std::vector<Problem::FieldInfo> infos;
   std::vector<std::string> remarks;
@@ -113,6 +133,9 @@ struct System {
   bool has_exact_coupling = false;          ///< whether no constant linear term is left in a remainder
   bool has_moved_terms = false;             ///< whether L holds more than each field's own terms as they were typed
   std::vector<StoredVector> solenoidal;     ///< the evolving fields that are kept free of divergence
+
+ private:
+  void ListComponents();
 };
 
 }  // namespace nablacl::solve

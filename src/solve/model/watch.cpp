@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <ranges>
 #include "expr/graph/algebra.hpp"
 #include "expr/graph/nonlocal.hpp"
 #include "solve/model/solenoidal.hpp"
@@ -63,30 +64,35 @@ std::vector<Norms::Request> Watch::Requests() const {
   return requests;
 }
 
-std::optional<Watch::Tail> Watch::FindTail(std::size_t owner, double time) {
+std::optional<Watch::Tail> Watch::FindTail(std::size_t member, std::size_t owner, double time) {
   // At this share, the enstrophy of the Taylor-Green vortex is about 0.5% too low.
   constexpr double kMostShare = 0.01;
-  const Norms::Result& result = results_[owner];
+  const std::span results = system_.PartOf(results_, member);
+  const Norms::Result& result = results[owner];
   if (result.weighted.empty() || !result.is_finite) return std::nullopt;
   const auto worst = std::max_element(result.weighted.begin() + 1, result.weighted.end());
   const double share = std::pow(*worst / result.weighted[0], 2);
   if (!(share > kMostShare)) return std::nullopt;
-  const double rounding =
-      std::max(rounding_.OfStep(FieldSizes(), time)[owner], system_.Epsilon() * result.size.Whole());
+  const std::vector sizes(std::from_range,
+                          results.first(system_.infos.size()) | std::views::transform(&Norms::Result::size));
+  const double rounding = std::max(rounding_.OfStep(sizes, time)[owner], system_.Epsilon() * result.size.Whole());
   if (*worst <= 100 * rounding) return std::nullopt;
-  return Tail{owner, static_cast<int>(worst - result.weighted.begin()) - 1, share};
+  return Tail{owner, static_cast<int>(worst - result.weighted.begin()) - 1, share, member};
 }
 
 std::vector<Watch::Tail> Watch::Look(const spectral::StateCopy& state, const Clock& clock) {
   results_ = norms_({&state, 1});
   // A flow that starts from rest has boundary layers of no thickness at first.
   constexpr int kFirstSteps = 16;
-  if (NonFiniteField() || (clock.steps > 0 && clock.steps < kFirstSteps && !system_.wall_parts.empty())) return {};
+  if ((!system_.roster->IsEnsemble() && NonFiniteField()) ||
+      (clock.steps > 0 && clock.steps < kFirstSteps && !system_.wall_parts.empty()))
+    return {};
   std::vector<Tail> found;
   for (std::size_t owner = 0; owner < system_.infos.size(); ++owner) {
     const auto known = std::ranges::find(tails_, owner, &Tail::owner);
     if (known != tails_.end() && known->resolved_at) continue;
-    std::optional<Tail> tail = FindTail(owner, clock.time);
+    std::optional<Tail> tail;
+    system_.ForLiveMembers([&](std::size_t member) { tail = tail ? tail : FindTail(member, owner, clock.time); });
     // A rough start, as from noise, may smooth out. The field is then watched anew.
     if (known != tails_.end()) {
       if (!tail) tails_.erase(known);
@@ -102,23 +108,30 @@ std::vector<Watch::Tail> Watch::Look(const spectral::StateCopy& state, const Clo
   return found;
 }
 
-std::optional<std::size_t> Watch::NonFiniteField() const {
+std::optional<std::size_t> Watch::NonFiniteField(std::size_t member) const {
   for (std::size_t owner = 0; owner < system_.infos.size(); ++owner) {
-    if (!results_[owner].is_finite) return owner;
+    if (!system_.PartOf(results_, member)[owner].is_finite) return owner;
   }
   return std::nullopt;
 }
 
-std::vector<FieldSize> Watch::FieldSizes() const {
+std::vector<FieldSize> Watch::SizesOf(std::size_t first, std::size_t count) const {
   std::vector<FieldSize> sizes;
-  for (std::size_t owner = 0; owner < system_.infos.size(); ++owner) sizes.push_back(results_[owner].size);
+  for (std::size_t member = 0; member < system_.Members(); ++member) {
+    for (const Norms::Result& result : system_.PartOf(results_, member).subspan(first, count))
+      sizes.push_back(result.size);
+  }
   return sizes;
 }
 
-std::vector<FieldSize> Watch::ComponentSizes() const {
-  std::vector<FieldSize> sizes;
-  for (std::size_t i = 0; i < system_.components.size(); ++i) sizes.push_back(results_[system_.infos.size() + i].size);
-  return sizes;
+double Watch::GradientShare(std::size_t vector) const {
+  double share = 0;
+  system_.ForLiveMembers([&](std::size_t member) {
+    const std::span results = system_.PartOf(results_, member);
+    share = std::fmax(share, results[system_.infos.size() + system_.components.size() + vector].size.Whole() /
+                                 results[system_.solenoidal[vector].owner].size.Whole());
+  });
+  return share;
 }
 
 namespace {
@@ -167,9 +180,10 @@ std::string DescribeTail(const System& system, const Watch::Tail& tail, const Me
           ? fmt::format("stopped being resolved between t = {:g} and t = {:g}", *tail.resolved_at, tail.time)
           : fmt::format("is not resolved at t = {:g}", tail.time);
   return fmt::format(
-      "'{}' {}: the highest fifth of its modes along {} holds {:.2g}% of its squared gradient{}; it needs "
+      "'{}'{} {}: the highest fifth of its modes along {} holds {:.2g}% of its squared gradient{}; it needs "
       "more points or more dissipation",
-      system.infos[tail.owner].name, when, AxisName(tail.axis), 100 * tail.share, PlaceOf(system, tail, measure));
+      system.infos[tail.owner].name, system.roster->Of(tail.member), when, AxisName(tail.axis), 100 * tail.share,
+      system.roster->IsEnsemble() ? "" : PlaceOf(system, tail, measure));
 }
 
 }  // namespace nablacl::solve

@@ -13,6 +13,7 @@ class Watch {
     std::size_t owner = 0;
     int axis = 0;
     double share = 0;
+    std::size_t member = 0;
     double time = 0;
     std::optional<double> resolved_at;  ///< the last look at which the field was resolved
   };
@@ -23,14 +24,13 @@ class Watch {
   /// Returns the fields that have stopped being resolved since the last look, each only once.
   std::vector<Tail> Look(const spectral::StateCopy& state, const Clock& clock);
 
-  // What the last look has found.
-  std::optional<std::size_t> NonFiniteField() const;
-  std::vector<FieldSize> FieldSizes() const;
-  std::vector<FieldSize> ComponentSizes() const;
-  /// For one of the system's solenoidal vectors, the root mean square of its gradient part.
-  double GradientPart(std::size_t vector) const {
-    return results_.at(system_.infos.size() + system_.components.size() + vector).size.Whole();
-  }
+  // What the last look has found. The sizes are those of each member in turn.
+  std::optional<std::size_t> NonFiniteField(std::size_t member = 0) const;
+  std::vector<FieldSize> FieldSizes() const { return SizesOf(0, system_.infos.size()); }
+  std::vector<FieldSize> ComponentSizes() const { return SizesOf(system_.infos.size(), system_.components.size()); }
+  /// For one of the system's solenoidal vectors, the size of its gradient part over its own: the most of any member.
+  double GradientShare(std::size_t vector) const;
+
   /// All that have been found so far.
   const std::vector<Tail>& Tails() const { return tails_; }
 
@@ -39,12 +39,14 @@ class Watch {
 
  private:
   std::vector<Norms::Request> Requests() const;
-  std::optional<Tail> FindTail(std::size_t owner, double time);
+  std::vector<FieldSize> SizesOf(std::size_t first, std::size_t count) const;
+  std::optional<Tail> FindTail(std::size_t member, std::size_t owner, double time);
 
   const System& system_;
   Norms norms_;
   RoundingModel rounding_;
-  std::vector<Norms::Result> results_;  // for each field, then each component, then each solenoidal vector
+  std::vector<Norms::Result>
+      results_;  // for each field, then each component, then each solenoidal vector; for each member in turn
   std::vector<Tail> tails_;
   std::optional<double> last_time_;
 };

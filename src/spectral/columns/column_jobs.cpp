@@ -64,6 +64,13 @@ bool IsAtHand(const Term& operand) {
   return !operand.Uses(kUsesReduction) && !Contains({operand}, Op::kForward) && !Contains({operand}, Op::kNoise);
 }
 
+Term WithResults(const Term& term, const TermMap<Fields>& results) {
+  return Substitute(term, [&](const Term& part) -> std::optional<Term> {
+    if (!part.Is(Op::kColumnResult) || !results.contains(part[0])) return std::nullopt;
+    return Modes(*term->graph, results.at(part[0])[part->tag]);
+  });
+}
+
 }  // namespace
 
 std::vector<Task> ExtractColumnJobs(Task& task, const Band& band) {
@@ -100,12 +107,7 @@ std::vector<Task> ExtractColumnJobs(Task& task, const Band& band) {
     if (!operands.empty())
       earlier.push_back({.variants = std::vector(task.inputs.size(), operands), .inputs = task.inputs});
     earlier.push_back(solves);
-    for (Term* term : terms) {
-      *term = Substitute(*term, [&](const Term& part) -> std::optional<Term> {
-        if (!part.Is(Op::kColumnResult) || !results.contains(part[0])) return std::nullopt;
-        return Modes(graph, results.at(part[0])[part->tag]);
-      });
-    }
+    for (Term* term : terms) *term = WithResults(*term, results);
   }
   return earlier;
 }

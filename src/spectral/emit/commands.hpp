@@ -39,6 +39,7 @@ struct LaunchKernel {
   std::string name;
   std::size_t groups = 1;
   int width = 1, height = 1;  ///< of a work-group
+  int depth = 1;              ///< the members in one
   std::variant<Everything, OneChunk, OneField, FirstInversePass, LastForwardPass, WholeStages> scope;
   /// What the kernel does not touch, and so is not given: each buffer adds to the cost of a launch.
   bool skips_state_copies = false;

@@ -21,6 +21,8 @@ class KernelSource : public line::LineSource {
   /// Starts with the number types and the places of modes.
   explicit KernelSource(const Setup& setup);
 
+  const Setup& GetSetup() const { return setup_; }
+
   /// For the user's own code, whose names may be those of our arrays.
   void AppendVerbatim(std::string_view code);
   /// Makes all code reach an array through its pieces, if it has several. Each holds a part for each of `ranks`.

@@ -66,19 +66,29 @@ void DefineParameters(const Setup& setup, const KernelArguments& given, KernelSo
     if (setup.takes_views && use.kind == BufferUse::Kind::kArray) {
       add("View ", use.name + "_view");
       entry += fmt::format("{0} += {0}_view.offset + get_global_id(2) * {0}_view.member; ", use.name);
-    } else if (setup.takes_views) {
+    } else if (setup.takes_views || setup.IsEnsemble()) {
+      // Work arrays have room only for the members of one launch.
+      const char* const first = setup.IsEnsemble() && use.kind != BufferUse::Kind::kWork ? "first_member + " : "";
       add("ulong ", use.name + "_step");
       if (use.pieces.Count() == 1)
-        entry += fmt::format("{0} += get_global_id(2) * ({0}_step / sizeof(*{0})); ", use.name);
+        entry += fmt::format("{0} += ({1}get_global_id(2)) * ({0}_step / sizeof(*{0})); ", use.name, first);
     }
     const std::size_t ranks = use.kind == BufferUse::Kind::kShared ? setup.split.Ranks() : 1;
     source.NoteExtent(use.pieces.bytes / setup.CellBytes() * ranks);
     source.NotePieces(use.name, use.type, use.pieces, ranks);
   }
   if (given.packs_uniforms) add("global const real* only ", "uniforms");
-  for (std::size_t i = 0; i < given.uniforms.size(); ++i) {
+  for (std::size_t i = 0; i < given.common_uniforms; ++i) {
     const std::string name = fmt::format("uniform{}", i);
     given.packs_uniforms ? source.Define({{name, fmt::format("uniforms[{}]", i)}}) : add("real ", name);
+  }
+  if (setup.IsEnsemble()) {
+    const std::size_t own = given.uniforms.size() - given.common_uniforms;
+    add("uint ", "first_member");
+    add("global const real* only ", "own_uniforms");
+    entry += fmt::format("own_uniforms += (first_member + get_global_id(2)) * {}; ", own);
+    for (std::size_t i = 0; i < own; ++i)
+      source.Define({{fmt::format("uniform{}", given.common_uniforms + i), fmt::format("own_uniforms[{}]", i)}});
   }
   source.Define({{"PARAMETERS_WITH(only)", parameters},
                  {"PARAMETERS", "PARAMETERS_WITH()"},

@@ -19,6 +19,7 @@ std::size_t SizeOf(const KernelArguments& arguments, const Setup& setup, bool pa
     bytes += use.pieces.Count() * kPointerBytes;
     if (setup.takes_views) bytes += use.kind == BufferUse::Kind::kArray ? sizeof(ArrayView) : sizeof(std::uint64_t);
   }
+  if (setup.IsEnsemble()) bytes += (arguments.buffers.size() + 2) * sizeof(std::uint64_t);
   return bytes + (packs_uniforms ? kPointerBytes : arguments.uniforms.size() * setup.RealBytes());
 }
 
@@ -30,14 +31,15 @@ std::string NameOfStateCopy(int index) {
 
 BufferUse CallersArray(const Setup& setup, int index) {
   return {BufferUse::Kind::kArray, fmt::format("array{}", index), "real", index,
-          setup.takes_views ? Pieces() : PointLayout(setup).pieces};
+          setup.takes_views ? Pieces() : PointLayout(setup.ForOneMember()).pieces};
 }
 
 BufferUse TemporaryArray(const RoundContext& context, Term job) {
   const Setup& setup = context.setup;
   const int index = context.schedule.temporaries.at(job);
   if (job.Is(Op::kStored))
-    return {BufferUse::Kind::kWork, fmt::format("stored{}", index), "real", 0, PointLayout(setup).pieces};
+    return {BufferUse::Kind::kWork, fmt::format("stored{}", index), "real", 0,
+            PointLayout(setup.ForOneMember()).pieces};
   // The spectrum of a convolution's kernel is computed once, and must outlast other tasks.
   const Space space = DomainOf(job).space;
   return {space.kind == Space::kDoubled ? BufferUse::Kind::kOwn : BufferUse::Kind::kWork,
@@ -100,7 +102,9 @@ bool KernelArguments::Fit(const Setup& setup) const {
 }
 
 void KernelArguments::Close(const Setup& setup) {
-  packs_uniforms = !uniforms.empty() && SizeOf(*this, setup, false) > setup.ParameterLimit();
+  const auto is_common = [&](const Term& uniform) { return !setup.IsEnsemble() || !expr::Varies({uniform}); };
+  common_uniforms = std::ranges::stable_partition(uniforms, is_common).begin() - uniforms.begin();
+  packs_uniforms = common_uniforms > 0 && SizeOf(*this, setup, false) > setup.ParameterLimit();
   const auto arrays = std::ranges::count(buffers, BufferUse::Kind::kArray, &BufferUse::kind);
   if (arrays + uniforms.size() > kMostTerms)
     throw InputError(fmt::format("the expressions need over {} distinct parameters and arrays at once", kMostTerms));

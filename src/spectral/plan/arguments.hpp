@@ -41,7 +41,9 @@ BufferUse CallersArray(const Setup& setup, int index);
 BufferUse TemporaryArray(const RoundContext& context, Term job);
 
 /// All kernels of a round take the same arguments: a few numbers (see FixedArgument), the tables of roots, and these.
-/// With Setup::takes_views, each buffer is followed by its ArrayView, or by the bytes from one member to the next.
+/// With Setup::takes_views, each buffer is followed by its ArrayView, or by the bytes from one member to the next. In
+/// an ensemble each is followed by those bytes, and the last two are the launch's first member and the members'
+/// uniforms.
 struct KernelArguments {
   /// Each adds its argument unless it is there already.
   void Add(const BufferUse& use);
@@ -56,9 +58,10 @@ struct KernelArguments {
   /// Once all are added: decides `packs_uniforms`. Throws InputError if the device cannot take them either way.
   void Close(const Setup& setup);
 
-  std::vector<BufferUse> buffers;  ///< each piece is an argument
-  std::vector<Term> uniforms;      ///< numbers that the host computes from the parameters and the time
-  bool packs_uniforms = false;     ///< whether they come in one buffer, in place of an argument each
+  std::vector<BufferUse> buffers;   ///< each piece is an argument
+  std::vector<Term> uniforms;       ///< numbers that the host computes from the parameters and the time
+  std::size_t common_uniforms = 0;  ///< the first ones; the others differ between members
+  bool packs_uniforms = false;      ///< whether the common ones come in one buffer, in place of an argument each
 };
 
 }  // namespace nablacl::spectral

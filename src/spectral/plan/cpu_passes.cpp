@@ -17,7 +17,12 @@ constexpr std::size_t kPointsPerWorker = 4096;  // waking a core costs more than
 int WorkersFor(const RoundContext& context) {
   if (context.last_axis == 0) return 1;
   const std::size_t wanted = CeilDivide(context.band.TotalLength(), kPointsPerWorker);
-  return static_cast<int>(std::min(context.setup.device.compute_units, wanted));
+  return static_cast<int>(std::min(CeilDivide(context.setup.device.compute_units, context.setup.members), wanted));
+}
+
+/// A core that has a member to itself needs no other between the passes, and keeps the member in its cache.
+bool RunsOwnMember(const RoundContext& context, int workers) {
+  return context.setup.IsEnsemble() && workers == 1 && context.schedule.rounds.size() == 1 && context.inverses > 0;
 }
 
 std::vector<int> RowRadices(const RoundContext& context, const CpuPasses& passes) {
@@ -95,7 +100,7 @@ CpuPasses PlanCpuPasses(const RoundContext& context, bool inherits_first_pass, R
                              .arrays = ArrangeArrays(context, fields, workers, work.arguments),
                              .chaining = ChooseChaining(context, fields),
                              .inherits_first_pass = inherits_first_pass,
-                             .runs_stages = CanRunStages(context),
+                             .runs_stages = CanRunStages(context, RunsOwnMember(context, workers)),
                              // A plane's rows stay in the cache.
                              .traffic = TrafficOf(context, fields, context.last_axis)},
                    .workers = workers,

@@ -33,10 +33,10 @@ std::vector<Term> FusedPasses::SourcesAlong(const RoundContext& context, int axi
   return inherits_first_pass && axis == context.last_axis ? std::vector<Term>() : fields.passes[axis].carried;
 }
 
-bool CanRunStages(const RoundContext& context) {
+bool CanRunStages(const RoundContext& context, bool has_whole_grid) {
   const Round& round = context.round;
-  return context.last_axis == 0 && round.reductions.empty() && !round.variants.empty() && context.forwards > 0 &&
-         !context.setup.takes_views;
+  return (context.last_axis == 0 || has_whole_grid) && round.reductions.empty() && !round.variants.empty() &&
+         context.forwards > 0 && !context.setup.takes_views;
 }
 
 bool StoresRowsAsTheyAre(const RoundContext& context) {

@@ -30,8 +30,8 @@ struct FusedPasses {
   std::vector<Term> SourcesAlong(const RoundContext& context, int axis) const;
 };
 
-/// Whether the one work-group of a 1-D round can do it in one launch.
-bool CanRunStages(const RoundContext& context);
+/// Whether one work-group can do the round in one launch: in 1-D, or where it `has_whole_grid` anyway.
+bool CanRunStages(const RoundContext& context, bool has_whole_grid = false);
 
 /// Whether a 1-D round has nothing to update, so that its pass can write each row to where it waits for a later round.
 bool StoresRowsAsTheyAre(const RoundContext& context);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <bit>
 #include "codegen/device_profile.hpp"
 #include "expr/graph/algebra.hpp"
 #include "spectral/plan/shared_launch.hpp"
@@ -161,6 +162,15 @@ std::vector<GpuPasses::Pass> ListPasses(const RoundContext& context, const GpuPa
 std::size_t RowGroups(const RoundContext& context, const GroupShape& shape, int count) {
   const std::size_t rows = std::size_t{1} * count * (context.last_axis == 2 ? context.band[1].points : 1);
   return CeilDivide(HasTwins(context.setup, context.band) ? rows / 2 : rows, shape.lines / shape.teams);
+}
+
+int GroupDepth(const Setup& setup, const GroupShape& shape) {
+  const std::size_t wanted = setup.tuning.group_items > 0 ? setup.tuning.group_items : 64;
+  const std::size_t fitting =
+      std::min({setup.member_multiple, std::min(wanted, setup.device.max_work_group_size) / shape.Items(),
+                setup.device.max_work_item_sizes[2],
+                (setup.device.local_memory_bytes - kCompilerLocalBytes) / shape.LocalBytes()});
+  return static_cast<int>(std::bit_floor(std::max<std::size_t>(fitting, 1)));
 }
 
 // PoCL runs a work-item twice in a group of width 1, before a loop with barriers.

@@ -63,6 +63,9 @@ std::vector<GpuPasses::Pass> ListPasses(const RoundContext& context, const GpuPa
 /// The work-groups that take `count` planes, or rows in 2-D, through the pass along x.
 std::size_t RowGroups(const RoundContext& context, const GroupShape& shape, int count);
 
+/// The members of an ensemble that share a work-group of columns, where one member's would be too small for the device.
+int GroupDepth(const Setup& setup, const GroupShape& shape);
+
 /// The work-items along the first axis of a work-group of columns.
 int GroupWidth(const GroupShape& shape);
 

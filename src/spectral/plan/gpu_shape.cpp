@@ -25,8 +25,8 @@ const DeviceProfile& ProfileOf(const Setup& setup) { return codegen::ProfileOf(s
 /// A small grid cannot fill the device. A pass then lasts as long as one work-item does, so each should do little.
 bool IsSmall(const Setup& setup, const Band& band) {
   const DeviceProfile::Fitted& fitted = ProfileOf(setup).fitted;
-  return band.TotalLength() <= (band.dimensions == 3 ? fitted.small_points_3d : fitted.small_points_2d) ||
-         (setup.device.TakesPtx() && band.TotalLength() * setup.RealBytes() <= fitted.shared_launch_bytes);
+  return setup.PointsOfAll(band) <= (band.dimensions == 3 ? fitted.small_points_3d : fitted.small_points_2d) ||
+         (setup.device.TakesPtx() && setup.PointsOfAll(band) * setup.RealBytes() <= fitted.shared_launch_bytes);
 }
 
 /// The most seats of each of `fields` lines that a work-item's registers hold.

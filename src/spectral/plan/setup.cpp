@@ -72,7 +72,8 @@ Setup::Setup(Grid domain, const Degrees& dealiasing, const EngineOptions& option
       precision(options.precision),
       tuning(options.tuning),
       communicator(options.communicator),
-      device(std::move(device_info)) {
+      device(std::move(device_info)),
+      members(options.members) {
   if (grid.Dimensions() == 0) throw InputError("the grid has no axes");
   if (precision == Precision::kHalf) throw InputError("equations run in single or double precision, not half");
   device.Require(precision);
@@ -99,7 +100,15 @@ Setup::Setup(Grid domain, const Degrees& dealiasing, const EngineOptions& option
       split.link = RankSplit::Link::kSharedMemory;
   } else if (grid.Dimensions() > 1) {
     tile = TileOf(*this);
+    constexpr std::size_t kMostInGroup = 8;
+    if (members >= 4 * kMostInGroup || (members > 1 && tuning.group_items > 0)) member_multiple = kMostInGroup;
   }
+}
+
+Setup Setup::ForOneMember() const {
+  Setup one = *this;
+  one.members = one.member_multiple = 1;
+  return one;
 }
 
 Setup Setup::Folded(AxisMask even) const {

@@ -52,6 +52,14 @@ struct Setup {
     return grid.PointsAcross() * communicator.ShareOf(grid.Points(grid.Dimensions() - 1));
   }
 
+  /// The same layouts, for what all members of an ensemble share.
+  Setup ForOneMember() const;
+  bool IsEnsemble() const { return members > 1; }
+  /// The members that arrays of modes have room for. Those beyond `members` only fill the last work-group.
+  std::size_t MemberRoom() const { return CeilDivide(members, member_multiple) * member_multiple; }
+  /// The points that one launch can share out.
+  std::size_t PointsOfAll(const Band& band) const { return band.TotalLength() * members; }
+
   Grid grid;
   Band state;  ///< the modes that the state keeps
   Precision precision;
@@ -60,10 +68,12 @@ struct Setup {
   RankSplit split;
   DeviceInfo device;  ///< with the tuning's limits
   Shape shape = Shape::kLibrary;
-  int lanes = 1;                ///< of a vector in the kernels; above 1 only in the CPU shape
-  int tile = 1;                 ///< the cells that a row is padded to a multiple of
-  bool takes_views = false;     ///< whether the caller's arrays have strides, and come in batches
-  std::string fallback_reason;  ///< why `auto` did not choose the fused engine
+  int lanes = 1;                    ///< of a vector in the kernels; above 1 only in the CPU shape
+  int tile = 1;                     ///< the cells that a row is padded to a multiple of
+  bool takes_views = false;         ///< whether the caller's arrays have strides, and come in batches
+  std::size_t members = 1;          ///< of an ensemble, each with its own part of every array
+  std::size_t member_multiple = 1;  ///< the most members that share a work-group
+  std::string fallback_reason;      ///< why `auto` did not choose the fused engine
 };
 
 }  // namespace nablacl::spectral

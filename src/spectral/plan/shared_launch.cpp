@@ -11,8 +11,8 @@ namespace {
 
 bool MayShare(const RoundContext& context, const GpuPasses& passes) {
   const Setup& setup = context.setup;
-  const bool is_small =
-      context.band.TotalLength() * setup.RealBytes() <= codegen::ProfileOf(setup.device).fitted.shared_launch_bytes;
+  const bool is_small = setup.PointsOfAll(context.band) * setup.RealBytes() <=
+                        codegen::ProfileOf(setup.device).fitted.shared_launch_bytes;
   const bool is_safe = setup.device.TakesPtx() || setup.device.platform == "Oclgrind";
   if (!is_safe || !setup.tuning.one_launch.value_or(is_small && setup.device.TakesPtx())) return false;
   std::vector<Term> values;

@@ -21,6 +21,10 @@ bool Skips(const LaunchKernel& launch, const BufferUse& use) {
   return use.kind != BufferUse::Kind::kArray && (use.pieces.bytes == 0 || use.name == launch.skipped_buffer);
 }
 
+const StateCopy& CopyFor(const BufferUse& use, const RunArguments& arguments, int input) {
+  return arguments.copies[use.index == FieldRef::kInput ? input : use.index];
+}
+
 /// The buffer that a run supplies for a piece, or none: a state copy may have fewer pieces than the round's others.
 const cl::Buffer* Supplied(const BufferUse& use, std::size_t piece, const RunArguments& arguments, int input) {
   if (use.kind == BufferUse::Kind::kArray) {
@@ -28,9 +32,12 @@ const cl::Buffer* Supplied(const BufferUse& use, std::size_t piece, const RunArg
     if (place < arguments.arrays.size()) return &arguments.arrays[place];
     throw InputError("the values at all points exceed the device's largest buffer");
   }
-  const std::vector<DeviceMemory>& buffers =
-      arguments.copies[use.index == FieldRef::kInput ? input : use.index].Buffers();
+  const std::vector<DeviceMemory>& buffers = CopyFor(use, arguments, input).Buffers();
   return piece < buffers.size() ? &buffers[piece] : nullptr;
+}
+
+std::vector<Term> CommonUniforms(const KernelArguments& arguments) {
+  return {std::from_range, std::span(arguments.uniforms).first(arguments.common_uniforms)};
 }
 
 /// The selector that each scope gives its kernel.
@@ -55,7 +62,7 @@ CompiledRound::CompiledRound(const OpenclBackend& backend, const TaskPlan& task,
       communicator_(task.setup.communicator),
       is_constant_(task.schedule.rounds[index].is_constant),
       takes_views_(task.setup.takes_views),
-      uniforms_(task.rounds[index].plan.work.arguments.uniforms, values),
+      uniforms_(CommonUniforms(task.rounds[index].plan.work.arguments), values),
       scalars_(own.at("scalars")),
       scalar_count_(task.schedule.scalars.size()) {
   const RoundPlan& round = task.rounds[index];
@@ -69,26 +76,16 @@ CompiledRound::CompiledRound(const OpenclBackend& backend, const TaskPlan& task,
   const std::span tables(reinterpret_cast<const double*>(round.tables.data()), 2 * round.tables.size());
   tables_ = UploadReals(backend, precision_, "tables", tables);
   const KernelArguments& arguments = round.plan.work.arguments;
-  for (const BufferUse& use : arguments.buffers) bindings_.push_back(Resolve(use, own, workspace));
-  if (arguments.packs_uniforms) packed_uniforms_.emplace(backend, precision_, arguments.uniforms.size());
+  for (const BufferUse& use : arguments.buffers) {
+    bindings_.push_back(Resolve(use, own, workspace));
+    bindings_.back().member_step = use.kind == BufferUse::Kind::kArray ? use.pieces.bytes : task.MemberStep(use.name);
+  }
+  if (task.setup.IsEnsemble()) member_uniforms_.emplace(backend, task.setup, arguments, values);
+  if (arguments.packs_uniforms) packed_uniforms_.emplace(backend, precision_, arguments.common_uniforms);
   // Without signed zeros, the compiler drops the sums with the modes that were cut.
   const Program program =
       backend_.CompileSource(round.source, CompileOption().AddFlags("-cl-no-signed-zeros -w"), "generated");
   for (const Command& command : round.commands) commands_.push_back(Prepare(command, program, workspace));
-  if (takes_views_) SetMemberSteps(task);
-}
-
-void CompiledRound::SetMemberSteps(const TaskPlan& task) const {
-  unsigned index = kFirstBuffer;
-  for (const Binding& binding : bindings_) {
-    index += binding.use.pieces.Count();
-    for (const ReadyCommand& command : commands_) {
-      const auto* ready = std::get_if<ReadyKernel>(&command);
-      if (ready != nullptr && binding.use.kind != BufferUse::Kind::kArray)
-        ready->kernel.SetArgument(index, cl_ulong{task.MemberStep(binding.use.name)});
-    }
-    ++index;
-  }
 }
 
 FftBuffer CompiledRound::Binding::At(std::size_t offset) const {
@@ -129,14 +126,15 @@ CompiledRound::ReadyCommand CompiledRound::Prepare(const Command& command, const
                     command);
 }
 
-const std::vector<double>* CompiledRound::ChangedUniforms() {
-  const std::vector<double>& values = uniforms_();
-  return uniform_values_ == values ? nullptr : &values;
+bool CompiledRound::IsOutdated(Slab members) {
+  latest_uniforms_ = &uniforms_();
+  return (member_uniforms_ && member_uniforms_->IsOutdated(members)) || uniform_values_ != *latest_uniforms_;
 }
 
-void CompiledRound::SetUniforms(const std::vector<double>& values) {
-  uniform_values_ = values;
-  if (packed_uniforms_) packed_uniforms_->Set(values);
+void CompiledRound::SetUniforms(Slab members) {
+  uniform_values_ = *latest_uniforms_;
+  if (packed_uniforms_) packed_uniforms_->Set(*uniform_values_);
+  if (member_uniforms_) member_uniforms_->Set(members);
 }
 
 bool CompiledRound::Execute(const RoundRun& run) const {
@@ -151,7 +149,7 @@ void CompiledRound::Bind(const ReadyKernel& ready, const RunArguments& arguments
   kernel.SetArgument(kTables, tables_);
   unsigned index = kFirstBuffer;
   const cl::Buffer none;
-  for (const auto& [use, buffers] : bindings_) {
+  for (const auto& [use, buffers, member_step] : bindings_) {
     const bool skips = Skips(ready.launch, use);
     for (std::size_t piece = 0; piece < use.pieces.Count(); ++piece) {
       const cl::Buffer* buffer = skips             ? nullptr
@@ -159,11 +157,21 @@ void CompiledRound::Bind(const ReadyKernel& ready, const RunArguments& arguments
                                                    : buffers[piece];
       kernel.SetArgument(index++, buffer != nullptr ? *buffer : none);
     }
-    if (takes_views_ && use.kind == BufferUse::Kind::kArray) kernel.SetArgument(index, arguments.views[use.index]);
-    if (takes_views_) ++index;
+    if (takes_views_ && use.kind == BufferUse::Kind::kArray) {
+      kernel.SetArgument(index++, arguments.views[use.index]);
+    } else if (takes_views_ || member_uniforms_) {
+      const bool is_copy = use.kind == BufferUse::Kind::kStateCopy;
+      kernel.SetArgument(index++, is_copy ? cl_ulong{CopyFor(use, arguments, input).MemberStep()} : member_step);
+    }
   }
-  if (packed_uniforms_) return kernel.SetArgument(index, packed_uniforms_->Memory());
-  for (const double value : *uniform_values_) SetReal(kernel, index++, precision_, value);
+  if (packed_uniforms_) {
+    kernel.SetArgument(index++, packed_uniforms_->Memory());
+  } else {
+    for (const double value : *uniform_values_) SetReal(kernel, index++, precision_, value);
+  }
+  if (!member_uniforms_) return;
+  kernel.SetArgument(index, static_cast<cl_uint>(arguments.members.first));
+  kernel.SetArgument(index + 1, member_uniforms_->Memory());
 }
 
 void CompiledRound::Perform(const ReadyKernel& ready, const RoundRun& run) const {
@@ -178,8 +186,10 @@ void CompiledRound::Perform(const ReadyKernel& ready, const RoundRun& run) const
   // An update names its state copies outright, so in a chained launch only the inverse pass reads the input.
   Bind(ready, run.arguments, is_chained ? *run.next_input : run.input);
   kernel.SetArgument(kSelector, std::visit(Selector{is_chained, run.stages}, launch.scope));
-  const std::size_t members = is_constant_ ? 1 : run.arguments.members;
-  backend_.Enqueue(kernel, {launch.groups * launch.width, launch.height, members}, {launch.width, launch.height, 1});
+  const std::size_t members = is_constant_ && !member_uniforms_ ? 1 : run.arguments.members.count;
+  backend_.Enqueue(kernel,
+                   {launch.groups * launch.width, launch.height, CeilDivide(members, launch.depth) * launch.depth},
+                   {launch.width, launch.height, launch.depth});
 }
 
 void CompiledRound::Perform(const ReadyFft& ready, const RoundRun&) const {

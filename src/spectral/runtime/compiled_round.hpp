@@ -10,6 +10,7 @@
 
 #include "expr/graph/evaluate.hpp"
 #include "nablacl/fft/fft_plan.hpp"
+#include "spectral/runtime/member_uniforms.hpp"
 #include "spectral/runtime/packed_uniforms.hpp"
 #include "spectral/runtime/state_copy.hpp"
 #include "spectral/runtime/task_plan.hpp"
@@ -24,7 +25,7 @@ struct RunArguments {
   int variant = 0;
   std::uint32_t draw = 0;            ///< which sample of white noise
   std::span<const ArrayView> views;  ///< of each array, with Setup::takes_views
-  std::size_t members = 1;
+  Slab members = {0, 1};             ///< of a batch or an ensemble
 };
 
 /// The buffers that belong to one task, by name.
@@ -49,12 +50,12 @@ class CompiledRound {
 
   bool IsConstant() const { return is_constant_; }
   bool RunsStages() const { return runs_stages_; }
-  /// The uniforms as they are now, or null if the round has those already. They are valid until the next call.
-  const std::vector<double>* ChangedUniforms();
+  /// Whether these members have yet to run with the uniforms as they are now.
+  bool IsOutdated(Slab members);
   /// Makes the uniforms count as changed.
   void ForgetUniforms() { uniform_values_.reset(); }
-  /// For the runs that follow.
-  void SetUniforms(const std::vector<double>& values);
+  /// After IsOutdated(), takes those uniforms for the runs that follow.
+  void SetUniforms(Slab members);
 
   /// Queues the commands. Returns whether they include the successor's first inverse pass.
   bool Execute(const RoundRun& run) const;
@@ -65,6 +66,7 @@ class CompiledRound {
 
     BufferUse use;
     std::vector<const cl::Buffer*> buffers;  // one for each piece, unless the run supplies them
+    cl_ulong member_step = 0;                // likewise
   };
   struct ReadyKernel {
     LaunchKernel launch;
@@ -83,7 +85,6 @@ class CompiledRound {
 
   Binding Resolve(const BufferUse& use, const OwnBuffers& own, Workspace& workspace) const;
   ReadyCommand Prepare(const Command& command, const Program& program, const Workspace& workspace) const;
-  void SetMemberSteps(const TaskPlan& task) const;
   void Bind(const ReadyKernel& ready, const RunArguments& arguments, int input) const;
   void Perform(const ReadyKernel& ready, const RoundRun& run) const;
   void Perform(const ReadyFft& ready, const RoundRun& run) const;
@@ -100,7 +101,9 @@ class CompiledRound {
   std::vector<Binding> bindings_;
   std::vector<ReadyCommand> commands_;
   expr::Evaluator uniforms_;
+  const std::vector<double>* latest_uniforms_ = nullptr;
   std::optional<std::vector<double>> uniform_values_;
+  std::optional<MemberUniforms> member_uniforms_;
   std::optional<PackedUniforms> packed_uniforms_;
   DeviceMemory scalars_;
   std::size_t scalar_count_;

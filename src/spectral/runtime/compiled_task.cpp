@@ -28,20 +28,22 @@ CompiledTask::CompiledTask(const OpenclBackend& backend, const TaskPlan& plan, c
                            Workspace& workspace, std::size_t members)
     : backend_(backend),
       precision_(plan.setup.precision),
+      values_(&values),
+      members_(plan.setup.members),
+      scalar_step_(plan.MemberStep("scalars") / plan.setup.RealBytes()),
       scalar_indices_(plan.schedule.scalars),
       scalars_(plan.scalars, values),
       inputs_(plan.schedule.inputs) {
   CheckRanksAgree(plan);
   if (plan.column_fields > 0) columns_ = &workspace.ReserveColumns(backend, plan.setup, plan.column_fields);
+  if (members == 0) members = plan.MembersAtOnce(members_);
+  for (std::size_t first = 0; first < members_; first += members)
+    groups_.push_back({first, std::min(members, members_ - first)});
   earlier_.reserve(plan.earlier.size());
-  for (const TaskPlan& first : plan.earlier) earlier_.emplace_back(backend, first, values, workspace);
-  const auto room = [&](const std::string& name, std::size_t bytes) {
-    return members > 1 ? std::max(bytes, members * plan.MemberStep(name)) : bytes;
-  };
-  for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kOwn))
-    own_[name] = AllocateZeros(backend, name, room(name, bytes));
-  for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kWork))
-    workspace.Reserve(backend, name, room(name, bytes));
+  for (const TaskPlan& first : plan.earlier) earlier_.emplace_back(backend, first, values, workspace, members);
+  for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kOwn, members))
+    own_[name] = AllocateZeros(backend, name, bytes);
+  for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kWork, members)) workspace.Reserve(backend, name, bytes);
   for (const auto& [name, bytes] : plan.Sizes(BufferUse::Kind::kShared))
     workspace.ReserveShared(backend, plan.setup.communicator, name, bytes);
   for (std::size_t index = 0; index < plan.rounds.size(); ++index)
@@ -57,6 +59,14 @@ void CompiledTask::Execute(const CompiledRound& round, const RunArguments& argum
        .next_input = next_variant < std::ssize(inputs_) ? std::optional(inputs_[next_variant]) : std::nullopt,
        .has_first_pass = std::exchange(has_first_pass_, false),
        .stages = stages});
+}
+
+void CompiledTask::Run(RunArguments arguments) {
+  for (const Slab group : groups_) {
+    if (members_ > 1) arguments.members = group;
+    Queue(arguments);
+    Flush();
+  }
 }
 
 void CompiledTask::Queue(const RunArguments& arguments) {
@@ -78,13 +88,15 @@ void CompiledTask::QueueRounds(const RunArguments& arguments) {
   if (arguments.variant == 0) has_first_pass_ = false;  // the step before may have been left unfinished
   for (CompiledRound& round : rounds_) {
     // The stages of one launch share their uniforms, and draw one sample of noise after another.
-    const std::vector<double>* changed = round.ChangedUniforms();
+    const bool has_changed = round.IsOutdated(arguments.members);
     const auto steps_held = static_cast<std::uint32_t>((first_held_.variant + held_) / std::ssize(inputs_));
-    if (changed != nullptr || arguments.draw != first_held_.draw + steps_held) Flush();
-    if (changed != nullptr) round.SetUniforms(*changed);
+    if (has_changed || arguments.draw != first_held_.draw + steps_held ||
+        arguments.members.first != first_held_.members.first)
+      Flush();
+    if (has_changed) round.SetUniforms(arguments.members);
     if (round.RunsStages() && rounds_.size() == 1) {
       if (held_++ == 0) first_held_ = arguments;
-    } else if (!round.IsConstant() || changed != nullptr) {
+    } else if (!round.IsConstant() || has_changed) {
       Execute(round, arguments, 1);
     }
   }
@@ -100,15 +112,22 @@ void CompiledTask::ForgetKernels() {
 
 bool CompiledTask::IsOutdated() {
   return std::ranges::any_of(earlier_, &CompiledTask::IsOutdated) ||
-         std::ranges::any_of(rounds_, [](CompiledRound& round) { return round.ChangedUniforms() != nullptr; });
+         std::ranges::any_of(rounds_, [&](CompiledRound& round) { return round.IsOutdated({0, members_}); });
 }
 
 const std::vector<double>& CompiledTask::ReadScalars() {
   Flush();
   std::vector<double> reduced;
   if (!scalar_indices_.empty())
-    reduced = ReadReals(backend_, precision_, own_.at("scalars"), 0, scalar_indices_.size());
-  return scalars_([&](Term reduction) { return reduced[scalar_indices_.at(reduction)]; });
+    reduced =
+        ReadReals(backend_, precision_, own_.at("scalars"), 0, (members_ - 1) * scalar_step_ + scalar_indices_.size());
+  results_.clear();
+  values_->ForMembers(0, members_, [&](std::size_t member) {
+    const std::size_t first = member * scalar_step_;
+    results_.append_range(
+        scalars_([&reduced, &first, this](const Term& sum) { return reduced[first + scalar_indices_.at(sum)]; }));
+  });
+  return results_;
 }
 
 }  // namespace nablacl::spectral

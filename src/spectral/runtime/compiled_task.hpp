@@ -11,14 +11,15 @@ namespace nablacl::spectral {
 class CompiledTask {
  public:
   /// Each run takes the parameters and the time from `values`. That and `workspace` must outlive the task.
-  /// There is room for runs on up to `members` of a batch.
+  /// There is room for runs on up to `members` of a batch. For an ensemble the plan decides that.
   CompiledTask(const OpenclBackend& backend, const TaskPlan& plan, const expr::Values& values, Workspace& workspace,
-               std::size_t members = 1);
+               std::size_t members = 0);
 
-  void Run(const RunArguments& arguments) {
-    Queue(arguments);
-    Flush();
-  }
+  /// An ensemble's members in the groups that go through the passes together. For one run or a batch, one entry.
+  const std::vector<Slab>& Groups() const { return groups_; }
+
+  /// For all members of an ensemble.
+  void Run(RunArguments arguments);
   /// Runs a stage, or holds it back to launch it with the following ones. The stages of a step must come in turn, with
   /// no other task between them; the buffers must stay alive until Flush().
   void Queue(const RunArguments& arguments);
@@ -27,7 +28,7 @@ class CompiledTask {
   bool IsOutdated();
   /// Makes the next run compute the spectra of its kernels anew.
   void ForgetKernels();
-  /// Waits for the last run, and gives its scalars.
+  /// Waits for the last run, and gives its scalars: in an ensemble, those of each member in turn.
   const std::vector<double>& ReadScalars();
 
  private:
@@ -36,6 +37,10 @@ class CompiledTask {
 
   OpenclBackend backend_;
   Precision precision_;
+  const expr::Values* values_;
+  std::size_t members_, scalar_step_;  // of an ensemble, and the reals from one member's scalars to the next
+  std::vector<Slab> groups_;
+  std::vector<double> results_;
   OwnBuffers own_;
   std::vector<CompiledTask> earlier_;
   const StateCopy* columns_ = nullptr;

@@ -18,7 +18,7 @@ void CheckArrays(const OpenclBackend& backend, const Setup& setup, const BufferL
   const ElementType real = setup.precision == Precision::kDouble ? ElementTypeOf<double>() : ElementTypeOf<float>();
   if (buffers.size() != count)
     throw InputError(fmt::format("{} {} buffers are needed, not {}", count, role, buffers.size()));
-  const std::size_t needed = setup.OwnPoints() * setup.RealBytes();
+  const std::size_t needed = setup.members * setup.OwnPoints() * setup.RealBytes();
   for (std::size_t i = 0; i < count; ++i) {
     const cl::Buffer& buffer = buffers[i];
     if (buffer() == nullptr || buffer.getInfo<CL_MEM_CONTEXT>()() != backend.Context()()) {
@@ -32,7 +32,7 @@ void CheckArrays(const OpenclBackend& backend, const Setup& setup, const BufferL
     // No buffer is empty, so a rank without points gives any.
     if (const std::size_t bytes = buffer.getInfo<CL_MEM_SIZE>(); bytes != needed && needed > 0) {
       throw InputError(fmt::format("{} {} has {} bytes, but {} points in {} precision take {}", role, i, bytes,
-                                   setup.OwnPoints(), NameOf(setup.precision), needed));
+                                   setup.members * setup.OwnPoints(), NameOf(setup.precision), needed));
     }
   }
 }

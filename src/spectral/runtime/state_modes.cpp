@@ -32,10 +32,11 @@ void ForEachMode(const Setup& setup, const Spectrum& spectrum, const Visit& visi
   std::vector<std::size_t> along_x;
   for (const int x : PlacesAlong(spectrum, 0))
     along_x.push_back(layout.At(0, x / setup.lanes, 0, 0) * 2 * setup.lanes + x % setup.lanes);
-  for (std::size_t y = 0; y < rows.size(); ++y) {
+  for (std::size_t line = 0; line < rows.size() * spectrum.members; ++line) {
+    const std::size_t member = line / rows.size(), y = line % rows.size();
     for (int z = 0; z < spectrum.modes[2]; ++z) {
-      const std::size_t row = layout.At(0, 0, rows[y], z) * 2 * setup.lanes,
-                        first = (z * rows.size() + y) * along_x.size();
+      const std::size_t row = (member * layout.size + layout.At(0, 0, rows[y], z)) * 2 * setup.lanes,
+                        first = ((member * spectrum.modes[2] + z) * rows.size() + y) * along_x.size();
       for (std::size_t x = 0; x < along_x.size(); ++x) visit(first + x, row + along_x[x]);
     }
   }
@@ -47,7 +48,7 @@ std::size_t RealsPerField(const Setup& setup) { return setup.StateBytes(1) / set
 
 Spectrum ReadSpectrum(const OpenclBackend& backend, const Setup& setup, const StateCopy& memory, int field) {
   const std::vector<double> reals = memory.ReadField(backend, field);
-  Spectrum spectrum{.modes = ExtentsOf(setup.state), .share = setup.split.modes};
+  Spectrum spectrum{.modes = ExtentsOf(setup.state), .share = setup.split.modes, .members = setup.members};
   spectrum.values.resize(spectrum.Count());
   ForEachMode(setup, spectrum, [&](std::size_t mode, std::size_t real) {
     spectrum.values[mode] = {reals[real], reals[real + setup.lanes]};
@@ -63,7 +64,9 @@ void WriteSpectrum(const OpenclBackend& backend, const Setup& setup, const State
     throw InputError(fmt::format("the stored state has {} modes, but the problem keeps {}",
                                  fmt::join(spectrum.modes, "x"), fmt::join(extents, "x")));
   }
-  std::vector<double> reals(RealsPerField(setup));
+  if (spectrum.members != setup.members)
+    throw InputError(fmt::format("the stored state has {} members, not {}", spectrum.members, setup.members));
+  std::vector<double> reals(RealsPerField(setup) * setup.members);
   const std::array indices = {spectrum.Indices(0), spectrum.Indices(1), spectrum.Indices(2)};
   const auto is_in_sphere = [&](std::size_t index) {
     std::array<int, 3> mode{};
@@ -99,6 +102,7 @@ Symmetrizer::Symmetrizer(const OpenclBackend& backend, const Setup& setup, const
   source.DefineList("kPartners", partners);
   source.DefineList("kOdd", odd);
   std::vector<Macro> macros = {{"STATE", source.BandCode(band)}, {"PLANES", planes}, {"FIELDS", fields.size()}};
+  members_ = setup.members;
   if (pieces_.Count() > 1) {
     const std::string list =
         fmt::format("global cplx* {}", fmt::join(pieces_.ParameterNames("state"), ", global cplx* "));
@@ -113,7 +117,8 @@ Symmetrizer::Symmetrizer(const OpenclBackend& backend, const Setup& setup, const
 
 void Symmetrizer::operator()(const StateCopy& state) const {
   for (std::size_t piece = 0; piece < pieces_.Count(); ++piece) kernel_.SetArgument(piece, state.Buffers().at(piece));
-  backend_.Enqueue(kernel_, {CeilDivide(items_, kGroup) * kGroup}, {kGroup});
+  kernel_.SetArgument(pieces_.Count() + 1, cl_ulong{state.MemberStep()});
+  backend_.Enqueue(kernel_, {CeilDivide(items_, kGroup) * kGroup, members_}, {kGroup, 1});
 }
 
 }  // namespace nablacl::spectral

@@ -25,7 +25,7 @@ class Symmetrizer {
  private:
   OpenclBackend backend_;
   Kernel kernel_;
-  std::size_t items_;
+  std::size_t items_, members_;
   Pieces pieces_;
 };
 

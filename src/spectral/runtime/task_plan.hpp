@@ -31,6 +31,10 @@ struct TaskPlan {
   BufferSizes Sizes(BufferUse::Kind kind) const;
   /// Whether one launch can take several members of a batch.
   bool TakesMembers() const;
+  /// How many of `members` go through the passes together, so that the work arrays stay small.
+  std::size_t MembersAtOnce(std::size_t members) const;
+  /// The sizes of the buffers for all of an ensemble, of which `at_once` members need work arrays.
+  BufferSizes Sizes(BufferUse::Kind kind, std::size_t at_once) const;
   /// The bytes from one member's part of a buffer to the next. It is 0 if they share it.
   std::size_t MemberStep(const std::string& buffer) const;
   /// Whether a kernel names the state copy, other than as its input.

@@ -18,6 +18,7 @@ Commands CommandsOf(const RoundContext& context, const RoundWork& work, const Cp
                         .awaits_ranks = context.setup.split.SharesBlocks()};
   };
   const bool has_columns = context.last_axis > 0;
+  if (has_columns && fused.runs_stages) return {launch("whole_stages", WholeStages{})};
   Commands commands;
   if (has_columns && context.inverses > 0 && !fused.inherits_first_pass)
     commands.emplace_back(launch("last_columns", FirstInversePass{kInverse}));

@@ -12,6 +12,7 @@ LaunchKernel LaunchOf(const RoundContext& context, const GpuPasses::Pass& pass) 
           .groups = pass.groups,
           .width = width,
           .height = shape.Items() / width,
+          .depth = is_row ? 1 : GroupDepth(context.setup, shape),
           .skips_state_copies = pass.axis != context.last_axis,
           .skipped_buffer = is_row           ? "planes"
                             : pass.axis == 2 ? "rows"

@@ -32,6 +32,7 @@ void AppendColumns(KernelSource& source, const std::string& prefix, const GpuPas
   macros.insert(macros.end(), {{"IS_INVERSE", pass.is_inverse},
                                {"FIELDS", pass.fields},
                                {"GROUP_WIDTH", GroupWidth(shape)},
+                               {"GROUP_DEPTH", GroupDepth(source.GetSetup(), shape)},
                                {"LINE_LENGTH", shape.length},
                                {"COLUMN_PARTS", shape.column_parts},
                                {"PART_ROOTS", shape.column_parts > 1 ? source.Roots(length, length) : 0},
