@@ -17,11 +17,12 @@ struct Box {
   int modes[3] = {1, 1, 1};  ///< stored; a complex field has both signs along x
   int row = 1;               ///< the length of a row of the transform's spectrum
   int dimensions = 0;
+  int members = 1;  ///< each field holds them one after another, and the three sizes count all
   double fundamental[3] = {0, 0, 0};
 
-  BOTH std::size_t Points() const { return std::size_t{1} * points[0] * points[1] * points[2]; }
-  BOTH std::size_t Kept() const { return std::size_t{1} * modes[0] * modes[1] * modes[2]; }
-  BOTH std::size_t SpectrumSize() const { return std::size_t{1} * row * points[1] * points[2]; }
+  BOTH std::size_t Points() const { return std::size_t{1} * members * points[0] * points[1] * points[2]; }
+  BOTH std::size_t Kept() const { return std::size_t{1} * members * modes[0] * modes[1] * modes[2]; }
+  BOTH std::size_t SpectrumSize() const { return std::size_t{1} * members * row * points[1] * points[2]; }
   BOTH double Spacing(int axis) const { return 2 * M_PI / fundamental[axis] / points[axis]; }
   BOTH int ModeInSlot(int axis, int slot) const { return 2 * slot <= points[axis] ? slot : slot - points[axis]; }
   BOTH int ModeInRow(int axis, int index) const { return index <= limit[axis] ? index : index - modes[axis]; }
@@ -61,6 +62,7 @@ struct BaselineSpec {
   bool is_double = true;
   double step = 0;
   bool shifts = false;  ///< a sphere of modes, with every other stage on a shifted grid; only for cuFFT
+  int groups = 1;       ///< of the box's members, which take a step one after another. Each starts from the same state
 };
 
 /// Null if the equation has no baseline.

@@ -48,12 +48,13 @@ std::vector<std::string> Split(const std::string& text, char separator) {
   return parts;
 }
 
-std::string InitialOf(const FieldText& field, std::size_t dimensions, int& seed) {
+std::string InitialOf(const FieldText& field, std::size_t dimensions, int& seed, bool differs) {
   seed += 3;
   const char* form = field.components == 3   ? "project(random([{0}, {0} + 1, {0} + 2], {1}))"
                      : field.components == 0 ? "random({0}, {1}) + i*random({0} + 1, {1})"
                                              : "random({0}, {1})";
-  return fmt::format(fmt::runtime(form), seed, fmt::format("0.05*k^{}", dimensions - 1));
+  return fmt::format(fmt::runtime(form), fmt::format("{}{}", seed, differs ? " + 9*member" : ""),
+                     fmt::format("0.05*k^{}", dimensions - 1));
 }
 
 }  // namespace
@@ -70,9 +71,10 @@ Case::Case(const std::string& text, std::vector<std::string> known) {
   if (std::ranges::count(known, equation) == 0)
     throw InputError(fmt::format("unknown equation '{}'; {}", equation, SuggestName(equation, known)));
   size = parts[1];
-  if (size.find_first_not_of("0123456789x^") != std::string::npos)
+  if (size.contains('@')) members = std::stoul(size);
+  if (size.find_first_not_of("0123456789x^@") != std::string::npos)
     throw InputError(fmt::format("'{}' is not a size", size));
-  for (const std::string& factor : Split(size, 'x')) {
+  for (const std::string& factor : Split(size.substr(size.find('@') + 1), 'x')) {
     const std::vector<std::string> power = Split(factor, '^');
     points.insert(points.end(), power.size() > 1 ? std::stoul(power[1]) : 1, std::stoul(power.at(0)));
   }
@@ -90,11 +92,13 @@ Grid Case::MakeGrid() const {
 std::unique_ptr<Problem> Case::MakeProblem(const OpenclBackend& backend, ProblemOptions options) const {
   options.precision = precision;
   if (shifts) options.truncation = Truncation::kSphereWithShifts;
+  options.members = members;
   auto problem = std::make_unique<Problem>(backend, MakeGrid(), options);
-  problem->Parameter("nu", kViscosity);
+  // Each member has its own, as in a sweep, although the baselines take one for all.
+  problem->ParameterOfMembers("nu", std::vector<std::complex<double>>(std::max(members, 1UZ), kViscosity));
   int seed = 0;
   for (const FieldText& field : Equations().at(equation)) {
-    problem->Field(field.name, problem->Parse(InitialOf(field, points.size(), seed)),
+    problem->Field(field.name, problem->Parse(InitialOf(field, points.size(), seed, members > 0)),
                    {.complex = field.components == 0});
   }
   for (const FieldText& field : Equations().at(equation))
@@ -115,16 +119,18 @@ std::string Case::RunFile() const {
   }
   int seed = 0;
   for (const FieldText& field : Equations().at(equation)) {
-    fields += fmt::format("\n  {}: {{initial: '{}', complex: {}}}", field.name, InitialOf(field, points.size(), seed),
-                          field.components == 0);
+    fields += fmt::format("\n  {}: {{initial: '{}', complex: {}}}", field.name,
+                          InitialOf(field, points.size(), seed, members > 0), field.components == 0);
     equations += fmt::format("\n  {}: {}", field.name, field.rate);
   }
-  return fmt::format(
-      "precision: {}\ngrid:\n  points: [{}]\n  length: {}\n  basis: {}\n  dealias: {}\nparameters: {{nu: {}}}\nfields: "
-      "{}\n"
-      "equations: {}\ntime: {{stepper: rk4, step: {}, end: 1e6}}\n",
-      NameOf(precision), fmt::join(points, ", "), lengths, bases, shifts ? "shifts" : "auto", kViscosity, fields,
-      equations, kStep);
+  const std::string ensemble = members > 0 ? fmt::format("ensemble: {{members: {}}}\n", members) : "";
+  return ensemble + fmt::format(
+                        "precision: {}\ngrid:\n  points: [{}]\n  length: {}\n  basis: {}\n  dealias: {}\nparameters: "
+                        "{{nu: {}}}\nfields: "
+                        "{}\n"
+                        "equations: {}\ntime: {{stepper: rk4, step: {}, end: 1e6}}\n",
+                        NameOf(precision), fmt::join(points, ", "), lengths, bases, shifts ? "shifts" : "auto",
+                        kViscosity, fields, equations, kStep);
 }
 
 std::vector<std::string> DefaultCases(bool is_gpu) {

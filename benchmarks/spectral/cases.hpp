@@ -8,7 +8,8 @@
 
 namespace nablacl::benchmark {
 
-/// One row of the table, written as "navier_stokes:256x256x256:double", or "navier_stokes:256^3:single".
+/// One row of the table, written as "navier_stokes:256x256x256:double", or "navier_stokes:256^3:single". An ensemble
+/// has its members in front of the size: "vorticity:1024@128^2:double".
 struct Case {
   /// `known` names the jobs that the caller has besides the equations.
   explicit Case(const std::string& text, std::vector<std::string> known = {});
@@ -28,6 +29,7 @@ struct Case {
   std::string size;
   std::vector<std::size_t> points;
   Precision precision = Precision::kDouble;
+  std::size_t members = 0;
   bool shifts = false;  ///< with ":shifts" at the end
 };
 

@@ -42,6 +42,12 @@ std::vector<double> Download(const void* from, std::size_t count) {
 /// A launch with one thread for each of `row` · `rows` elements in each of `planes` planes.
 dim3 Blocks(int row, int rows, int planes) { return dim3((row * rows + kBlock - 1) / kBlock, planes); }
 
+/// A thread's member, and its element among the `count` of a plane.
+__device__ uint2 PlaceIn(const Box& box, unsigned count) {
+  const unsigned i = blockIdx.x * kBlock + threadIdx.x, member = box.members > 1 ? i / count : i >= count;
+  return {member, i - member * count};
+}
+
 class Graphed : public Baseline {
  public:
   Graphed() { Check(cudaStreamCreate(&stream_)); }
@@ -65,8 +71,8 @@ class Graphed : public Baseline {
     Check(cufftCreate(&plan));
     plans_.push_back(plan);
     Check(cufftXtMakePlanMany(plan, box.dimensions, shape + 3 - box.dimensions, nullptr, 1, 0,
-                              is_forward ? real : complex, nullptr, 1, 0, is_forward ? complex : real, batch, &work,
-                              complex));
+                              is_forward ? real : complex, nullptr, 1, 0, is_forward ? complex : real,
+                              batch * box.members, &work, complex));
     Check(cufftSetStream(plan, stream_));
     return plan;
   }
@@ -114,8 +120,10 @@ struct Shifts {
 template <class Physics, class R>
 __global__ void Load(Box box, Shifts<R> shifts, const Complex<R>* __restrict__ state,
                      Complex<R>* __restrict__ spectra) {
-  const unsigned i = blockIdx.x * kBlock + threadIdx.x;
-  if (i >= box.row * box.points[1]) return;
+  const auto [member, i] = PlaceIn(box, box.row * box.points[1]);
+  if (member >= box.members) return;
+  state += member * (box.modes[0] * box.modes[1] * box.modes[2]);
+  spectra += member * (box.row * box.points[1] * box.points[2]);
   const int x = box.ModeInSlot(0, i % box.row), y = box.ModeInSlot(1, i / box.row), z = box.ModeInSlot(2, blockIdx.y);
   Complex<R> out[Physics::kInverses] = {};
   if (box.Keeps(0, x) && box.Keeps(1, y) && box.Keeps(2, z) && shifts.Keeps(x, y, z)) {
@@ -134,8 +142,10 @@ __global__ void Multiply(std::size_t pairs, Complex<R>* values) {
 
 template <class Physics, int kStage, class R>
 __global__ void Update(Box box, Shifts<R> shifts, const Complex<R>* spectra, Complex<R>* state, R dt, R scale) {
-  const unsigned i = blockIdx.x * kBlock + threadIdx.x;
-  if (i >= box.modes[0] * box.modes[1]) return;
+  const auto [member, i] = PlaceIn(box, box.modes[0] * box.modes[1]);
+  if (member >= box.members) return;
+  state += member * (box.modes[0] * box.modes[1] * box.modes[2]);
+  spectra += member * (box.row * box.points[1] * box.points[2]);
   const std::size_t size = Physics::kFields * box.Kept();
   const int x = box.ModeInRow(0, i % box.modes[0]), y = box.ModeInRow(1, i / box.modes[0]),
             z = box.ModeInRow(2, blockIdx.y);
@@ -152,13 +162,16 @@ class Stepper : public Graphed {
       : box_(spec.box),
         step_(spec.step),
         pairs_(box_.Points() / (Physics::kIsComplex ? 1 : 2)),
-        state_(Allocate<Complex<R>>(3 * Physics::kFields * box_.Kept())),
+        groups_(spec.groups),
+        state_(Allocate<Complex<R>>(groups_ * GroupSize())),
         spectra_(Allocate<Complex<R>>(Physics::kInverses * box_.SpectrumSize())),
         values_(Physics::kIsComplex ? spectra_ : Allocate<Complex<R>>(Physics::kInverses * pairs_)) {
     if (spec.shifts) PrepareShifts();
   }
 
-  void Write(const std::vector<double>& values) override { Upload<R>(state_.get(), values); }
+  void Write(const std::vector<double>& values) override {
+    for (int group = 0; group < groups_; ++group) Upload<R>(state_.get() + group * GroupSize(), values);
+  }
   std::vector<double> Read(std::size_t count) override { return Download<R>(state_.get(), count); }
 
   /// One field at a time stays in the cache; one batch makes fewer launches.
@@ -168,11 +181,16 @@ class Stepper : public Graphed {
     batched_ = way == 1;
     inverse_ = Plan<R>(box_, Physics::kIsComplex, false, batched_ ? Physics::kInverses : 1);
     forward_ = Plan<R>(box_, Physics::kIsComplex, true, batched_ ? Physics::kForwards : 1);
-    Capture([&] { Stage<0>(), Stage<1>(), Stage<2>(), Stage<3>(); });
+    Capture([&] {
+      for (Complex<R>* state = state_.get(); state < state_.get() + groups_ * GroupSize(); state += GroupSize())
+        Stage<0>(state), Stage<1>(state), Stage<2>(state), Stage<3>(state);
+    });
     return true;
   }
 
  private:
+  std::size_t GroupSize() const { return 3 * Physics::kFields * box_.Kept(); }
+
   /// For quadratic terms in a box of two or three dimensions.
   void PrepareShifts() {
     shifts_.pitch = 2 * std::max({box_.limit[0], box_.limit[1], box_.limit[2]}) + 1;
@@ -190,11 +208,11 @@ class Stepper : public Graphed {
   }
 
   template <int kStage>
-  void Stage() {
+  void Stage(Complex<R>* state) {
     shifts_.is_shifted = shifts_.phases != nullptr && kStage % 2 == 1;
     Complex<R>*spectra = spectra_.get(), *values = values_.get();
-    Load<Physics><<<Blocks(box_.row, box_.points[1], box_.points[2]), kBlock, 0, stream_>>>(
-        box_, shifts_, state_.get() + InputOf(kStage) * Physics::kFields * box_.Kept(), spectra);
+    Load<Physics><<<Blocks(box_.row, box_.points[1] * box_.members, box_.points[2]), kBlock, 0, stream_>>>(
+        box_, shifts_, state + InputOf(kStage) * Physics::kFields * box_.Kept(), spectra);
     for (int f = 0; f < (batched_ ? 1 : Physics::kInverses); ++f) {
       Check(cufftXtExec(inverse_, spectra + f * box_.SpectrumSize(), values + f * pairs_, CUFFT_INVERSE));
     }
@@ -202,13 +220,14 @@ class Stepper : public Graphed {
     for (int f = 0; f < (batched_ ? 1 : Physics::kForwards); ++f) {
       Check(cufftXtExec(forward_, values + f * pairs_, spectra + f * box_.SpectrumSize(), CUFFT_FORWARD));
     }
-    Update<Physics, kStage><<<Blocks(box_.modes[0], box_.modes[1], box_.modes[2]), kBlock, 0, stream_>>>(
-        box_, shifts_, spectra, state_.get(), step_, R(1) / box_.Points());
+    Update<Physics, kStage><<<Blocks(box_.modes[0], box_.modes[1] * box_.members, box_.modes[2]), kBlock, 0, stream_>>>(
+        box_, shifts_, spectra, state, step_, R(box_.members) / box_.Points());
   }
 
   Box box_;
   R step_;
   std::size_t pairs_;
+  int groups_;
   std::shared_ptr<Complex<R>> state_, spectra_, values_, phases_;
   Shifts<R> shifts_;
   cufftHandle inverse_ = 0, forward_ = 0;

@@ -86,6 +86,41 @@ class Stepper : public Baseline {
   FftwStepper<Physics, R, Threads<R>> stepper_;
 };
 
+/// Each core takes whole steps of one member after another, in arrays of its own that stay in its cache.
+template <class Physics, class R>
+class Ensemble : public Baseline {
+ public:
+  explicit Ensemble(const BaselineSpec& spec)
+      : members_(spec.groups), size_(Physics::kFields * spec.box.Kept()), states_(Allocate<R>(members_ * size_)) {
+    const int threads = omp_get_max_threads();
+    omp_set_num_threads(1);  // for the plans
+    for (int thread = 0; thread < threads; ++thread) steppers_.emplace_back(spec);
+    omp_set_num_threads(threads);
+  }
+
+  void Write(const std::vector<double>& values) override {
+    for (int member = 0; member < members_; ++member) std::ranges::copy(values, &states_.get()[member * size_].re);
+  }
+  std::vector<double> Read(std::size_t count) override { return {&states_->re, &states_->re + count}; }
+  void Finish() override {}
+
+  void Run() override {
+#pragma omp parallel for schedule(dynamic, 1 + members_ / 128)
+    for (int member = 0; member < members_; ++member) {
+      auto& stepper = steppers_[omp_get_thread_num()];
+      std::copy_n(states_.get() + member * size_, size_, stepper.State());
+      stepper.Step();
+      std::copy_n(stepper.State(), size_, states_.get() + member * size_);
+    }
+  }
+
+ private:
+  int members_;
+  std::size_t size_;
+  std::shared_ptr<Complex<R>> states_;
+  std::vector<FftwStepper<Physics, R, Threads<R>>> steppers_;
+};
+
 template <class R>
 class Poisson : public Baseline {
  public:
@@ -153,6 +188,9 @@ class Poisson : public Baseline {
 }  // namespace
 
 std::unique_ptr<Baseline> MakeFftwBaseline(const BaselineSpec& spec) {
+  if (spec.groups > 1)
+    return spec.is_double ? MakeStepperOf<Baseline, Ensemble, double>(spec)
+                          : MakeStepperOf<Baseline, Ensemble, float>(spec);
   return spec.is_double ? MakeBaselineOf<Stepper, Poisson, double>(spec)
                         : MakeBaselineOf<Stepper, Poisson, float>(spec);
 }

@@ -15,7 +15,8 @@ double Time(const OpenclBackend& backend, const std::function<void()>& run) {
   return MedianSeconds(run, [&] { backend.Finish(); }, 5);
 }
 
-/// Appends a field in the baseline's order. The negative x modes of a complex field are in its conjugate.
+/// Appends a field of the first member in the baseline's order. The negative x modes of a complex field are in its
+/// conjugate.
 void AppendModes(Simulation& simulation, const std::string& name, const Box& box, std::vector<double>& out) {
   const Spectrum own = simulation.ReadStored(name);
   const Spectrum conjugate = box.modes[0] > own.modes[0] ? simulation.ReadStored("conj(" + name + ")") : Spectrum{};
@@ -36,7 +37,7 @@ void AppendModes(Simulation& simulation, const std::string& name, const Box& box
 }
 
 Measurement MeasureSteps(const OpenclBackend& backend, const Case& spec, const Job& job) {
-  const auto problem = spec.MakeProblem(backend, {.engine = job.engine, .tune = job.tunes});
+  const auto problem = spec.MakeProblem(backend, {.engine = job.engine, .tuning = job.tuning, .tune = job.tunes});
   Simulation simulation(*problem, job.stepping);
   const SimulationSummary& summary = simulation.Summary();
   const bool is_complex = problem->Fields()[0].value.IsComplex();
@@ -51,11 +52,12 @@ Measurement MeasureSteps(const OpenclBackend& backend, const Case& spec, const J
   if (job.records) AppendModes(simulation, names[0], measured.box, measured.result);
   measured.bytes = backend.MemoryInUse();
   // The stages of rk4 read or write the state 12 times at the least.
-  const std::size_t state = names.size() * measured.box.Kept() * 2 * BytesOf(spec.precision);
+  const std::size_t state = simulation.Members() * names.size() * measured.box.Kept() * 2 * BytesOf(spec.precision);
   if (summary.pass_bytes > 0 && spec.equation != "boussinesq" && !spec.shifts)
-    measured.traffic = 4 * summary.pass_bytes + 12 * state;
+    measured.traffic = 4 * simulation.Members() * summary.pass_bytes + 12 * state;
   // Small problems take many steps between outputs, as in a real run.
-  const double steps = measured.box.Points() < (1 << 18) ? 128 : 1;
+  const double steps =
+      measured.box.Points() * (spec.points.size() > 1 ? simulation.Members() : 1) < (1 << 18) ? 128 : 1;
   measured.seconds = Time(backend, [&] { simulation.AdvanceTo(simulation.Time() + steps * Case::kStep); }) / steps;
   return measured;
 }
@@ -114,7 +116,10 @@ Measurement Measure(const OpenclBackend& backend, const Case& problem, const Job
 // The loop waits for the device every 128 steps or sooner, so over a multiple of that it runs at the device's pace.
 double MeasureRunFile(const Case& problem, const std::string& device, double expected) {
   struct Enough {};
-  const long block = problem.MakeGrid().TotalPoints() >= (1 << 21) ? 4 : 128;
+  const long block =
+      problem.MakeGrid().TotalPoints() * (problem.points.size() > 1 ? std::max(problem.members, 1UZ) : 1) >= (1 << 21)
+          ? 4
+          : 128;
   const long first = 2 * block, steps = block * std::lround(std::ceil(0.1 / (expected * static_cast<double>(block))));
   const auto folder = std::filesystem::temp_directory_path() / ("nablacl-benchmark-" + std::to_string(getpid()));
   std::chrono::steady_clock::time_point start, end;

@@ -23,6 +23,7 @@ struct Job {
   Stepping stepping{.stepper = "rk4", .step = Case::kStep};
   bool records = false;  ///< fills `input` and `result`
   bool tunes = false;
+  FusedTuning tuning;
 };
 
 /// `limits` are the highest kept modes, if any.

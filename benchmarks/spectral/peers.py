@@ -18,7 +18,7 @@ VISCOSITY = 1e-4
 Stepper = tuple[Callable[[], object], int]  # a call that waits for its result, and the steps that it takes
 
 
-def exponax_stepper(equation: str, points: int, dimensions: int, precision: str) -> Stepper | None:
+def exponax_stepper(equation: str, points: int, dimensions: int, precision: str, members: int) -> Stepper | None:
     import exponax
     import jax
 
@@ -32,14 +32,15 @@ def exponax_stepper(equation: str, points: int, dimensions: int, precision: str)
         stepper = exponax.stepper.KuramotoSivashinskyConservative(*grid, order=4)
     else:
         return None
-    steps = 2 if dimensions == 3 else 128
+    steps = 2 if dimensions == 3 or (members and dimensions == 2) else 128
     values = 0.1 * jax.random.normal(jax.random.key(1), (stepper.num_channels, *[points] * dimensions))
-    modes = exponax.fft(values)
+    modes = jax.numpy.stack([exponax.fft(values)] * members) if members else exponax.fft(values)
 
     # It stays in Fourier space between steps. As an argument, the stepper's arrays are not baked into the code.
     def advance(leaves: list[Any], start: Any) -> Any:
         rebuilt = structure.unflatten([leaves[arrays.index(i)] if i in arrays else x for i, x in enumerate(flat)])
-        return jax.lax.fori_loop(0, steps, lambda _, state: rebuilt.step_fourier(state), start)
+        step = jax.vmap(rebuilt.step_fourier) if members else rebuilt.step_fourier
+        return jax.lax.fori_loop(0, steps, lambda _, state: step(state), start)
 
     flat, structure = jax.tree.flatten(stepper)
     arrays = [i for i, leaf in enumerate(flat) if isinstance(leaf, jax.Array)]
@@ -47,9 +48,9 @@ def exponax_stepper(equation: str, points: int, dimensions: int, precision: str)
     return lambda: compiled([flat[i] for i in arrays], modes).block_until_ready(), steps
 
 
-def fluidsim_stepper(equation: str, points: int, dimensions: int, precision: str) -> Stepper | None:
+def fluidsim_stepper(equation: str, points: int, dimensions: int, precision: str, members: int) -> Stepper | None:
     solvers = {"navier_stokes": "ns3d", "vorticity": "ns2d"}
-    if equation not in solvers or precision != "double":
+    if equation not in solvers or precision != "double" or members:
         return None
     import fluidsim
 
@@ -73,11 +74,12 @@ def main(tool: str, cases: list[str]) -> None:
     make = {"exponax": exponax_stepper, "fluidsim": fluidsim_stepper}[tool]
     for case in cases:
         equation, size, precision = case.split(":")
+        members, _, size = size.rpartition("@")
         points, _, power = size.partition("^")
         dimensions = int(power or 1)
         # Neither has flat boxes in this form, and larger grids take them minutes to set up.
         fits = points.isdigit() and int(points) ** dimensions <= 2**24
-        stepper = make(equation, int(points), dimensions, precision) if fits else None
+        stepper = make(equation, int(points), dimensions, precision, int(members or 0)) if fits else None
         if stepper is None:
             continue
         run, steps = stepper

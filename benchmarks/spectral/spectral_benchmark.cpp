@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <map>
 
+#include <ranges>
 #include "spectral/cells.hpp"
 #include "spectral/measure.hpp"
 #include "spectral/run_files.hpp"
@@ -35,11 +36,15 @@ std::map<std::string, double> PeerSeconds(const std::string& command, const std:
 }
 
 /// The baseline's best time, and how far its result is from ours, relative to what the job changed.
-std::pair<double, Difference> Compare(Baseline& baseline, const Case& spec, const Measurement& ours) {
+std::pair<double, Difference> Compare(Baseline& baseline, const Case& spec, const Measurement& ours, int members) {
+  std::vector<double> input;  // each member starts as our first
+  for (const auto field : std::views::chunk(
+           ours.input, static_cast<std::ptrdiff_t>(spec.IsPoisson() ? ours.input.size() : 2 * ours.box.Kept())))
+    input.append_range(std::views::repeat(field, members) | std::views::join);
   double seconds = INFINITY, difference = 0, change = 0;
   for (int way = 0; baseline.Choose(way); ++way) {
     if (way == 0) {
-      baseline.Write(ours.input);
+      baseline.Write(input);
       baseline.Run();
       const std::vector<double> theirs = baseline.Read(ours.result.size());
       for (std::size_t i = 0; i < theirs.size(); ++i) {
@@ -94,18 +99,29 @@ class Table {
   }
 
   std::string BaselineCells(const Case& spec, const Measurement& ours) {
-    const bool is_double = spec.precision == Precision::kDouble;
-    const auto baseline =
-        settings_.no_baseline ? nullptr : MakeBaseline({spec.equation, ours.box, is_double, Case::kStep, spec.shifts});
-    if (!baseline) return " | | ";
-    const auto [seconds, difference] = Compare(*baseline, spec, ours);
+    BaselineSpec job{spec.equation, ours.box, spec.precision == Precision::kDouble, Case::kStep, spec.shifts};
+    double seconds = INFINITY;
+    Difference difference;
+    // A GPU takes all members in one batch, or in smaller ones that stay in its cache. A core takes one at a time.
+    const int members = static_cast<int>(std::max(spec.members, 1UZ));
+    for (const int groups : backend_.Info().IsGpu() ? std::vector{1, 4, 16, 64} : std::vector{members}) {
+      if (members % groups != 0) continue;
+      job.groups = groups;
+      job.box.members = members / groups;
+      const auto baseline = settings_.no_baseline ? nullptr : MakeBaseline(job);
+      if (!baseline) return " | | ";
+      const auto [own_seconds, own_difference] = Compare(*baseline, spec, ours, job.box.members);
+      if (own_seconds < seconds) std::tie(seconds, difference) = std::pair(own_seconds, own_difference);
+    }
     agreed_ = agreed_ && difference.IsRounding();
     return fmt::format("{} | {:.2f} | {}", Milliseconds(seconds), seconds / ours.seconds, difference.Cell());
   }
 
   std::string LibraryCell(const Case& spec) const {
     try {
-      return settings_.brief ? "" : Milliseconds(Measure(backend_, spec, {.engine = Engine::kLibrary}).seconds);
+      return settings_.brief || spec.members > 0
+                 ? ""
+                 : Milliseconds(Measure(backend_, spec, {.engine = Engine::kLibrary}).seconds);
     } catch (const OutOfMemoryError&) {
       return "too large";
     }
@@ -122,7 +138,7 @@ class Table {
                has_file ? Milliseconds(MeasureRunFile(spec, settings_.device, ours.seconds)) : "", LibraryCell(spec),
                peer_.contains(spec.Name()) ? Milliseconds(peer_.at(spec.Name())) : "",
                has_file && share > 0 ? fmt::format("{:.0f}%", 100 * share) : "",
-               static_cast<double>(ours.bytes) / static_cast<double>(ours.box.Points()));
+               static_cast<double>(ours.bytes) / static_cast<double>(ours.box.Points() * std::max(spec.members, 1UZ)));
     if (settings_.brief || spec.equation != "navier_stokes" ||
         spec.size != (backend_.Info().IsGpu() ? "256^3" : "128^3"))
       return;

@@ -41,7 +41,7 @@ std::string Mesh(const Region& region, std::string_view extents) {
                      extents, kTriple, fmt::join(origin, " "), fmt::join(spacing, " "));
 }
 
-std::string Attribute(std::string_view name, std::string_view type, std::string_view item) {
+std::string XdmfAttribute(std::string_view name, std::string_view type, std::string_view item) {
   return fmt::format(R"(<Attribute Name="{}" AttributeType="{}" Center="Node">{}</Attribute>)", Escaped(name), type,
                      item);
 }
@@ -84,14 +84,14 @@ std::string XdmfEntry(const std::string& file, const SnapshotLayout& layout, dou
       // A reader picks points by the mesh's three axes, so a plane or a line is given that shape. VTK's functions fail
       // on a single value.
       const bool is_whole = region.FreeAxes().size() == 3 || region.Points() == 1;
-      attributes += Attribute(dataset, "Scalar", is_whole ? items.back() : Function("$0", extents, items.back()));
+      attributes += XdmfAttribute(dataset, "Scalar", is_whole ? items.back() : Function("$0", extents, items.back()));
     }
     if (variable.components < 2 || variable.components > 3 || variable.rows > 0 || variable.complex ||
         region.Points() == 1)
       continue;
     const std::string_view join = variable.components == 3 ? "JOIN($0, $1, $2)" : "JOIN($0, $1, 0 * $0)";
     attributes +=
-        Attribute(variable.name, "Vector", Function(join, extents + " 3", fmt::to_string(fmt::join(items, ""))));
+        XdmfAttribute(variable.name, "Vector", Function(join, extents + " 3", fmt::to_string(fmt::join(items, ""))));
   }
   return fmt::format(R"(<Grid Name="step {}" GridType="Uniform"><Time Value="{}"/>{}{}</Grid>{})", step, time,
                      Mesh(region, extents), attributes, '\n');

@@ -16,7 +16,7 @@ def f(x, y, z):
 @pytest.fixture(scope="module")
 def opened(tmp_path_factory):
     folder = tmp_path_factory.mktemp("analysis") / "out"
-    run(ANALYSIS, folder, "diagnostics.values={top: max(g)}")
+    run(ANALYSIS, folder)
     return lambda name: xarray.open_dataset(folder / f"{name}.nc").isel(t=0)
 
 
@@ -38,7 +38,7 @@ def test_profiles_are_means_over_the_other_axes(opened):
 
 def test_a_coarse_snapshot_keeps_the_low_modes(opened):
     coarse = opened("snapshots")
-    assert coarse.f.shape == (5, 4, 6)
+    assert coarse.f.shape == (8, 4, 6)
     assert abs(coarse.f - 2 * np.sin(coarse.x) * np.sin(coarse.y) * (1 + coarse.z**3)).max() < 1e-13
 
 

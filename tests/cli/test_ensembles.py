@@ -126,7 +126,7 @@ def test_initial_values_from_files(whole):
         ("parameters.seed=[1, 2]", "move this list to 'ensemble"),
         ("parameters.seed=1/(member - 3)", "for member 3"),
         ("parameters.seed=member/2", "a seed is a whole number"),
-        ("equations.a=-a^seed", "set 'dealias'"),
+        ("equations.a=-c*a^seed", "set 'dealias'"),
     ],
 )
 def test_mistakes_are_named(setting, message):

@@ -6,6 +6,7 @@ add_library(engine_cases OBJECT engines_test.cpp language_test.cpp operator_test
 nablacl_configure_target(engine_cases)
 target_link_libraries(engine_cases PUBLIC nablacl_test_main nablacl::spectral FFTW::Double)
 nablacl_add_test(engines SOURCES shapes_test.cpp LIBRARIES engine_cases)
+nablacl_add_test(ensemble SOURCES ensemble_test.cpp LIBRARIES nablacl::spectral FFTW::Double)
 nablacl_add_test(arrays SOURCES arrays_test.cpp LIBRARIES nablacl::spectral FFTW::Double)
 nablacl_add_test(limits SOURCES limits_test.cpp LIBRARIES nablacl::spectral FFTW::Double)
 nablacl_add_test(profile_values SOURCES profile_values_test.cpp LIBRARIES nablacl::spectral FFTW::Double)

@@ -4,7 +4,7 @@ fields:
   f: (cos(7*x) + 2*sin(x))*(sin(y) + sin(9*y))*(1 + z^3)
   g: (sin(x + 1) + cos(7*x))*sin(y)*z
 output:
-  snapshots: {values: [f], points: [6, 4, 5]}
+  snapshots: {values: [f], points: [6, 4, 8]}
   probes:
     values: {square: f^2*x, slope: dy(f)/max(g)}
     at: [[1.3, 0.4, -1], [5, 2.9, 0.77], [1, pi, 1]]
