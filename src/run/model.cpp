@@ -164,17 +164,7 @@ OpenclBackend OpenDevice(const Settings& settings, const BackendOptions& options
 Model BuildModel(const Settings& settings, const OpenclBackend& backend, const Communicator& communicator,
                  const std::optional<StoredState>& stored) {
   // The problem holds the samples from files, so it must not outlive the start.
-  Problem problem(backend, settings.grid,
-                  {settings.precision,
-                   settings.engine,
-                   settings.dealias_degree,
-                   {},
-                   communicator,
-                   settings.tune,
-                   settings.truncation,
-                   settings.dealias_by_axis,
-                   settings.Turn().count,
-                   settings.Turn().first});
+  Problem problem(backend, settings.grid, settings.OptionsOfProblem(communicator));
   DefineNames(settings, stored, problem);
   AddEquations(settings, problem);
   std::vector<Expr> diagnostics;

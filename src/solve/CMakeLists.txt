@@ -4,7 +4,7 @@ target_sources(nablacl_spectral PRIVATE
   control/step_plan.cpp control/time_dependence.cpp control/tuner.cpp control/velocity.cpp control/wall_solver.cpp
   linear/block_algebra.cpp linear/linear_operator.cpp linear/linear_rates.cpp linear/linearization.cpp linear/phi.cpp
   linear/wall_solve.cpp
-  model/cheapest_form.cpp model/coupled_blocks.cpp model/cut_survey.cpp model/given_terms.cpp
+  model/assignment.cpp model/cheapest_form.cpp model/coupled_blocks.cpp model/cut_survey.cpp model/given_terms.cpp
   model/hidden_linear_terms.cpp model/minimal_polynomial.cpp model/symmetric_tensors.cpp
   model/norms.cpp model/pointwise_divergence.cpp model/problem.cpp
   model/rounding.cpp model/scaled_reductions.cpp model/solenoidal.cpp model/system.cpp model/vanishing.cpp

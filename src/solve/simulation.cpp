@@ -19,6 +19,7 @@
 #include "solve/control/blow_up.hpp"
 #include "solve/control/integrator.hpp"
 #include "solve/control/tuner.hpp"
+#include "solve/model/assignment.hpp"
 #include "solve/model/cut_survey.hpp"
 #include "solve/model/scaled_reductions.hpp"
 #include "solve/model/solenoidal.hpp"
@@ -36,7 +37,7 @@ using spectral::Task;
 
 class Simulation::Implementation {
  public:
-  enum class Purpose { kMeasure, kEvaluate, kModes, kSizesOfModes, kShares };
+  enum class Purpose { kMeasure, kEvaluate, kModes, kSizesOfModes, kShares, kAssign };
 
   Implementation(const Problem& problem, const std::optional<Stepping>& stepping)
       : backend(problem.Backend()),
@@ -258,6 +259,34 @@ class Simulation::Implementation {
     return parts;
   }
 
+  /// Throws unless `bytes` on the host hold just so many.
+  std::vector<spectral::PointArray> ArraysFor(std::size_t count, std::size_t bytes) const {
+    const spectral::PointLayout layout(system.setup);
+    if (bytes != count * layout.own_bytes)
+      throw InputError(fmt::format("the values take {} bytes, but the array has {}", count * layout.own_bytes, bytes));
+    std::vector<spectral::PointArray> arrays;
+    while (arrays.size() < count) arrays.emplace_back(backend, layout, "values of the host");
+    return arrays;
+  }
+
+  /// Calls `copy(array, its part of host, offset)`, where the host has [member][array][point].
+  template <class Byte, class Copy>
+  void ForParts(const std::vector<spectral::PointArray>& arrays, std::span<Byte> host, const Copy& copy) const {
+    const std::size_t bytes = arrays.size() == 1 ? host.size() : host.size() / arrays.size() / system.Members();
+    for (std::size_t part = 0; part * bytes < host.size(); ++part)
+      copy(arrays[part % arrays.size()], host.subspan(part * bytes, bytes), part / arrays.size() * bytes);
+  }
+
+  /// After the state has been changed from outside.
+  void TakeUpState(std::string_view which) {
+    if (integrator) integrator->Bounds().Forget();
+    system.roster->Revive();
+    const std::vector<solve::Watch::Tail> tails = Look();
+    StopNonFiniteMembers();
+    RemoveGradientParts(which);
+    Report(tails);
+  }
+
   std::vector<double> SumOverShells(const spectral::StateCopy& sizes, std::optional<int> axis, double factor) {
     std::vector<double> sums = shell_sums.try_emplace(axis, backend, system.setup, axis).first->second(sizes);
     const Grid& grid = system.graph->grid;
@@ -423,22 +452,54 @@ bool Simulation::IsSymmetric(const Expr& value) const {
 }
 
 std::vector<double> Simulation::Read(const Expr& value) {
+  const auto read = [&]<class Real>(Real) {
+    std::vector<Real> values(Members() * value.Size() * implementation_->system.setup.OwnPoints());
+    ReadInto(value, {reinterpret_cast<unsigned char*>(values.data()), values.size() * sizeof(Real)});
+    return values;
+  };
+  implementation_->ScalarsOf(value.Components());  // refuses a complex value
+  if (implementation_->system.setup.precision == Precision::kDouble) return read(0.0);
+  return {std::from_range, read(0.0F)};
+}
+
+void Simulation::ReadInto(const Expr& value, std::span<unsigned char> host) {
   Implementation& self = *implementation_;
-  const spectral::Setup& setup = self.system.setup;
-  self.Start();
-  std::vector<spectral::PointArray> arrays;
-  for (int i = 0; i < value.Size(); ++i)
-    arrays.emplace_back(self.backend, spectral::PointLayout(setup), "values to read");
-  Evaluate(value.Components(), spectral::PointArray::BuffersOf(arrays));
-  if (arrays.size() == 1) return arrays.front().Read(self.backend);
-  const std::size_t points = setup.OwnPoints();
-  std::vector<double> values(Members() * arrays.size() * points);
-  for (std::size_t component = 0; component < arrays.size(); ++component) {
-    const std::vector<double> all = arrays[component].Read(self.backend);
-    for (std::size_t member = 0; member < Members(); ++member)
-      std::ranges::copy(self.system.PartOf(all, member), values.data() + (member * arrays.size() + component) * points);
+  std::vector<Expr> parts;
+  for (const Expr& component : value.Components()) {
+    parts.push_back(Re(component));
+    if (value.IsComplex()) parts.push_back(Im(component));
   }
-  return values;
+  self.Start();
+  const std::vector<spectral::PointArray> arrays = self.ArraysFor(parts.size(), host.size());
+  Evaluate(parts, spectral::PointArray::BuffersOf(arrays));
+  self.ForParts(arrays, host,
+                [&](const spectral::PointArray& array, std::span<unsigned char> part, std::size_t offset) {
+                  array.ReadAsync(self.backend, part, offset);
+                });
+  self.backend.Finish();
+}
+
+void Simulation::Write(const std::string& field, std::span<const unsigned char> host) {
+  Implementation& self = *implementation_;
+  const std::size_t index = solve::FieldToAssign(self.system, field);
+  const Expr& stored = self.system.infos[index].stored;
+  self.Start();
+  const std::vector<spectral::PointArray> arrays =
+      self.ArraysFor(stored.Size() * (stored.IsComplex() ? 2UZ : 1UZ), host.size());
+  solve::CheckSymmetryOfValues(self.system, index, host);
+  self.ForParts(arrays, host,
+                [&](const spectral::PointArray& array, std::span<const unsigned char> part, std::size_t offset) {
+                  array.WriteBytes(self.backend, part, offset);
+                });
+  self.Prepare(Implementation::Purpose::kAssign, expr::TermsOf(stored),
+               [&](spectral::Lowering& lowering) { return solve::AssignmentTask(self.system, lowering, index); })
+      .Run({.copies = self.state, .arrays = spectral::PointArray::BuffersOf(arrays)});
+  self.TakeUpState("new");
+  if (!self.integrator) return;
+  self.integrator->MeetConditions(self.clock.time);
+  if (self.steps->scheme.is_multistep) self.integrator->History().Clear(self.backend);
+  self.clock.last_step = 0;
+  if (self.steps->Adapts()) self.clock.next_step = self.clock.speed = 0;
 }
 
 Spectrum Simulation::ReadModes(const Expr& value) {
@@ -512,12 +573,7 @@ void Simulation::Restore(const Clock& clock, const std::function<Spectrum(const 
   for (const auto& [name, ref] : self.StoredRefs()) {
     spectral::WriteSpectrum(self.backend, self.system.setup, self.MemoryOf(ref), ref.field, read(name));
   }
-  if (self.integrator) self.integrator->Bounds().Forget();
-  self.system.roster->Revive();
-  const std::vector<solve::Watch::Tail> tails = self.Look();
-  self.StopNonFiniteMembers();
-  self.RemoveGradientParts("restored");
-  self.Report(tails);
+  self.TakeUpState("restored");
 }
 
 }  // namespace nablacl

@@ -9,7 +9,7 @@ import h5py
 import numpy as np
 import pytest
 from PIL import Image
-from program import DATA, DECAY, FLOW, PROGRAM, arrays, run, run_words, table, wait_until
+from program import DATA, DECAY, FLOW, PROGRAM, SWEEP, arrays, assert_same_series, run, run_words, table, wait_until
 
 MPIRUN = os.environ["MPIRUN"]
 WIDE = "grid.points=[64, 18]"  # so that each of three ranks holds modes
@@ -160,3 +160,19 @@ def test_walls_and_coupled_fields_are_shared_out(tmp_path, name):
     run_on(2, DATA / f"{name}.yaml", tmp_path / "shared", *settings)
     ours, theirs = (table(tmp_path / folder / "diagnostics.csv")["energy"] for folder in ("shared", "alone"))
     np.testing.assert_allclose(ours, theirs, rtol=1e-11, atol=1e-20)
+
+
+def test_ranks_share_out_members():
+    run(SWEEP, "alone")
+    assert "which 2 ranks share out" in run_on(2, SWEEP, "shared", "time.end=0.5")
+    run(SWEEP, "shared", restart=True)
+    assert_same_series(Path("shared"), Path("alone"))
+
+
+def test_analysis_and_averages_on_ranks():
+    single = ["ensemble=null", "parameters={nu: 0.2, c: -2, seed: 13}", WIDE, "output.pictures=false"]
+    single += ["output.probes={values: [w], at: [1, 5]}", "output.histograms={values: [w], bins: 8}"]
+    run(SWEEP, "alone", *single)
+    run_on(2, SWEEP, "shared", *single, "time.end=0.5")
+    run_on(3, SWEEP, "shared", *single, restart=True)
+    assert_same_series(Path("shared"), Path("alone"))

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <numbers>
 #include "gallery/truth.hpp"
 #include "nablacl/run/check.hpp"
 #include "nablacl/run/run.hpp"
@@ -118,6 +119,24 @@ BOOST_AUTO_TEST_CASE(kdv_soliton) {
 // Two independent solvers agree on this value to ten digits.
 BOOST_AUTO_TEST_CASE(kuramoto_sivashinsky) {
   CheckLast(RunEntry("kuramoto_sivashinsky", {"time.end=30"}), "mean_square", 0.2481397309, 1e-7);
+}
+
+BOOST_AUTO_TEST_CASE(bifurcation) {
+  const Table table = RunEntry(
+      "bifurcation", {"ensemble.lists.alpha=[3.9, 4.01]", "time={step: 0.05, end: 2000}", "diagnostics.every=2000"});
+  // Just above its onset the cell is a sin x + b sin 2x, with a² = 4 (α − 4)(64 − 4α)/α².
+  CheckNear("below the onset", table.Column("rms").at(2), 0, 1e-14);
+  CheckLast(table, "rms", std::sqrt(2 * 0.01 * (64 - 4 * 4.01)) / 4.01, 2e-4);
+}
+
+BOOST_AUTO_TEST_CASE(training_set) {
+  const Table table = RunEntry("training_set", {"ensemble.members=2", "fields.omega=0", "diagnostics.every=10"});
+  // From rest, the flow keeps the shape of its forcing.
+  for (const int member : {0, 1}) {
+    const double rate = 8 * std::pow(std::numbers::pi, 2) * 1e-3 * (member + 1);
+    CheckNear("enstrophy", table.Column("enstrophy").at(2 + member),
+              std::pow(0.1 * std::expm1(-10 * rate) / rate, 2) / 2, 1e-12);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(turbulence_2d) {

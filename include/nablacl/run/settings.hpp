@@ -138,6 +138,10 @@ struct Settings {
 
   /// The members that run together; none without an ensemble.
   Slab Turn() const { return ensemble ? ensemble->turn.value_or(ensemble->only) : Slab(); }
+  ProblemOptions OptionsOfProblem(const Communicator& ranks) const {
+    return {precision, engine,     dealias_degree,  {},           ranks,
+            tune,      truncation, dealias_by_axis, Turn().count, Turn().first};
+  }
   double End() const { return time ? time->end : 0; }
   /// The file as a whole, if it lacks the key.
   SourceText PlaceOf(const std::string& key) const {

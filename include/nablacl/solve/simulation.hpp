@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -99,7 +100,13 @@ class Simulation {
   bool IsSymmetric(const Expr& value) const;
   /// A real expression at the grid points: [component][z][y][x].
   std::vector<double> Read(const Expr& value);
-  /// Queues the same for real scalars, into device buffers of the problem's precision, one for each. Values that
+  /// The same into the caller's memory, with no other copy. It takes numbers of the problem's precision. Each component
+  /// of a complex value has its real and then its imaginary part.
+  void ReadInto(const Expr& value, std::span<unsigned char> host);
+  /// Gives a field new values, in that layout. They are treated as initial values are: cut to the kept modes,
+  /// projected, and made to meet the walls' conditions. The next step is sized afresh, and uses no history.
+  void Write(const std::string& field, std::span<const unsigned char> host);
+  /// Queues Read for real scalars, into device buffers of the problem's precision, one for each. Values that
   /// exceed the device's largest buffer take several in turn, each with as many whole planes (rows in 2-D) as fit one.
   void Evaluate(const std::vector<Expr>& values, const BufferList& outputs);
   /// The kept modes of a real scalar.

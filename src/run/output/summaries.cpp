@@ -146,7 +146,7 @@ void DrawPlots(const Settings& settings, const io::Path& folder) {
     if (file.Times().empty()) continue;
     if (series.kind != Kind::kSnapshots && series.kind != Kind::kPictures) {
       DrawAnalysis(series, file, folder / (series.name + ".png"));
-    } else if (series.region.FreeAxes().size() == 1) {
+    } else if (series.region.FreeAxes().size() == 1 && file.Times().size() > 2) {
       DrawSpaceTime(settings, series, file, folder);
     }
   }

@@ -165,7 +165,8 @@ std::size_t RowGroups(const RoundContext& context, const GroupShape& shape, int 
 }
 
 int GroupDepth(const Setup& setup, const GroupShape& shape) {
-  const std::size_t wanted = setup.tuning.group_items > 0 ? setup.tuning.group_items : 64;
+  const std::size_t wanted =
+      setup.tuning.group_items > 0 ? setup.tuning.group_items : codegen::ProfileOf(setup.device).hardware.subgroup_size;
   const std::size_t fitting =
       std::min({setup.member_multiple, std::min(wanted, setup.device.max_work_group_size) / shape.Items(),
                 setup.device.max_work_item_sizes[2],

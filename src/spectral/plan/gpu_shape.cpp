@@ -201,6 +201,8 @@ int RowElements(const Setup& setup, const Band& band, int length, int fields, in
   if (room < 3) return 8;  // the fields will wait in private memory, however few the elements
   const bool is_small = IsSmall(setup, band);
   if (length <= 64 || (is_small && length <= 1024) || room < 8 || fields > 8) return 4;
+  // A member on a line has a work-group to itself, which should fill a wave.
+  if (band.dimensions == 1 && length < 8 * ProfileOf(setup).hardware.subgroup_size) return 4;
   // A long row fills a compute unit by itself, and the fewer its work-items the more registers each may have.
   const bool is_long = length >= 2048 && (room >= 24 || length > 2048);
   if (band.dimensions > 1 && (is_long || (!is_small && WantsRadix16(setup, length, fields, teams)))) return 16;

@@ -33,6 +33,14 @@ cl::Event PointArray::ReadAsync(const OpenclBackend& backend, std::span<unsigned
   return last;
 }
 
+void PointArray::WriteBytes(const OpenclBackend& backend, std::span<const unsigned char> host,
+                            std::size_t offset) const {
+  layout_.pieces.ForRange(offset, host.size(), [&](std::size_t piece, std::size_t within, std::size_t bytes) {
+    backend.Write(Buffer<unsigned char>(buffers_[piece]), host.first(bytes), within);
+    host = host.subspan(bytes);
+  });
+}
+
 std::vector<unsigned char> PointArray::ReadBox(const OpenclBackend& backend, Extents size, Extents start,
                                                Extents extent) const {
   const auto in_bytes = [&](const Extents& box) { return Range{box[0] * BytesOf(layout_.precision), box[1], box[2]}; };

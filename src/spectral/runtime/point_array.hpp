@@ -25,6 +25,8 @@ class PointArray {
   std::vector<double> Read(const OpenclBackend& backend) const;
   /// Of the bytes from `offset` on. `host` must stay alive until the event has finished.
   cl::Event ReadAsync(const OpenclBackend& backend, std::span<unsigned char> host, std::size_t offset) const;
+  /// The other way. It waits.
+  void WriteBytes(const OpenclBackend& backend, std::span<const unsigned char> host, std::size_t offset) const;
   /// The bytes of a box of points. `size` is that of the rank's slab.
   std::vector<unsigned char> ReadBox(const OpenclBackend& backend, Extents size, Extents start, Extents extent) const;
 
