@@ -24,6 +24,10 @@ endif()
 
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(NablaclTargets)
+if(SKBUILD)
+  # pip must not install the system's packages, but can name them. They may be elsewhere, so this is no error yet.
+  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/install_dependencies --list build python)
+endif()
 find_package(fmt 9 REQUIRED)
 
 set(NABLACL_LAYERS core backend)
@@ -37,6 +41,10 @@ nablacl_add_layers(src)
 unset(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL)
 if(NABLACL_INSTALL)
   include(NablaclInstall)
+endif()
+
+if(SKBUILD)
+  add_subdirectory(python)
 endif()
 
 # The backend's tests and benchmarks run the hydrodynamics example.

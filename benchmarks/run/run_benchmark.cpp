@@ -93,6 +93,23 @@ void TimeOutput(const Case& flow) {
   fmt::print("a checkpoint, to the disk: {:.2f} s\n", saved.total_seconds - unsaved.total_seconds);
 }
 
+/// Each kind after every step.
+void TimeAnalysis(const Case& flow) {
+  const auto seconds = [&](const std::string& output) {
+    const std::string setting = fmt::format("output={{every: {}, {}}}", kStep, output);
+    Case{flow.points, 2, flow.folder}.Run({setting});
+    return Case{flow.points, std::max(flow.steps / 4, 2), flow.folder}.Run({setting}).progress.seconds;
+  };
+  const double bare = seconds("snapshots: false");
+  for (const char* output :
+       {"profiles: [u]", "probes: {values: [u], at: [[1, 2, 3], [2, 3, 1], [3, 1, 2], [4, 5, 6]]}",
+        "histograms: {values: [u], range: [-1, 1]}", "histograms: {values: {slope: dx(u.x)}}",
+        "spectra: {values: [u], along: x}", "cross_spectra: {values: {transfer: [u, 'cross(u, omega)']}}",
+        "snapshots: {every: 1000, average: time}", "snapshots: {points: [16, 16, 16]}"}) {
+    fmt::print("{:<76}{:6.2f} steps\n", output, seconds(output) / bare - 1);
+  }
+}
+
 /// The ceiling for snapshots: plain writes of as many bytes.
 void TimeFileSystem(const Case& flow) {
   const std::string piece(std::size_t{4} << 20, 'x');
@@ -173,6 +190,7 @@ int main(int count, char** words) try {
   TimeStartUp(flow);
   if (flow.steps == 0) return 0;
   TimeOutput(flow);
+  TimeAnalysis(flow);
   TimeFileSystem(flow);
   WatchMemory(flow.folder);
 } catch (const std::exception& error) {

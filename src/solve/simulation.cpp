@@ -486,7 +486,7 @@ void Simulation::Write(const std::string& field, std::span<const unsigned char> 
   self.Start();
   const std::vector<spectral::PointArray> arrays =
       self.ArraysFor(stored.Size() * (stored.IsComplex() ? 2UZ : 1UZ), host.size());
-  solve::CheckSymmetryOfValues(self.system, index, host);
+  solve::CheckNewValues(self.system, index, host);
   self.ForParts(arrays, host,
                 [&](const spectral::PointArray& array, std::span<const unsigned char> part, std::size_t offset) {
                   array.WriteBytes(self.backend, part, offset);

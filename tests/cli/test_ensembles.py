@@ -93,7 +93,9 @@ def test_a_member_that_blows_up_leaves_the_others(control):
 
     run(DATA / "explosion.yaml", "out", f"time={control}", "time.end=1.25", restart=True)
     np.testing.assert_array_equal(table("out/members.csv")["stopped_at"], members["stopped_at"])
-    assert "all members have blown up" in run(DATA / "explosion.yaml", "all", f"time={control}", "ensemble.lists.start=[2, 3, 4, 5]", status=1)
+    assert "all members have blown up" in run(
+        DATA / "explosion.yaml", "all", f"time={control}", "ensemble.lists.start=[2, 3, 4, 5]", status=1
+    )
 
 
 def test_initial_values_from_files(whole):

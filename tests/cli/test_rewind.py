@@ -54,7 +54,7 @@ def assert_nothing_is_lost(before):
         places = [value for path, value in after.items() if path.endswith(name)]
         if name.endswith((".csv", ".xdmf")):
             assert set(content.splitlines()) <= set(b"".join(places).splitlines()), name
-        elif name != "checkpoint.h5":
+        elif name not in ("checkpoint.h5", "snapshots.nc"):  # the second is only an index
             assert content in places, name
 
 

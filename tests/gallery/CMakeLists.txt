@@ -21,5 +21,5 @@ if(TARGET many_devices)
     ENVIRONMENT "${NABLACL_MPI_ENVIRONMENT}" PASS_REGULAR_EXPRESSION "^energy = 0.12451526[67]")
 endif()
 
-# The longest test starts first.
+# The longest tests start first.
 set_tests_properties(gallery PROPERTIES COST 100)

@@ -85,7 +85,7 @@ double AdvectionError(const Grid& grid, Precision precision) {
   return RelativeError(Whole(grid, simulation.Read(rate)), host.Values(expected));
 }
 
-// Each power of two from 4 to 1,024 is the length of each axis once.
+// Each power of two from 4 to 1,024 is the length of each axis once; without the wide tests, of one axis.
 BOOST_AUTO_TEST_CASE(AgreeOnEveryPowerOfTwo) {
   const std::vector<std::vector<std::size_t>> grids = {{1024, 4, 32},  {32, 1024, 4},  {4, 32, 1024},
                                                        {512, 8, 64},   {64, 512, 8},   {8, 64, 512},
@@ -93,7 +93,7 @@ BOOST_AUTO_TEST_CASE(AgreeOnEveryPowerOfTwo) {
   for (std::size_t index = 0; index < grids.size(); ++index) {
     const std::vector<std::size_t>& points = grids[index];
     for (const Precision precision : {Precision::kSingle, Precision::kDouble}) {
-      if (!IsWide() && (precision == Precision::kDouble) != (index % 2 == 0)) continue;
+      if (!IsWide() && (index % 4 != 0 || (precision == Precision::kDouble) != (index == 4))) continue;
       BOOST_TEST_INFO(points[0] << " x " << points[1] << " x " << points[2]);
       BOOST_CHECK_SMALL(AdvectionError(Grid(points, {points.begin(), points.end()}), precision),
                         precision == Precision::kDouble ? 1e-13 : 2e-5);

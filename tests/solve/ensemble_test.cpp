@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(TheLibraryEngineTakesThemInTurn) { CheckMembersEqualSingleR
 
 BOOST_AUTO_TEST_CASE(WallsMayDiffer) { CheckMembersEqualSingleRuns(kConvection, {}, "imex3", 3); }
 
-BOOST_AUTO_TEST_CASE(EveryStepperOnEveryShape, *boost::unit_test::precondition([](auto) { return IsWide(); })) {
+BOOST_AUTO_TEST_CASE(EveryStepperOnEveryShape, *WideOnly()) {
   for (const Passes& passes : {kFused, kGpuShape, kLibrary}) {
     for (const std::string& stepper : StepperNames())
       CheckMembersEqualSingleRuns(stepper == "strang" ? System{{{16}, {6}}, kCondensate.fields} : kFront,

@@ -74,7 +74,7 @@ BOOST_AUTO_TEST_CASE(EachExampleDevicePlansALargeGrid) {
 }
 
 // The grids are just too large to count as small, and one axis has the length of a large run.
-BOOST_AUTO_TEST_CASE(TeamsShareTheRowsOfMhd) { CheckProfile("amd-cdna", Mhd({512, 24, 24})); }
+BOOST_AUTO_TEST_CASE(TeamsShareTheRowsOfMhd, *WideOnly()) { CheckProfile("amd-cdna", Mhd({512, 24, 24})); }
 
 BOOST_AUTO_TEST_CASE(LongRowsLoadTheirFieldsInTurn) { CheckProfile("amd-rdna", Vorticity({4096, 72})); }
 

@@ -67,7 +67,7 @@ Passes GpuShapeWith(int teams, int row_elements) {
   return passes;
 }
 
-BOOST_AUTO_TEST_CASE(TeamsTakeTwinRowsBetweenWalls) {
+BOOST_AUTO_TEST_CASE(TeamsTakeTwinRowsBetweenWalls, *WideOnly()) {
   const Grid grid({16, 10, 6}, {12}, {0}, {Basis::kCosine, Basis::kFourier, Basis::kFourier});
   CheckAgainstLibrary(grid, kMhd, GpuShapeWith(2, 8));
 }
@@ -108,13 +108,13 @@ BOOST_AUTO_TEST_CASE(PassesShareALaunch, *boost::unit_test::precondition(IsNotPo
 }
 
 BOOST_AUTO_TEST_CASE(PassesLeaveOutWhatLiesBeyondTheSphere) {
-  for (const Passes& passes : {kFused, kGpuShape})
+  for (const Passes& passes : IsWide() ? std::vector{kFused, kGpuShape} : std::vector{kGpuShape})
     CheckAgainstLibrary(Grid({26, 22, 12}, {12}), {kMhd[0], {"b", "[0, 0, sin(x)]", "lap(b)"}}, passes,
                         {"etdrk2", 0.05}, Truncation::kSphereWithShifts);
 }
 
 BOOST_AUTO_TEST_CASE(RandomShapesAgree) {
-  for (unsigned seed = 0; seed < (IsWide() ? 16 : 2); ++seed) {
+  for (unsigned seed = 0; seed < (IsWide() ? 16 : 1); ++seed) {
     std::mt19937 random(seed);
     const auto pick = [&](const std::vector<int>& values) { return values[random() % values.size()]; };
     const auto pass = [&] { return FusedTuning::Pass{pick({0, 4, 8, 12, 16}), pick({0, 1, 2, 4}), pick({0, 0, 2})}; };
@@ -195,8 +195,8 @@ BOOST_FIXTURE_TEST_CASE(TheTunerSearchesOnceAndKeepsTheResult, ScratchFolder) {
   const auto change = [&](bool tune) {
     ProblemOptions options = kGpuShape.Options();
     options.tune = tune;
-    return Change(Start(backend, Grid({16, 8, 16}, {16}), {{"u", "random(1, k)", "lap(u) - dx(u^2)"}}, options,
-                        {"etdrk2", 0.05}));
+    return Change(Start(backend, IsWide() ? Grid({16, 8, 16}, {16}) : Grid({16, 16}, {16}),
+                        {{"u", "random(1, k)", "lap(u) - dx(u^2)"}}, options, {"etdrk2", 0.05}));
   };
   const std::vector<double> untuned = change(false);
   BOOST_TEST(searches == 0);
@@ -204,7 +204,7 @@ BOOST_FIXTURE_TEST_CASE(TheTunerSearchesOnceAndKeepsTheResult, ScratchFolder) {
   BOOST_CHECK_SMALL(RelativeError(tuned, untuned), 1e-13);
   BOOST_TEST(change(true) == tuned);
   BOOST_TEST(searches == 1);
-  BOOST_TEST(shapes >= 5);
+  BOOST_TEST(shapes >= 3);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

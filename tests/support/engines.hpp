@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "boost/test/unit_test.hpp"
 #include "nablacl/solve/simulation.hpp"
 #include "support/host_field.hpp"
 #include "support/world.hpp"
@@ -55,6 +56,10 @@ inline const OpenclBackend& Backend() {
 
 /// Whether to run the cases that take too long to compile for every change.
 inline bool IsWide() { return std::getenv("NABLACL_WIDE_TESTS") != nullptr; }
+/// The decorator of a whole case of that kind.
+inline auto WideOnly() {
+  return boost::unit_test::precondition([](auto) { return IsWide(); });
+}
 
 /// This rank's slab of the values at all points.
 inline std::vector<double> Own(const Grid& grid, const std::vector<double>& values) {

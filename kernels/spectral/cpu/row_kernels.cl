@@ -1,7 +1,7 @@
 // The CPU kernels around transform_rows(). In 3-D one takes a whole plane through y, x and y again, while the plane is
 // in the cache. `selector` is the first plane or row of the chunk.
 //
-// Builds on: spectral/fused/buffers.cl
+// Builds on: spectral/fused/buffers.cl spectral/fused/stages.cl
 // Optional, all or none:
 //   Y_FIELDS  the number of fields that the inverse pass along y carries
 //   Z_FIELDS  the same along z

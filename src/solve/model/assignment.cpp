@@ -21,6 +21,12 @@ double RealAt(std::span<const unsigned char> host, std::size_t index) {
   return value;
 }
 
+template <class Real>
+bool AreFinite(std::span<const unsigned char> host) {
+  return std::ranges::all_of(std::views::iota(0UZ, host.size() / sizeof(Real)),
+                             [&](std::size_t index) { return std::isfinite(RealAt<Real>(host, index)); });
+}
+
 /// Each component of the field, in terms of the arrays.
 expr::Terms AssignedValues(const System& system, std::size_t field) {
   expr::Terms values;
@@ -67,11 +73,15 @@ spectral::Task AssignmentTask(const System& system, spectral::Lowering& lowering
   return task;
 }
 
-void CheckSymmetryOfValues(const System& system, std::size_t field, std::span<const unsigned char> host) {
+void CheckNewValues(const System& system, std::size_t field, std::span<const unsigned char> host) {
+  const bool is_double = system.setup.precision == Precision::kDouble;
+  // In an ensemble, such values stop their member.
+  if (!system.roster->IsEnsemble() && !(is_double ? AreFinite<double>(host) : AreFinite<float>(host)))
+    throw InputError(fmt::format("the new values of '{}' are not finite", system.infos[field].name));
   const Expr& tensor = system.infos[field].stored;
   if (std::ranges::none_of(expr::TermsOf(tensor), [&](const Term& term) { return system.twins.contains(term); }))
     return;
-  const auto at = system.setup.precision == Precision::kDouble ? RealAt<double> : RealAt<float>;
+  const auto at = is_double ? RealAt<double> : RealAt<float>;
   const std::size_t count = host.size() / system.setup.RealBytes(), order = tensor.Shape()[0];
   const std::size_t each = count / (system.Members() * order * order);
   double largest = 0, mismatch = 0;

@@ -15,7 +15,8 @@ std::size_t FieldToAssign(const System& system, const std::string& name);
 /// Puts their kept modes into state copy 0.
 spectral::Task AssignmentTask(const System& system, spectral::Lowering& lowering, std::size_t field);
 
-/// Throws InputError if the field is stored as a symmetric tensor, and `host`, [member][array][point], is not one.
-void CheckSymmetryOfValues(const System& system, std::size_t field, std::span<const unsigned char> host);
+/// Throws InputError if `host`, [member][array][point], is not finite, or lacks a symmetry that the field is stored
+/// with.
+void CheckNewValues(const System& system, std::size_t field, std::span<const unsigned char> host);
 
 }  // namespace nablacl::solve

@@ -21,6 +21,6 @@ diagnostics:
     enstrophy: mean(w^2)/2
 output:
   every: 0.5
-  snapshots: [w]
+  snapshots: {values: [w], layout: files}
   spectra: [w]
   pictures: [w]

@@ -72,7 +72,7 @@ std::vector<double> Evolve(unsigned seed, const Variant& variant, Stepping stepp
 }
 
 BOOST_AUTO_TEST_CASE(UnitsOffsetsOrderSpellingAndLateParametersChangeNothing) {
-  for (unsigned seed = 0; seed < (IsWide() ? 16 : 2); ++seed) {
+  for (unsigned seed = 0; seed < (IsWide() ? 16 : 1); ++seed) {
     std::mt19937 random(seed);
     const auto unit = [&](double decades) {
       return std::pow(10, std::uniform_real_distribution(-decades, decades)(random));
