@@ -1,10 +1,13 @@
 // The CPU kernels around transform_rows(). In 3-D one takes a whole plane through y, x and y again, while the plane is
 // in the cache. `selector` is the first plane or row of the chunk.
 //
-// Builds on: spectral/fused/buffers.cl spectral/fused/stages.cl
+// Builds on: spectral/fused/buffers.cl
 // Optional, all or none:
 //   Y_FIELDS  the number of fields that the inverse pass along y carries
 //   Z_FIELDS  the same along z
+// Optional, all or none:
+//   STAGES      as in spectral/fused/stages.cl, if a launch runs whole stages
+//   NEXT_INPUT  likewise
 
 #if DIMENSIONS < 3
 INLINE void across_last_axis(PARAMETERS) {
