@@ -33,7 +33,7 @@ def seconds(call: Callable[[], object], finish: Callable[[], object], calls: int
 def time_steps(benchmark: str, device: str) -> None:
     flow = nablacl.Problem(nablacl.Grid([POINTS] * 3, 2 * POINTS), device=device)
     flow.parameter("nu", 1e-4)
-    flow.evolve(flow.field("u", "project(random([1, 2, 3], 0.01*(k < 1)))"), "project(cross(u, curl(u))) + nu*lap(u)")
+    flow.evolve(flow.field("u", "project(random([1, 2, 3], 0.01*(k < 0.5)))"), "project(cross(u, curl(u))) + nu*lap(u)")
     simulation = nablacl.Simulation(flow, stepper="rk4", step=0.01)
     command = [benchmark, "--brief", "--no-baseline", "--device", device, f"navier_stokes:{POINTS}^3:double"]
     ours, theirs = [], []

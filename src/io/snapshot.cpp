@@ -104,6 +104,17 @@ void WriteSnapshotIndex(const Path& path, const SnapshotLayout& layout, const Pr
   pending.Commit();
 }
 
+bool IsSnapshotIndex(const Path& path) try {
+  const Hdf5File file = Hdf5File::Open(path);
+  // A copy that was saved by xarray has the attribute too, but holds data.
+  return file.Has("nablacl_file") && file.Text("nablacl_file") == "series" &&
+         std::ranges::any_of(file.Datasets(), [&](const std::string& name) {
+           return H5Pget_layout(file.Own(H5Dget_create_plist(file.OpenDataset(name)))) == H5D_VIRTUAL;
+         });
+} catch (const InputError&) {
+  return false;
+}
+
 bool SnapshotFits(const Path& path, const SnapshotLayout& layout) {
   const Hdf5File file = Hdf5File::Open(path);
   Shape shape;

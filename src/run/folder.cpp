@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <ranges>
@@ -27,8 +28,10 @@ std::optional<std::string> FirstClash(const Settings& settings, const io::Path& 
   if (settings.ensemble)
     names.append_range(std::array{kMembersFile, kMembersPlotFile, kTurnsFolder} |
                        std::views::transform([](auto name) { return std::string(name); }));
-  for (const SeriesSettings& series : settings.output)
-    names.insert(names.end(), {series.name, JournalName(series), SeriesFileName(series), series.name + ".png"});
+  for (const SeriesSettings& series : settings.output) {
+    names.insert(names.end(), {series.name, JournalName(series), SeriesFileName(series), series.name + ".well"});
+    names.append_range(PlotsIn(folder, series));
+  }
   for (const std::string& name : names) {
     if (fs::exists(fs::symlink_status(folder / name))) return name;
   }
@@ -60,6 +63,21 @@ bool HasSnapshotFiles(const Settings& settings, const SeriesSettings& series, co
 std::string FileName(const SeriesSettings& series, std::size_t value, std::int64_t number) {
   if (series.kind == SeriesSettings::Kind::kSnapshots) return fmt::format("{}/{:06}.h5", series.name, number);
   return fmt::format("{}/{}_{:06}.png", series.name, series.values[value].name.text, number);
+}
+
+std::vector<std::string> PlotsIn(const io::Path& folder, const SeriesSettings& series) {
+  std::vector<std::string> names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    const auto is_of = [&](const Formula& value) {
+      return name.starts_with(series.name + '.' + value.name.text + '.');
+    };
+    const bool is_plot = series.kind > SeriesSettings::Kind::kPictures
+                             ? name == series.name + ".png"
+                             : name.ends_with(".png") && std::ranges::any_of(series.values, is_of);
+    if (is_plot) names.push_back(name);
+  }
+  return names;
 }
 
 std::vector<std::string> DiagnosticsColumns(const Settings& settings) {

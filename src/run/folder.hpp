@@ -32,6 +32,9 @@ inline bool HasTable(const Settings& settings, const SeriesSettings& series) {
 /// A snapshot, or the picture of one of the series' values, relative to the run's folder.
 std::string FileName(const SeriesSettings& series, std::size_t value, std::int64_t number);
 
+/// Those of the series' plots and films that the folder has.
+std::vector<std::string> PlotsIn(const io::Path& folder, const SeriesSettings& series);
+
 /// The columns after t and step.
 std::vector<std::string> DiagnosticsColumns(const Settings& settings);
 std::vector<std::string> SpectraColumns(const SeriesSettings& series);

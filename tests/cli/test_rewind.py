@@ -6,6 +6,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+import xarray
 from program import FLOW, HEAT, assert_same_run, contents, nablacl, run, run_words, table
 
 OUT, ASIDE = Path("out"), Path("out/set_aside.1")
@@ -110,6 +111,18 @@ def test_editing_the_folders_own_settings_loses_nothing(before):
     run(settings, OUT, restart=True)
     assert_nothing_is_lost(before)
     assert (ASIDE / "settings.yaml").read_text().startswith("# mine")
+
+
+@pytest.mark.usefixtures("before")
+def test_files_of_the_user_with_the_names_of_a_series_are_kept():
+    """As in a folder from release 0.1.0, which wrote none of these."""
+    data = xarray.load_dataset(OUT / "snapshots.nc")
+    data.to_netcdf(OUT / "snapshots.nc")
+    (OUT / "spectra.nc").unlink()
+    (OUT / "spectra.png").write_text("mine")
+    run(FLOW, OUT, restart=True)
+    assert xarray.load_dataset(ASIDE / "snapshots.nc").equals(data)
+    assert (ASIDE / "spectra.png").read_text() == "mine"
 
 
 def test_going_back_keeps_the_output_at_an_earlier_end():

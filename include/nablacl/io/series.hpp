@@ -82,6 +82,8 @@ struct IndexedSnapshot {
 /// Writes a small netCDF-4 file that shows such snapshots as one series. It holds no copy of them.
 void WriteSnapshotIndex(const Path& path, const SnapshotLayout& layout, const Provenance& provenance,
                         const std::vector<IndexedSnapshot>& snapshots);
+/// Whether a file is such an index, and so can be made anew without loss.
+bool IsSnapshotIndex(const Path& path);
 /// Whether a file is a snapshot with the datasets of this layout.
 bool SnapshotFits(const Path& path, const SnapshotLayout& layout);
 

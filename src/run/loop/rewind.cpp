@@ -132,6 +132,15 @@ std::vector<std::string> Rewind::DisplacedFiles(bool profiles) const {
   add(kChangesFile, changes_text_ != checkpoint_.changes);
   add(kPlotFile, keeps_later_output || !fs::exists(folder_ / kDiagnosticsFile));
   add(kProfileFile, profiles);
+  add(kMembersPlotFile, keeps_later_output && settings_.ensemble);
+  for (const SeriesSettings& series : settings_.output) {
+    // Without the series' own file, what has these names is the user's.
+    const io::Path file = folder_ / SeriesFileName(series);
+    const bool is_own = io::SeriesFile::Recognizes(file) || (fs::exists(file) && io::IsSnapshotIndex(file));
+    add(SeriesFileName(series), !is_own);
+    for (const std::string& plot : PlotsIn(folder_.GetPath(), series))
+      add(plot, keeps_later_output || (!is_own && !series.makes_film));
+  }
   return names;
 }
 
