@@ -3,6 +3,7 @@
 Usage: overheads.py SPECTRAL_BENCHMARK [cpu|gpu]
 """
 
+import os
 import subprocess
 import sys
 import time
@@ -32,7 +33,7 @@ def seconds(call: Callable[[], object], finish: Callable[[], object], calls: int
 
 def time_steps(benchmark: str, device: str) -> None:
     flow = nablacl.Problem(nablacl.Grid([POINTS] * 3, 2 * POINTS), device=device)
-    flow.parameter("nu", 1e-4)
+    flow.parameter("nu", 0.1)
     flow.evolve(flow.field("u", "project(random([1, 2, 3], 0.01*(k < 0.5)))"), "project(cross(u, curl(u))) + nu*lap(u)")
     simulation = nablacl.Simulation(flow, stepper="rk4", step=0.01)
     command = [benchmark, "--brief", "--no-baseline", "--device", device, f"navier_stokes:{POINTS}^3:double"]
@@ -40,7 +41,8 @@ def time_steps(benchmark: str, device: str) -> None:
     for _ in range(ROUNDS):
         calls = 8 if device == "cpu" else 400
         ours.append(1e3 * seconds(simulation.step, lambda: simulation.measure("mean(u.x)"), calls))
-        table = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+        # Some OpenCL loaders alter the process's environment, but not Python's copy of it.
+        table = subprocess.run(command, check=True, capture_output=True, text=True, env=os.environ).stdout
         theirs.append(float(table.partition("| double |")[2].partition("|")[0]))
     print(f"a step at {POINTS}^3: {min(ours):.4g} ms from Python, {min(theirs):.4g} from C++")
 

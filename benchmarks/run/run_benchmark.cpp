@@ -105,7 +105,7 @@ void TimeAnalysis(const Case& flow) {
        {"profiles: [u]", "probes: {values: [u], at: [[1, 2, 3], [2, 3, 1], [3, 1, 2], [4, 5, 6]]}",
         "histograms: {values: [u], range: [-1, 1]}", "histograms: {values: {slope: dx(u.x)}}",
         "spectra: {values: [u], along: x}", "cross_spectra: {values: {transfer: [u, 'cross(u, omega)']}}",
-        "snapshots: {every: 1000, average: time}", "snapshots: {points: [16, 16, 16]}"}) {
+        "snapshots: {every: 1000, average: time, points: [16, 16, 16]}", "snapshots: {points: [16, 16, 16]}"}) {
     fmt::print("{:<76}{:6.2f} steps\n", output, seconds(output) / bare - 1);
   }
 }
