@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <fstream>
 #include <thread>
 
@@ -93,20 +94,23 @@ void TimeOutput(const Case& flow) {
   fmt::print("a checkpoint, to the disk: {:.2f} s\n", saved.total_seconds - unsaved.total_seconds);
 }
 
-/// Each kind after every step.
+/// Each kind after every step: the best of several runs, in turns with runs that have no output.
 void TimeAnalysis(const Case& flow) {
   const auto seconds = [&](const std::string& output) {
     const std::string setting = fmt::format("output={{every: {}, {}}}", kStep, output);
-    Case{flow.points, 2, flow.folder}.Run({setting});
     return Case{flow.points, std::max(flow.steps / 4, 2), flow.folder}.Run({setting}).progress.seconds;
   };
-  const double bare = seconds("snapshots: false");
   for (const char* output :
        {"profiles: [u]", "probes: {values: [u], at: [[1, 2, 3], [2, 3, 1], [3, 1, 2], [4, 5, 6]]}",
         "histograms: {values: [u], range: [-1, 1]}", "histograms: {values: {slope: dx(u.x)}}",
         "spectra: {values: [u], along: x}", "cross_spectra: {values: {transfer: [u, 'cross(u, omega)']}}",
         "snapshots: {every: 1000, average: time, points: [16, 16, 16]}", "snapshots: {points: [16, 16, 16]}"}) {
-    fmt::print("{:<76}{:6.2f} steps\n", output, seconds(output) / bare - 1);
+    double bare = INFINITY, with = INFINITY;
+    for (int sample = 0; sample < 4; ++sample) {
+      bare = std::min(bare, seconds("snapshots: false"));
+      with = std::min(with, seconds(output));
+    }
+    fmt::print("{:<76}{:6.2f} steps\n", output, with / bare - 1);
   }
 }
 

@@ -46,7 +46,7 @@ def _length(n: int | None) -> int | None:
 
 def _out(out: Any, fifth: Any) -> Any:
     """The fifth argument is NumPy's `out`, or SciPy's `overwrite_x`."""
-    return fifth if out is None and getattr(fifth, "ndim", 0) else out
+    return fifth if out is None and getattr(fifth, "ndim", 0) > 0 else out
 
 
 def _trigonometric(name: str, type: int, norm: Norm, orthogonalize: bool | None) -> Kind:

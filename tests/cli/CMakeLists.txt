@@ -12,5 +12,6 @@ foreach(topic IN LISTS topics)
   set_tests_properties(cli_${topic} PROPERTIES FIXTURES_REQUIRED readers ENVIRONMENT NABLACL=$<TARGET_FILE:nablacl>)
 endforeach()
 if(TARGET nablacl_mpi)
+  set_tests_properties(cli_ranks PROPERTIES COST 90)  # the longest tests start first
   set_property(TEST cli_ranks cli_launchers APPEND PROPERTY ENVIRONMENT MPIRUN=${MPIEXEC_EXECUTABLE} ${NABLACL_MPI_ENVIRONMENT})
 endif()

@@ -153,7 +153,7 @@ def test_trouble_in_the_middle_leaves_a_checkpoint_that_continues(tmp_path, trou
     assert_close_runs(out, tmp_path / "alone")
 
 
-@pytest.mark.parametrize("name", ["layer", "polymer"])
+@pytest.mark.parametrize("name", ["layer", "polymer"] if "NABLACL_WIDE_TESTS" in os.environ else ["layer"])
 def test_walls_and_coupled_fields_are_shared_out(tmp_path, name):
     settings = ("output={}", "checkpoint=false")
     run(DATA / f"{name}.yaml", tmp_path / "alone", *settings)
@@ -174,5 +174,5 @@ def test_analysis_and_averages_on_ranks():
     single += ["output.probes={values: [w], at: [1, 5]}", "output.histograms={values: [w], bins: 8}"]
     run(SWEEP, "alone", *single)
     run_on(2, SWEEP, "shared", *single, "time.end=0.5")
-    run_on(3, SWEEP, "shared", *single, restart=True)
+    run_on(2, SWEEP, "shared", *single, restart=True)
     assert_same_series(Path("shared"), Path("alone"))

@@ -13,9 +13,9 @@ nablacl_add_test(profile_values SOURCES profile_values_test.cpp LIBRARIES nablac
 if(TARGET nablacl_mpi)
   nablacl_add_mpi_test(ranks SOURCES ranks_test.cpp LIBRARIES engine_cases)
   nablacl_add_mpi_test(limits_on_ranks SOURCES limits_test.cpp LIBRARIES nablacl::spectral FFTW::Double)
-  nablacl_run_on_ranks(limits_on_ranks 2 --run_test=limits/PiecesChangeNothingIn2d,ValuesAtThePointsMayExceedABuffer)
+  nablacl_run_on_ranks(limits_on_ranks 2 --run_test=limits/PiecesChangeNothingIn3d,ValuesAtThePointsMayExceedABuffer)
   nablacl_run_on_ranks(ranks 2 --run_test=engines/AgreeOnAnUnevenGrid)
-  nablacl_run_on_ranks(ranks 3 --run_test=ranks:engines/AgreeOnNestedComplexTerms)
+  nablacl_run_on_ranks(ranks 3 --run_test=ranks)
   nablacl_run_on_ranks(ranks 5 --run_test=spectral_operator/SolvesPoissonInEveryBasis,SolvesPoissonInFreeSpace,SolvesPoissonBetweenChebyshevWalls)
 endif()
 

@@ -64,7 +64,7 @@ void CheckPieces(const Grid& grid, const Equations& equations, std::size_t limit
   }
 }
 
-BOOST_AUTO_TEST_CASE(PiecesChangeNothingIn3d) {
+BOOST_AUTO_TEST_CASE(PiecesChangeNothingIn3d, *WideOnly()) {
   const Equations flow = {{"u", "project(random([1, 2, 3], k^2))", "project(cross(u, curl(u))) + lap(u)/50"}};
   const Grid grid({12, 8, 10}, {12}, {0}, {Basis::kFourier, Basis::kFourier, Basis::kCosine});
   CheckPieces(grid, flow, 6'000 / World().Size(), {kFused, kGpuShape, kLibrary});

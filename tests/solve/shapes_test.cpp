@@ -134,7 +134,7 @@ BOOST_AUTO_TEST_CASE(RandomShapesAgree) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(LongLinesPassThroughLocalMemoryInSections) {
+BOOST_AUTO_TEST_CASE(LongLinesPassThroughLocalMemoryInSections, *WideOnly()) {
   Passes passes = kGpuShape;
   passes.tuning.local_memory_bytes = 2 << 10;
   CheckAgainstLibrary(Grid({8, 512}, {8, 512}), {kBuoyancy[1], {"w", "random(1, k)", "lap(w)"}}, passes);

@@ -62,6 +62,7 @@ BOOST_AUTO_TEST_CASE(TheCheaperSpellingGivesTheSameResult) {
   check(kMhd,
         "u: project(where(x < 9, advect(b, b) - advect(u, u), 0))\n  b: where(x < 9, advect(b, u) - advect(u, b), 0)",
         "grid.dealias=2/3");
+  if (!IsWide()) return;
   check(kModelH,
         "u: project(where(x < 9, -advect(u, u) - c*grad(c^3 - c - d*lap(c)), 0))\n  c: -where(x < 9, advect(u, c), 0)",
         "grid.dealias=2/5");

@@ -14,7 +14,7 @@ time: {stepper: rk4, step: 0.02, end: 0.4}
 diagnostics: {values: {a: 'mean(w*random(2, k < 15))', b: 'mean(w*random(3, k < 15))', c: 'mean(w*random(4, k < 15))'}}
 )";
 
-BOOST_AUTO_TEST_CASE(ShiftsLeaveAliasingOfFirstOrderInTheStep) {
+BOOST_AUTO_TEST_CASE(ShiftsLeaveAliasingOfFirstOrderInTheStep, *WideOnly()) {
   const TypedRun exact(kRough, {"grid.points=[48, 48]", "grid.dealias=auto"});
   const auto error = [&](const Overrides& overrides) {
     const TypedRun run(kRough, overrides);
