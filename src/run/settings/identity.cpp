@@ -75,6 +75,15 @@ void AddUsedNames(const Settings& settings, std::set<std::string> used, Identity
   }
 }
 
+void AddFile(const FieldFile& file, const std::string& key, Identity& identity) {
+  // Without the folder, which changes when a run moves to another machine.
+  for (const io::Path& path : file.paths) identity[key + ".file"] += WithoutBlanks(path.filename()) + ';';
+  if (file.dataset) identity[key + ".dataset"] = WithoutBlanks(*file.dataset);
+  for (const std::string& axis : file.axes) identity[key + ".axes"] += axis + ';';
+  if (file.time) identity[key + ".time"] = fmt::to_string(*file.time);
+  if (file.member) identity[key + ".member"] = fmt::to_string(*file.member);
+}
+
 }  // namespace
 
 std::string BasisText(const FieldSettings& field) {
@@ -96,12 +105,7 @@ Identity IdentityOf(const Settings& settings) {
   for (const FieldSettings& field : settings.fields) {
     const std::string key = "fields." + field.initial.name.text;
     if (field.file) {
-      // Without the folder, which changes when a run moves to another machine.
-      for (const io::Path& path : field.file->paths) identity[key + ".file"] += WithoutBlanks(path.filename()) + ';';
-      if (field.file->dataset) identity[key + ".dataset"] = WithoutBlanks(*field.file->dataset);
-      for (const std::string& axis : field.file->axes) identity[key + ".axes"] += axis + ';';
-      if (field.file->time) identity[key + ".time"] = fmt::to_string(*field.file->time);
-      if (field.file->member) identity[key + ".member"] = fmt::to_string(*field.file->member);
+      AddFile(*field.file, key, identity);
     } else {
       AddNamesIn(identity[key] = TextOf(field.initial), used);
     }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "run/defaults/typed_run.hpp"
+#include "support/engines.hpp"
 
 // What an equation costs does not depend on how it is spelled, and the cheaper spelling gives the same result.
 namespace nablacl::test {
