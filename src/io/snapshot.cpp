@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <ranges>
 #include "io/header.hpp"
+#include "nablacl/core/error.hpp"
 #include "nablacl/io/series.hpp"
 
 namespace nablacl::io {
