@@ -12,6 +12,7 @@ endfunction()
 
 nablacl_add_module(_core
   src/array_fft.cpp src/devices.cpp src/equations.cpp src/module.cpp src/runs.cpp src/simulations.cpp src/transforms.cpp)
+target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(_core PRIVATE nablacl::run fmt::fmt)
 nablacl_embed_kernels(_core python/gather.cl)
 nanobind_add_stub(core_stub MODULE _core OUTPUT _core.pyi PYTHON_PATH $<TARGET_FILE_DIR:_core> DEPENDS _core)

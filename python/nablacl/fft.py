@@ -7,7 +7,6 @@ Arrays of 32-bit floats keep their precision; all others give doubles. The first
 The module is a backend for SciPy too: `with scipy.fft.set_backend(nablacl.fft): ...`
 """
 
-import inspect
 import operator
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
@@ -130,11 +129,10 @@ def __ua_function__(method: Callable[..., Any], args: tuple[Any, ...], options: 
     function = _BY_NAME.get(method.__name__)
     if function is None or options.get("plan") is not None:
         return NotImplemented
-    call = inspect.signature(function).bind(*args, **{key: options[key] for key in options.keys() - {"plan"}})
-    array = call.arguments["x"]
+    array = args[0] if args else options["x"]
     if (array.dtype if hasattr(array, "dtype") else np.asarray(array).dtype).char in "gGO":
         return NotImplemented
     try:
-        return function(*call.args, **call.kwargs)
+        return function(*args, **{key: value for key, value in options.items() if key != "plan"})
     except NotImplementedError:
         return NotImplemented

@@ -4,6 +4,9 @@
 #include <functional>
 #include <ranges>
 
+#include "core/arithmetic.hpp"
+#include "fft/chain.hpp"
+
 namespace nablacl::python {
 namespace {
 
@@ -98,20 +101,14 @@ ArrayFft::Gather::Gather(const OpenclBackend& backend, const ArrayForm& source, 
   backend.Write(table_, table);
 }
 
-cl::Event ArrayFft::Gather::Run(const OpenclBackend& backend, const cl::Buffer& source, std::int64_t source_offset,
-                                const cl::Buffer& target, std::size_t target_offset) const {
+void ArrayFft::Gather::Run(const OpenclBackend& backend, const cl::Buffer& source, std::int64_t source_offset,
+                           const cl::Buffer& target, std::size_t target_offset) const {
   CheckPlace(backend, source_, source, source_offset);
   const std::size_t count = CountOf(target_.shape), group = std::min(64UZ, kernel_.MaxWorkGroupSize());
   const std::scoped_lock lock(*arguments_);
-  kernel_.SetArgument(0, source);
-  kernel_.SetArgument(1, source_offset);
-  kernel_.SetArgument(2, target);
-  kernel_.SetArgument(3, target_offset / target_.scalar_bytes);
-  kernel_.SetArgument(4, count);
-  kernel_.SetArgument(5, table_);
-  kernel_.SetArgument(6, static_cast<int>(target_.shape.size()));
-  backend.Enqueue(kernel_, (count + group - 1) / group * group, group);
-  return backend.Marker();
+  fft::SetArguments(kernel_, source, source_offset, target, target_offset / target_.scalar_bytes, count, table_,
+                    static_cast<int>(target_.shape.size()));
+  backend.Enqueue(kernel_, CeilDivide(count, group) * group, group);
 }
 
 ArrayFft::ArrayFft(const OpenclBackend& backend, const ArrayForm& input, const Job& job)
@@ -160,7 +157,9 @@ cl::Event ArrayFft::Run(const cl::Buffer& input, std::int64_t input_offset, cons
     inverse_ ? plan.Inverse(from, target, call) : plan.Forward(from, target, call);
     from = target;
   }
-  return conjugation_ ? conjugation_->Run(backend_, output, output_offset, output, output_offset) : done;
+  if (!conjugation_) return done;
+  conjugation_->Run(backend_, output, output_offset, output, output_offset);
+  return backend_.Marker();
 }
 
 void ArrayFft::RunOnHost(std::span<const unsigned char> input, std::span<unsigned char> output) const {

@@ -47,8 +47,8 @@ class ArrayFft {
   class Gather {
    public:
     Gather(const OpenclBackend& backend, const ArrayForm& source, const ArrayForm& target, bool conjugates);
-    cl::Event Run(const OpenclBackend& backend, const cl::Buffer& source, std::int64_t source_offset,
-                  const cl::Buffer& target, std::size_t target_offset) const;
+    void Run(const OpenclBackend& backend, const cl::Buffer& source, std::int64_t source_offset,
+             const cl::Buffer& target, std::size_t target_offset) const;
 
    private:
     ArrayForm source_, target_;

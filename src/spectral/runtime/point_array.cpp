@@ -19,10 +19,6 @@ void PointArray::Write(const OpenclBackend& backend, std::span<const double> val
   WritePieces(backend, layout_.precision, layout_.pieces, buffers_, 0, values);
 }
 
-std::vector<double> PointArray::Read(const OpenclBackend& backend) const {
-  return ReadPieces(backend, layout_.precision, layout_.pieces, buffers_, 0, Bytes());
-}
-
 cl::Event PointArray::ReadAsync(const OpenclBackend& backend, std::span<unsigned char> host, std::size_t offset) const {
   cl::Event last;
   layout_.pieces.ForRange(offset, host.size(), [&](std::size_t piece, std::size_t within, std::size_t bytes) {

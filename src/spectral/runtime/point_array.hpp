@@ -18,11 +18,9 @@ class PointArray {
 
   PointArray(const OpenclBackend& backend, const PointLayout& layout, const std::string& label);
 
-  const PointLayout& Layout() const { return layout_; }
   const std::vector<DeviceMemory>& Buffers() const { return buffers_; }
   std::size_t Bytes() const { return layout_.own_bytes; }
   void Write(const OpenclBackend& backend, std::span<const double> values) const;
-  std::vector<double> Read(const OpenclBackend& backend) const;
   /// Of the bytes from `offset` on. `host` must stay alive until the event has finished.
   cl::Event ReadAsync(const OpenclBackend& backend, std::span<unsigned char> host, std::size_t offset) const;
   /// The other way. It waits.
